@@ -7,15 +7,19 @@ from ..builder import PASS_TO_BINARY_ENGINE, Routine
 from . import ecdsa, limits
 from .curve import FIELD_SIZE, ORDER_SIZE
 from .field import Element, Field, load_modulus
+from .masking import random_factor
 from .power import inverses
 
 
 def finish_signing(code: Routine) -> None:
     scalars = _scalars(code)
     key, nonce = ecdsa.load_key_and_nonce(scalars)
+    # With key, nonce and digest all scaled by one factor, s is unchanged.
+    factor = random_factor(scalars, ORDER_SIZE)
+    key, nonce, digest = (factor * value for value in (key, nonce, ecdsa.load_digest(scalars)))
     r = _load_x(scalars)
     [nonce_inverse] = inverses(code, nonce)
-    ecdsa.store_signature(key, nonce, nonce_inverse, ecdsa.load_digest(scalars), r)
+    ecdsa.store_signature(key, nonce, nonce_inverse, digest, r)
 
 
 def prepare_verifying(code: Routine) -> None:

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from hw.prime.cases import masked, x25519
+from hw.prime.cases import masked, sign_finish, x25519
 from microcode import model
 from microcode.routines import build_rom
 from regmap.layout import Block, Status
@@ -29,6 +29,7 @@ CASES = {
     "sign": jobs.sign(P256, 3**150, 5**100, 7**90),
     "sign 521": jobs.sign(P521, 1, P521.n - 1, 0),
     "x25519": x25519(3**150, 9),
+    "binary sign": sign_finish(163, named_curve("B-163").n, 11**40, 3**100, 5**60, 7**50),
 }
 
 
@@ -63,6 +64,13 @@ def test_randomness_changes_the_values_computed(name):
     )
     # What both runs compute is the constants, the checks and the conversions.
     assert len(first & second) < 0.35 * len(first)
+
+
+def test_a_binary_curves_nonce_is_inverted_under_a_mask():
+    first, second = (
+        {word for _, word in run(masked(CASES["binary sign"], r)).writes} for r in RANDOMS[2:]
+    )
+    assert len(first & second) < 0.5 * len(first)
 
 
 @pytest.mark.slow
