@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# A target sim-<configuration> for each configuration.
+# A target sim-<configuration> for each configuration, and for the tests probe-<configuration>: the
+# same simulator with its registers and RAMs open.
 
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
@@ -26,29 +27,43 @@ file(GLOB config_files CONFIGURE_DEPENDS configs/*.toml)
 # One model at a time: each uses every core, and the next finds what they share in ccache.
 set_property(GLOBAL APPEND PROPERTY JOB_POOLS verilate=1)
 
-foreach(config_file IN LISTS config_files)
+# The target <kind>-<configuration>. Further arguments go to verilate.py.
+function(add_simulator kind config_file model_folder output_folder)
   get_filename_component(config "${config_file}" NAME_WLE)
-  set(model "${CMAKE_CURRENT_BINARY_DIR}/${config}")
+  set(target ${kind}-${config})
+  set(model "${model_folder}/${config}")
 
   add_custom_command(
     OUTPUT "${model}/Vfpgaecc__ALL.a" "${model}/Vfpgaecc.h"
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}"
-      "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py"
+      "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py" ${ARGN}
       --compiler "${CMAKE_CXX_COMPILER}" "${config}" "${model}"
     DEPENDS ${rtl} "${config_file}" configs/__init__.py regmap/layout.py sim/verilate.py
     COMMENT "Verilating and compiling the configuration ${config}"
     JOB_POOL verilate
     VERBATIM)
 
-  add_library(sim-${config} MODULE EXCLUDE_FROM_ALL sim/fpgaecc_sim.cpp "${model}/Vfpgaecc.h")
-  target_include_directories(sim-${config} SYSTEM PRIVATE "${model}")
-  target_link_libraries(sim-${config} PRIVATE "${model}/Vfpgaecc__ALL.a" verilated)
+  add_library(${target} MODULE EXCLUDE_FROM_ALL sim/fpgaecc_sim.cpp "${model}/Vfpgaecc.h")
+  target_include_directories(${target} SYSTEM PRIVATE "${model}")
+  target_link_libraries(${target} PRIVATE "${model}/Vfpgaecc__ALL.a" verilated)
   # nodelete: Verilator's thread-local objects have destructors, which may run after dlclose.
-  target_link_options(sim-${config} PRIVATE
+  target_link_options(${target} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/sim/exports.map"
     LINKER:--no-undefined LINKER:-z,nodelete)
-  set_target_properties(sim-${config} PROPERTIES
-    OUTPUT_NAME fpgaecc-sim-${config}
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/fpgaecc"
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME fpgaecc-${target}
+    LIBRARY_OUTPUT_DIRECTORY "${output_folder}"
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/sim/exports.map")
+endfunction()
+
+add_library(probe OBJECT EXCLUDE_FROM_ALL sim/fpgaecc_probe.cpp)
+target_link_libraries(probe PRIVATE verilated)
+
+foreach(config_file IN LISTS config_files)
+  get_filename_component(config "${config_file}" NAME_WLE)
+  add_simulator(sim "${config_file}" "${CMAKE_CURRENT_BINARY_DIR}"
+    "${CMAKE_BINARY_DIR}/lib/fpgaecc")
+  add_simulator(probe "${config_file}" "${CMAKE_BINARY_DIR}/probes" "${CMAKE_BINARY_DIR}/probes"
+    --probe)
+  target_link_libraries(probe-${config} PRIVATE probe)
 endforeach()

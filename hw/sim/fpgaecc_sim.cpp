@@ -10,6 +10,8 @@
 #include <Vfpgaecc.h>
 #include <verilated.h>
 
+#include "instance.h"
+
 namespace
 {
 
@@ -130,6 +132,26 @@ bool bus_write(Vfpgaecc &pins, uint32_t address, uint32_t data)
 }
 
 } // namespace
+
+VerilatedContext &instance::context(fpgaecc_sim *sim)
+{
+	return sim->context;
+}
+
+Vfpgaecc___024root *instance::root(fpgaecc_sim *sim)
+{
+	return enter(sim).rootp;
+}
+
+void instance::step(fpgaecc_sim *sim)
+{
+	cycle(enter(sim));
+}
+
+void instance::pulse_reset(fpgaecc_sim *sim)
+{
+	reset(enter(sim));
+}
 
 fpgaecc_sim *fpgaecc_sim_open(void)
 {

@@ -6,7 +6,9 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
 import configs
 
@@ -24,16 +26,40 @@ COMPILER_FLAGS = "-fPIC -fvisibility=hidden -std=gnu++17"
 OPTIMISATION = "-O2"
 
 
-def translate(config: configs.Config, folder: Path) -> None:
+def verilate(config: configs.Config, folder: Path, *options: str) -> None:
     subprocess.run(
         [
-            *("verilator", "--cc", "--prefix", PREFIX, "--Mdir", str(folder)),
-            *("-CFLAGS", COMPILER_FLAGS),
+            *("verilator", "--prefix", PREFIX, "--Mdir", str(folder), *options),
             *VERILATOR_FLAGS,
             *configs.verilator_arguments(config),
         ],
         check=True,
     )
+
+
+def assigned_names(target: ElementTree.Element) -> Iterator[str]:
+    if target.tag in ("varref", "varxref"):
+        yield target.attrib["name"]
+    else:
+        for part in target if target.tag == "concat" else target[:1]:
+            yield from assigned_names(part)
+
+
+def expose_state(config: configs.Config, folder: Path) -> Path:
+    """Write a Verilator configuration that makes public whatever is assigned with `<=`."""
+    verilate(config, folder, "--xml-only")
+    state = set()
+    for module in ElementTree.parse(folder / f"{PREFIX}.xml").iter("module"):
+        outputs = {port.attrib["name"] for port in module.iterfind("var[@dir='output']")}
+        for assignment in module.iter("assigndly"):
+            for name in assigned_names(assignment[1]):
+                # A writable variable slows every cycle, but a read-only port is a mere copy.
+                access = "rw" if name in outputs else "rd"
+                where = f'-module "{module.attrib["origName"]}" -var "{name}"'
+                state.add(f"public_flat_{access} {where}\n")
+    path = folder / "state.vlt"
+    path.write_text("`verilator_config\n" + "".join(sorted(state)))
+    return path
 
 
 def compile_model(folder: Path, compiler: str) -> None:
@@ -59,12 +85,14 @@ def main() -> None:
     parser.add_argument("config")
     parser.add_argument("folder", type=Path, help="emptied first")
     parser.add_argument("--compiler", default="c++")
+    parser.add_argument("--probe", action="store_true", help="for fpgaecc_probe.cpp")
     args = parser.parse_args()
     try:
         config = configs.load(args.config)
         shutil.rmtree(args.folder, ignore_errors=True)
         args.folder.mkdir(parents=True)
-        translate(config, args.folder)
+        state = [str(expose_state(config, args.folder))] if args.probe else []
+        verilate(config, args.folder, "--cc", "-CFLAGS", COMPILER_FLAGS, *state)
         compile_model(args.folder, args.compiler)
     except configs.ConfigError as error:
         sys.exit(str(error))

@@ -16,15 +16,24 @@ def full_run() -> bool:
     return os.environ.get("FPGAECC_FULL") == "1"
 
 
-@functools.cache
 def sim_library(config: str) -> Path:
     """A configuration's simulator, built or brought up to date on first use.
 
     A symbolic link to one that was built elsewhere is taken as it is.
     """
-    path = BUILD / "lib" / "fpgaecc" / f"libfpgaecc-sim-{config}.so"
+    return _built(BUILD / "lib" / "fpgaecc", f"sim-{config}")
+
+
+def probe_library(config: str) -> Path:
+    """Likewise, the simulator whose state can be inspected."""
+    return _built(BUILD / "probes", f"probe-{config}")
+
+
+@functools.cache
+def _built(folder: Path, target: str) -> Path:
+    path = folder / f"libfpgaecc-{target}.so"
     if not path.is_symlink():
         with (BUILD / "simulators.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            subprocess.run(["cmake", "--build", BUILD, "--target", f"sim-{config}"], check=True)
+            subprocess.run(["cmake", "--build", BUILD, "--target", target], check=True)
     return path

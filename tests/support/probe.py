@@ -1,0 +1,215 @@
+# SPDX-License-Identifier: MIT
+"""The whole device under Verilator, with every register and RAM open to reading and writing.
+
+State is whatever the RTL assigns with `<=`, so nothing here names a signal.
+"""
+
+import ctypes
+import functools
+import re
+from collections.abc import Callable, Iterable
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from dataclasses import dataclass
+
+from configs import rtl_sources
+from microcode.model import Job
+from regmap import layout
+from regmap.layout import Block, Reg, SlotReg, SlotState
+from support import paths
+
+RESET_CYCLES = 4096
+"""Enough for the slots and the engines to wipe themselves."""
+ABORT = layout.SLOT_CONTROL_ABORT_FIELD.put(1)
+FREE = layout.SLOT_CONTROL_FREE_FIELD.put(1)
+
+_Visitor = ctypes.CFUNCTYPE(None, c_char_p, c_void_p, c_int, c_int, c_uint32)
+
+
+class _Comparison(ctypes.Structure):
+    _fields_ = (
+        ("first", c_void_p),
+        ("second", c_void_p),
+        ("differences", c_void_p),
+        ("bytes", c_size_t),
+    )
+
+
+@functools.cache
+def _ram_names() -> set[str]:
+    """The arrays that the RTL declares with a `ram_style`."""
+    rtl = "".join(path.read_text() for path in rtl_sources())
+    return set(re.findall(r"ram_style[^;]*?(\w+) ?\[[^;\[]*\];", rtl))
+
+
+@dataclass(frozen=True)
+class Element:
+    """A register, or an array of `depth` of them."""
+
+    name: str
+    width: int
+    depth: int
+    address: int
+    stride: int
+
+    @property
+    def is_ram(self) -> bool:
+        return self.depth > 1 and self.name.rpartition(".")[2] in _ram_names()
+
+    @property
+    def size(self) -> int:
+        return self.depth * self.stride
+
+    def raw(self) -> bytes:
+        return ctypes.string_at(self.address, self.size)
+
+    def words(self, raw: bytes | None = None) -> list[int]:
+        """The words that it holds, or those of an earlier `raw()`."""
+        raw = self.raw() if raw is None else raw
+        starts = range(0, self.size, self.stride)
+        return [int.from_bytes(raw[at : at + self.stride], "little") for at in starts]
+
+
+@dataclass(frozen=True)
+class Ending:
+    state: int
+    code: int
+    tag: int
+    cycles: int
+
+
+def slot_register(register: SlotReg, slot: int) -> int:
+    return layout.SLOT_BASE + slot * layout.SLOT_STRIDE + register
+
+
+def data_address(slot: int, block: int) -> int:
+    return layout.DATA_BASE + slot * layout.DATA_STRIDE + block * layout.BLOCK_BYTES
+
+
+class Probe:
+    """A device that has finished the wipe after its reset. `state` has its elements by name."""
+
+    def __init__(self, config: str = "pynq-z2") -> None:
+        self._library = ctypes.CDLL(str(paths.probe_library(config)))
+        self._library.fpgaecc_sim_open.restype = c_void_p
+        self._library.fpgaecc_sim_run.restype = c_uint64
+        self._sim = c_void_p(self._library.fpgaecc_sim_open())
+        self.state: dict[str, Element] = {}
+        self._library.fpgaecc_sim_probe_visit(self._sim, _Visitor(self._add))
+        self.step(RESET_CYCLES)
+
+    def _add(self, path: bytes, address: int, width: int, depth: int, stride: int) -> None:
+        name = path.decode().partition("fpgaecc_top.")[2]
+        self.state[name] = Element(name, width, depth, address, stride)
+
+    def __enter__(self) -> "Probe":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._library.fpgaecc_sim_close(self._sim)
+
+    # The pins
+
+    def read(self, offset: int) -> int:
+        value = c_uint32()
+        if self._library.fpgaecc_sim_read(self._sim, offset, POINTER(c_uint32)(value)):
+            raise TimeoutError(f"the bus did not answer a read of {offset:#x}")
+        return value.value
+
+    def write(self, offset: int, value: int) -> None:
+        if self._library.fpgaecc_sim_write(self._sim, offset, c_uint32(value)):
+            raise TimeoutError(f"the bus did not answer a write to {offset:#x}")
+
+    def step(self, cycles: int) -> None:
+        self._library.fpgaecc_sim_probe_step(self._sim, c_uint64(cycles))
+
+    def pulse_reset(self) -> None:
+        self._library.fpgaecc_sim_probe_reset(self._sim)
+
+    # The state
+
+    def snapshot(self) -> dict[str, bytes]:
+        return {name: element.raw() for name, element in self.state.items()}
+
+    def restore(self, snapshot: dict[str, bytes]) -> None:
+        for name, raw in snapshot.items():
+            ctypes.memmove(self.state[name].address, raw, len(raw))
+        self._library.fpgaecc_sim_probe_settle(self._sim)
+
+    def flip(self, name: str, word: int, bit: int) -> bool:
+        """Inverts one bit. False if that part of the element is a wire, which took it back."""
+        element = self.state[name]
+        assert word < element.depth and bit < element.width
+        byte = ctypes.c_uint8.from_address(element.address + word * element.stride + bit // 8)
+        byte.value = flipped = byte.value ^ 1 << bit % 8
+        self._library.fpgaecc_sim_probe_settle(self._sim)
+        return byte.value == flipped
+
+    def lockstep(
+        self, other: "Probe", cycles: int, names: Iterable[str] | None = None
+    ) -> dict[str, int]:
+        """Clocks both devices. Gives, for each element that ever differed, the bits that did.
+
+        `names` defaults to all but the RAMs. The words of an array are ORed together.
+        """
+        if names is None:
+            names = (name for name, element in self.state.items() if not element.is_ram)
+        found = {name: ctypes.create_string_buffer(self.state[name].size) for name in names}
+        comparisons = (_Comparison * len(found))()
+        for entry, (name, bits) in zip(comparisons, found.items(), strict=True):
+            entry.first, entry.second = self.state[name].address, other.state[name].address
+            entry.differences, entry.bytes = ctypes.addressof(bits), len(bits)
+        self._library.fpgaecc_sim_probe_compare(
+            self._sim, other._sim, c_uint64(cycles), comparisons, c_size_t(len(found))
+        )
+        differences: dict[str, int] = {}
+        for name, bits in found.items():
+            for word in filter(None, self.state[name].words(bits.raw)):
+                differences[name] = differences.get(name, 0) | word
+        return differences
+
+    # Jobs
+
+    def load(self, slot: int, job: Job, bits: Callable[[int], int] | None = None) -> None:
+        """Writes operands and sizes. `bits` gives each block's length, else its value does."""
+        for block, value in job.operands.items():
+            for shift in range(0, bits(block) if bits else value.bit_length(), 32):
+                self.write(data_address(slot, block) + shift // 8, value >> shift & 0xFFFFFFFF)
+        sizes = sum(size << 16 * index for index, size in enumerate(job.sizes))
+        self.write(slot_register(SlotReg.SIZES_LOW, slot), sizes & 0xFFFFFFFF)
+        self.write(slot_register(SlotReg.SIZES_HIGH, slot), sizes >> 32)
+
+    def command(self, slot: int, job: Job, tag: int = 1) -> None:
+        word = layout.SLOT_COMMAND_OPCODE_FIELD.put(job.opcode)
+        word |= layout.SLOT_COMMAND_FLAGS_FIELD.put(job.flags)
+        word |= layout.SLOT_COMMAND_TAG_FIELD.put(tag)
+        self.write(slot_register(SlotReg.COMMAND, slot), word)
+
+    def start(self, slot: int, job: Job, tag: int = 1) -> None:
+        self.load(slot, job)
+        self.command(slot, job, tag)
+
+    def control(self, slot: int, bits: int) -> None:
+        self.write(slot_register(SlotReg.CONTROL, slot), bits)
+
+    def status(self, slot: int) -> Ending:
+        word = self.read(slot_register(SlotReg.STATUS, slot))
+        return Ending(
+            layout.SLOT_STATUS_STATE_FIELD.get(word),
+            layout.SLOT_STATUS_CODE_FIELD.get(word),
+            layout.SLOT_STATUS_TAG_FIELD.get(word),
+            self.read(slot_register(SlotReg.CYCLES, slot)),
+        )
+
+    def wait(self, slot: int, limit: int = 10_000_000) -> Ending:
+        """The slot's status once it is DONE. Raises TimeoutError after `limit` cycles."""
+        self.write(Reg.IRQ_ENABLE, 1 << slot)
+        self.step(2)
+        self._library.fpgaecc_sim_run(self._sim, c_uint64(limit))
+        ending = self.status(slot)
+        if ending.state != SlotState.DONE:
+            raise TimeoutError(f"slot {slot} is in state {ending.state} after {limit} cycles")
+        return ending
+
+    def result(self, slot: int, block: int = Block.RESULT, bits: int = 1024) -> int:
+        start = data_address(slot, block)
+        return sum(self.read(start + shift // 8) << shift for shift in range(0, bits, 32))
