@@ -25,6 +25,8 @@ static const ENGINE_CMD_DEFN commands[] = {
 	  "1 to fail instead of falling back to software", ENGINE_CMD_FLAG_STRING },
 	{ ENGINE_CMD_BASE + OFFLOAD_SETTING_OPERATIONS, OFFLOAD_KEY_OPERATIONS,
 	  "The operations to offload", ENGINE_CMD_FLAG_STRING },
+	{ ENGINE_CMD_BASE + OFFLOAD_SETTING_MASKED, OFFLOAD_KEY_MASKED,
+	  "1 to have the device mask private keys", ENGINE_CMD_FLAG_STRING },
 	{ 0, NULL, NULL, 0 },
 };
 

@@ -5,6 +5,7 @@
 #include <openssl/obj_mac.h>
 
 #include "device.h"
+#include "policy.h"
 
 /*
  * Always by value, never by name: OpenSSL lets a group keep its name after its generator has been
@@ -143,7 +144,8 @@ void curve_base_multiple(fpgaecc_status *status, const curve *c, BIGNUM *x, BIGN
 	number_pad(status, &k, scalar, c->order_len, FPGAECC_ERR_SCALAR_RANGE);
 	for (attempt a = { 0 }; attempt_next(&a, status);) {
 		*status = fpgaecc_point_mul(a.device, product.x.data, product.y.data, c->field_len,
-					    c->handle, k.data, k.len, NULL, NULL, 0, 0, a.job);
+					    c->handle, k.data, k.len, NULL, NULL, 0,
+					    offload_secret_flags(), a.job);
 	}
 	number_get(status, x, &product.x);
 	number_get(status, y, &product.y);

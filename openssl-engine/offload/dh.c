@@ -42,5 +42,6 @@ offload_result offload_dh_power(BIGNUM *result, const BIGNUM *base, const BIGNUM
 	}
 	const int bits = exponent_bits(private_key, group);
 
-	return offload_settle(power_secret(result, base, private_key, bits, group->p), "DH");
+	return offload_settle(power_secret(result, base, private_key, bits, group->p), OFFLOAD_DH,
+			      "DH");
 }

@@ -24,7 +24,7 @@ offload_result offload_ec_keygen(BIGNUM *private_key, EC_POINT *public_key, cons
 		status = FPGAECC_ERR_CHECK_FAILED;
 	}
 	curve_close(&c);
-	return offload_settle(status, "EC key generation");
+	return offload_settle(status, OFFLOAD_EC_KEYGEN, "EC key generation");
 }
 
 offload_result offload_ecdh(uint8_t *secret, size_t secret_len, const EC_GROUP *group,
@@ -33,6 +33,7 @@ offload_result offload_ecdh(uint8_t *secret, size_t secret_len, const EC_GROUP *
 	if (!offload_is_chosen(OFFLOAD_ECDH)) {
 		return OFFLOAD_SOFTWARE;
 	}
+	const uint32_t flags = offload_secret_flags() | (cofactor ? FPGAECC_COFACTOR : 0);
 	curve c;
 	point q;
 	fpgaecc_ec_key *key = NULL;
@@ -42,9 +43,9 @@ offload_result offload_ecdh(uint8_t *secret, size_t secret_len, const EC_GROUP *
 	curve_point(&status, &c, &q, peer);
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
 		status = fpgaecc_ecdh(a.device, secret, secret_len, key, q.x.data, q.y.data,
-				      c.field_len, cofactor ? FPGAECC_COFACTOR : 0, a.job);
+				      c.field_len, flags, a.job);
 	}
 	fpgaecc_ec_key_free(key);
 	curve_close(&c);
-	return offload_settle(status, "ECDH");
+	return offload_settle(status, OFFLOAD_ECDH, "ECDH");
 }

@@ -14,6 +14,8 @@ enum {
 	MAX_NONCES = 64
 };
 
+static const char TWO_HALVES[] = "ECDSA signing in two halves";
+
 /* OpenSSL hashes the key and digest into the nonce, which guards against a weak generator. */
 static fpgaecc_status draw_nonce(number *nonce, BIGNUM *k, const curve *c,
 				 const BIGNUM *private_key, const uint8_t *digest,
@@ -55,7 +57,8 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 			for (attempt a = { 0 }; attempt_next(&a, &status);) {
 				status = fpgaecc_ecdsa_sign_with_nonce(
 					a.device, r_out.data, s_out.data, c.order_len, key, digest,
-					digest_len, nonce.data, nonce.len, 0, a.job);
+					digest_len, nonce.data, nonce.len, offload_secret_flags(),
+					a.job);
 			}
 		} while (status == FPGAECC_ERR_RETRY && ++nonces < MAX_NONCES);
 	}
@@ -64,7 +67,7 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 	OPENSSL_cleanse(&nonce, sizeof nonce);
 	fpgaecc_ec_key_free(key);
 	curve_close(&c);
-	return offload_settle(status, "ECDSA signing");
+	return offload_settle(status, OFFLOAD_ECDSA_SIGN, "ECDSA signing");
 }
 
 /* Draws k and gives r = x(k * G) mod n, or FPGAECC_ERR_RETRY if that is 0. */
@@ -101,6 +104,9 @@ offload_result offload_ecdsa_sign_setup(BIGNUM *kinv, BIGNUM *r, const EC_GROUP 
 	if (!offload_is_chosen(OFFLOAD_ECDSA_SIGN)) {
 		return OFFLOAD_SOFTWARE;
 	}
+	if (!offload_allow_unmasked(TWO_HALVES)) {
+		return OFFLOAD_ERROR;
+	}
 	curve c;
 	fpgaecc_status status = curve_open(&c, group);
 	BIGNUM *y = curve_temporary(&status, &c);
@@ -115,7 +121,7 @@ offload_result offload_ecdsa_sign_setup(BIGNUM *kinv, BIGNUM *r, const EC_GROUP 
 		status = invert(kinv, &c);
 	}
 	curve_close(&c);
-	return offload_settle(status, "ECDSA set-up");
+	return offload_settle(status, OFFLOAD_ECDSA_SIGN, "ECDSA set-up");
 }
 
 /* The digest's leftmost bits, as many as the order has, reduced modulo the order. */
@@ -142,6 +148,9 @@ offload_result offload_ecdsa_sign_finish(BIGNUM *s, const EC_GROUP *group,
 {
 	if (!offload_is_chosen(OFFLOAD_ECDSA_SIGN)) {
 		return OFFLOAD_SOFTWARE;
+	}
+	if (!offload_allow_unmasked(TWO_HALVES)) {
+		return OFFLOAD_ERROR;
 	}
 	struct {
 		number order, digest, r, kinv, value;
@@ -184,7 +193,7 @@ offload_result offload_ecdsa_sign_finish(BIGNUM *s, const EC_GROUP *group,
 	}
 	OPENSSL_cleanse(&n, sizeof n);
 	curve_close(&c);
-	return offload_settle(status, "ECDSA signing");
+	return offload_settle(status, OFFLOAD_ECDSA_SIGN, "ECDSA signing");
 }
 
 offload_result offload_ecdsa_verify(bool *valid, const EC_GROUP *group, const EC_POINT *public_key,
@@ -219,5 +228,5 @@ offload_result offload_ecdsa_verify(bool *valid, const EC_GROUP *group, const EC
 	if (status == FPGAECC_ERR_BAD_SIGNATURE || status == FPGAECC_ERR_SIGNATURE_RANGE) {
 		return OFFLOAD_DONE;
 	}
-	return offload_settle(status, "ECDSA verification");
+	return offload_settle(status, OFFLOAD_ECDSA_VERIFY, "ECDSA verification");
 }

@@ -14,6 +14,8 @@ static void register_errors(void)
 		{ ERR_PACK(0, 0, OFFLOAD_REASON_STRICT),
 		  "FPGAECC_STRICT forbids falling back to software" },
 		{ ERR_PACK(0, 0, OFFLOAD_REASON_SETTING), "bad setting" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_MASKED),
+		  "FPGAECC_MASKED forbids using a private key unmasked" },
 		{ 0, NULL },
 	};
 

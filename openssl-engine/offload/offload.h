@@ -25,8 +25,8 @@ typedef enum offload_result {
 } offload_result;
 
 /*
- * For a form of an operation that the device is never asked for. Counts the fallback, or in strict
- * mode raises an error and returns false.
+ * For a form of an operation that the device is never asked for. Counts the fallback, or if the
+ * settings forbid it raises an error and returns false.
  */
 bool offload_leave_to_software(offload_operation operation, const char *description);
 
@@ -73,7 +73,10 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 				  const BIGNUM *private_key, const uint8_t *digest,
 				  size_t digest_len);
 
-/* The half of a signature that needs no digest: draws k, and gives 1 / k and r. */
+/*
+ * The half of a signature that needs no digest: draws k, and gives 1 / k and r. Neither half can be
+ * masked, so both fail if that is asked for.
+ */
 offload_result offload_ecdsa_sign_setup(BIGNUM *kinv, BIGNUM *r, const EC_GROUP *group);
 
 /* The other half. Fails with EC_R_NEED_NEW_SETUP_VALUES if s comes out as 0. */

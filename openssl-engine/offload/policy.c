@@ -29,8 +29,10 @@ bool offload_is_device_failure(fpgaecc_status status)
 
 bool offload_is_past_limits(fpgaecc_status status)
 {
-	return status == FPGAECC_ERR_UNSUPPORTED || status == FPGAECC_ERR_TOO_LARGE ||
-	       status == FPGAECC_ERR_WRONG_FIELD || status == FPGAECC_ERR_TOO_MANY_JOBS;
+	/* The one flag that a device may lack is that for masking. */
+	return status == FPGAECC_ERR_FLAGS || status == FPGAECC_ERR_UNSUPPORTED ||
+	       status == FPGAECC_ERR_TOO_LARGE || status == FPGAECC_ERR_WRONG_FIELD ||
+	       status == FPGAECC_ERR_TOO_MANY_JOBS;
 }
 
 static const char *device_names(void)
@@ -50,7 +52,38 @@ static void warn_once(fpgaecc_status status)
 	}
 }
 
-offload_result offload_settle(fpgaecc_status status, const char *operation)
+uint32_t offload_secret_flags(void)
+{
+	return offload_is_masked() ? FPGAECC_MASKED : 0;
+}
+
+bool offload_allow_unmasked(const char *description)
+{
+	if (offload_is_masked()) {
+		offload_raise(OFFLOAD_REASON_MASKED, "%s is never masked", description);
+		return false;
+	}
+	return true;
+}
+
+static bool must_be_masked(offload_operation operation)
+{
+	return offload_is_masked() && operation != OFFLOAD_RSA_PUBLIC &&
+	       operation != OFFLOAD_ECDSA_VERIFY;
+}
+
+static bool may_fall_back(offload_operation operation)
+{
+	return !offload_is_strict() && !must_be_masked(operation);
+}
+
+static offload_reason reason_not_to_fall_back(offload_operation operation)
+{
+	return must_be_masked(operation) ? OFFLOAD_REASON_MASKED : OFFLOAD_REASON_STRICT;
+}
+
+offload_result offload_settle(fpgaecc_status status, offload_operation operation,
+			      const char *description)
 {
 	if (status == FPGAECC_OK) {
 		return OFFLOAD_DONE;
@@ -58,15 +91,15 @@ offload_result offload_settle(fpgaecc_status status, const char *operation)
 	const bool device_failed = offload_is_device_failure(status);
 	const bool software_could = device_failed || offload_is_past_limits(status);
 
-	if (software_could && !offload_is_strict()) {
+	if (software_could && may_fall_back(operation)) {
 		if (device_failed) {
 			warn_once(status);
 		}
 		fpgaecc_count_fallback();
 		return OFFLOAD_SOFTWARE;
 	}
-	offload_raise(software_could ? OFFLOAD_REASON_STRICT : OFFLOAD_REASON_FAILED,
-		      "%s on %s: %s (%s)", operation, device_names(), fpgaecc_strerror(status),
+	offload_raise(software_could ? reason_not_to_fall_back(operation) : OFFLOAD_REASON_FAILED,
+		      "%s on %s: %s (%s)", description, device_names(), fpgaecc_strerror(status),
 		      fpgaecc_status_name(status));
 	return OFFLOAD_ERROR;
 }
@@ -76,8 +109,9 @@ bool offload_leave_to_software(offload_operation operation, const char *descript
 	if (!offload_is_chosen(operation)) {
 		return true;
 	}
-	if (offload_is_strict()) {
-		offload_raise(OFFLOAD_REASON_STRICT, "%s is never offloaded", description);
+	if (!may_fall_back(operation)) {
+		offload_raise(reason_not_to_fall_back(operation), "%s is never offloaded",
+			      description);
 		return false;
 	}
 	fpgaecc_count_fallback();

@@ -5,6 +5,7 @@
 
 #include "device.h"
 #include "number.h"
+#include "policy.h"
 
 static fpgaecc_status power(BIGNUM *result, const BIGNUM *base, const BIGNUM *exponent,
 			    int exponent_bits, const BIGNUM *modulus, uint32_t flags)
@@ -38,5 +39,5 @@ fpgaecc_status power_public(BIGNUM *result, const BIGNUM *base, const BIGNUM *ex
 fpgaecc_status power_secret(BIGNUM *result, const BIGNUM *base, const BIGNUM *exponent,
 			    int exponent_bits, const BIGNUM *modulus)
 {
-	return power(result, base, exponent, exponent_bits, modulus, 0);
+	return power(result, base, exponent, exponent_bits, modulus, offload_secret_flags());
 }

@@ -62,7 +62,7 @@ static fpgaecc_status checked_private(BIGNUM *result, const BIGNUM *input,
 		   FPGAECC_ERR_OPERAND_RANGE);
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
 		status = fpgaecc_rsa_private(a.device, value.data, value.len, handle, value.data,
-					     value.len, 0, a.job);
+					     value.len, offload_secret_flags(), a.job);
 	}
 	number_get(&status, result, &value);
 	OPENSSL_cleanse(&value, sizeof value);
@@ -103,7 +103,8 @@ offload_result offload_rsa_private(BIGNUM *result, const BIGNUM *input, const of
 	if (!offload_is_chosen(OFFLOAD_RSA_PRIVATE)) {
 		return OFFLOAD_SOFTWARE;
 	}
-	return offload_settle(private_operation(result, input, key), "RSA private operation");
+	return offload_settle(private_operation(result, input, key), OFFLOAD_RSA_PRIVATE,
+			      "RSA private operation");
 }
 
 offload_result offload_rsa_public(BIGNUM *result, const BIGNUM *input, const BIGNUM *e,
@@ -112,5 +113,6 @@ offload_result offload_rsa_public(BIGNUM *result, const BIGNUM *input, const BIG
 	if (!offload_is_chosen(OFFLOAD_RSA_PUBLIC)) {
 		return OFFLOAD_SOFTWARE;
 	}
-	return offload_settle(power_public(result, input, e, n), "RSA public operation");
+	return offload_settle(power_public(result, input, e, n), OFFLOAD_RSA_PUBLIC,
+			      "RSA public operation");
 }

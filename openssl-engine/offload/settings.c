@@ -37,6 +37,7 @@ static const char *const variables[OFFLOAD_SETTING_COUNT] = {
 	[OFFLOAD_SETTING_DEVICE] = "FPGAECC_DEVICE",
 	[OFFLOAD_SETTING_STRICT] = "FPGAECC_STRICT",
 	[OFFLOAD_SETTING_OPERATIONS] = "FPGAECC_OFFLOAD",
+	[OFFLOAD_SETTING_MASKED] = "FPGAECC_MASKED",
 };
 
 /* A value that is replaced is not freed: another thread may be reading it. */
@@ -161,12 +162,22 @@ const char *offload_device_list(void)
 	return value_of(OFFLOAD_SETTING_DEVICE);
 }
 
-/* Any value but "0" counts, so that "yes" or "true" does not quietly allow software. */
-bool offload_is_strict(void)
+/* Any value but "0" counts, so that "yes" or "true" does not quietly leave a safeguard off. */
+static bool is_on(offload_setting setting)
 {
-	const char *value = value_of(OFFLOAD_SETTING_STRICT);
+	const char *value = value_of(setting);
 
 	return value != NULL && strcmp(value, "0") != 0;
+}
+
+bool offload_is_strict(void)
+{
+	return is_on(OFFLOAD_SETTING_STRICT);
+}
+
+bool offload_is_masked(void)
+{
+	return is_on(OFFLOAD_SETTING_MASKED);
 }
 
 bool offload_is_chosen(offload_operation operation)

@@ -17,6 +17,7 @@ typedef enum offload_setting {
 	OFFLOAD_SETTING_DEVICE,
 	OFFLOAD_SETTING_STRICT,
 	OFFLOAD_SETTING_OPERATIONS,
+	OFFLOAD_SETTING_MASKED,
 	OFFLOAD_SETTING_COUNT
 } offload_setting;
 
@@ -24,6 +25,7 @@ typedef enum offload_setting {
 #define OFFLOAD_KEY_DEVICE "device"
 #define OFFLOAD_KEY_STRICT "strict"
 #define OFFLOAD_KEY_OPERATIONS "offload"
+#define OFFLOAD_KEY_MASKED "masked"
 
 typedef enum offload_operation {
 	OFFLOAD_RSA_PRIVATE = 1 << 0,
@@ -47,6 +49,7 @@ bool offload_configure(offload_setting setting, const char *value);
 const char *offload_device_list(void);
 
 bool offload_is_strict(void);
+bool offload_is_masked(void);
 
 /* An operation that is not chosen is software's by right: not counted, and allowed if strict. */
 bool offload_is_chosen(offload_operation operation);

@@ -8,6 +8,7 @@ _Static_assert(OFFLOAD_X25519_BYTES == FPGAECC_X25519_BYTES, "the length of a ke
 
 offload_result offload_x25519(uint8_t *result, const uint8_t *private_key, const uint8_t *peer)
 {
+	const uint32_t flags = offload_secret_flags();
 	fpgaecc_status status = FPGAECC_OK;
 
 	if (!offload_is_chosen(OFFLOAD_X25519)) {
@@ -15,11 +16,11 @@ offload_result offload_x25519(uint8_t *result, const uint8_t *private_key, const
 	}
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
 		if (peer != NULL) {
-			status = fpgaecc_x25519(a.device, result, private_key, peer, 0, a.job);
+			status = fpgaecc_x25519(a.device, result, private_key, peer, flags, a.job);
 		} else {
-			status = fpgaecc_x25519_derive_public(a.device, result, private_key, 0,
+			status = fpgaecc_x25519_derive_public(a.device, result, private_key, flags,
 							      a.job);
 		}
 	}
-	return offload_settle(status, "X25519");
+	return offload_settle(status, OFFLOAD_X25519, "X25519");
 }

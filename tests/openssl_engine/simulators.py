@@ -9,9 +9,9 @@ from support.paths import ROOT, sim_library
 ALL_ONES = 0xFFFFFFFF
 
 
-def wrapped(source: Path, folder: Path) -> dict[str, str | Path]:
-    """Build `source` in front of the simulator of `prime`. Returns the environment to use it."""
-    real = sim_library("prime")
+def wrapped(source: Path, folder: Path, config: str = "prime") -> dict[str, str | Path]:
+    """Build `source` in front of `config`'s simulator. Returns the environment to use it."""
+    real = sim_library(config)
     command = ["cc", "-shared", "-fPIC", f"-I{ROOT / 'hw/sim'}", f"-I{ROOT / 'lib/job'}"]
     command += ["-o", folder / "libfpgaecc-sim-wrapped.so", source]
     subprocess.run([*command, "-Wl,--no-as-needed", real, f"-Wl,-rpath,{real.parent}"], check=True)

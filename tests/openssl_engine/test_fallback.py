@@ -148,3 +148,11 @@ def test_the_message_names_the_operation_and_the_device(openssl):
 def test_other_values_of_the_variable(openssl, value, strict):
     outcome = openssl.engine(*keygen("sect163k1"), FPGAECC_STRICT=value)
     assert (outcome.status, outcome.counts) == ((1, (0, 0)) if strict else (0, (0, 1)))
+
+
+def test_signing_in_two_halves_cannot_be_masked(openssl, calls):
+    key = openssl.file(der.ec_private_key(named_curve("secp128r1"), 12345))
+    for call in (("sign-setup", key), ("sign-given", key, "01", "02", "03")):
+        outcome = openssl.configured(calls, *call, FPGAECC_MASKED=1)
+        outcome.assert_refused("ECDSA signing in two halves is never masked")
+        assert outcome.counts == (0, 0)
