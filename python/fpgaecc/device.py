@@ -58,6 +58,7 @@ class Device:
     is $FPGAECC_DEVICE, else /dev/fpgaecc0.
 
     The operations take and give Python integers, block, and raise `Error` if they are refused.
+    Those with a secret take `masked`, which has the device mix it with fresh randomness.
     """
 
     def __init__(self, source: str | os.PathLike[str] | Bus | None = None) -> None:

@@ -37,6 +37,10 @@ def _digest(digest: bytes) -> tuple[bytes, int]:
     return digest, len(digest)
 
 
+def _masking(masked: bool) -> int:
+    return _abi.MASKED if masked else 0
+
+
 class Submitter:
     """The operations of a device, as `Device.submit` has them: each gives a `Job` at once."""
 
@@ -58,10 +62,10 @@ class Submitter:
         inputs = (*integer(a, bits), *integer(b, bits), *integer(modulus))
         return self._for_integer(function, bits, *inputs, 0)
 
-    def _rsa(self, function: Function, key: RsaKey, value: int) -> Job[int]:
+    def _rsa(self, function: Function, key: RsaKey, value: int, flags: int) -> Job[int]:
         if not isinstance(key, RsaKey):
             raise TypeError(f"an RsaKey is needed, not {type(key).__name__}")
-        return self._for_integer(function, key.bits, key._handle, *integer(value, key.bits), 0)
+        return self._for_integer(function, key.bits, key._handle, *integer(value, key.bits), flags)
 
     def mod_mul(self, a: int, b: int, modulus: int) -> Job[int]:
         """a * b mod an odd modulus that is above 1, a and b."""
@@ -87,6 +91,7 @@ class Submitter:
         *,
         exponent_bits: int | None = None,
         public_exponent: bool = False,
+        masked: bool = False,
     ) -> Job[int]:
         """base ** exponent mod an odd modulus that is above 1 and base.
 
@@ -102,16 +107,16 @@ class Submitter:
                 f"exponent_bits must hold the exponent and be at most {_abi.MAX_MODULUS_BITS}"
             )
         inputs = (*integer(base, bits), *integer(exponent, exponent_bits), *integer(modulus))
-        flags = _abi.PUBLIC_EXPONENT if public_exponent else 0
+        flags = (_abi.PUBLIC_EXPONENT if public_exponent else 0) | _masking(masked)
         return self._for_integer(library().fpgaecc_mod_exp, bits, *inputs, flags)
 
     def rsa_public(self, key: RsaKey, value: int) -> Job[int]:
         """value ** e mod n, without padding."""
-        return self._rsa(library().fpgaecc_rsa_public, key, value)
+        return self._rsa(library().fpgaecc_rsa_public, key, value, 0)
 
-    def rsa_private(self, key: RsaKey, value: int) -> Job[int]:
+    def rsa_private(self, key: RsaKey, value: int, *, masked: bool = False) -> Job[int]:
         """value ** d mod n, without padding. The device checks the result against e."""
-        return self._rsa(library().fpgaecc_rsa_private, key, value)
+        return self._rsa(library().fpgaecc_rsa_private, key, value, _masking(masked))
 
     def point_mul(
         self,
@@ -120,11 +125,12 @@ class Submitter:
         point: tuple[int, int] | None = None,
         *,
         cofactor: bool = False,
+        masked: bool = False,
     ) -> Job[Point]:
         """scalar * point (by default the base point), for a secret scalar in [1, n)."""
         curve = as_curve(curve)
         inputs = (curve._handle, *integer(scalar, curve.order_bits), *optional_point(point))
-        flags = _abi.COFACTOR if cofactor else 0
+        flags = (_abi.COFACTOR if cofactor else 0) | _masking(masked)
         return self._for_point(library().fpgaecc_point_mul, curve, *inputs, flags)
 
     def point_check(
@@ -135,24 +141,29 @@ class Submitter:
         arguments = (as_curve(curve)._handle, *integer_pair(point), flags)
         return Job(self._connection, library().fpgaecc_point_check, arguments, lambda: None)
 
-    def ec_keygen(self, curve: Curve | str) -> Job[EcKey]:
+    def ec_keygen(self, curve: Curve | str, *, masked: bool = False) -> Job[EcKey]:
         """A key pair. The private key comes from getrandom() and stays inside the library."""
         chosen = as_curve(curve)
         pointer = ctypes.c_void_p()
         return Job(
             self._connection,
             library().fpgaecc_ec_keygen,
-            (ctypes.byref(pointer), chosen._handle, 0),
+            (ctypes.byref(pointer), chosen._handle, _masking(masked)),
             lambda: EcKey.__new__(EcKey)._own(pointer, chosen),
         )
 
-    def ec_derive_public(self, key: EcKey) -> Job[Point]:
+    def ec_derive_public(self, key: EcKey, *, masked: bool = False) -> Job[Point]:
         """The public key that belongs to the key's private part."""
         function = library().fpgaecc_ec_derive_public
-        return self._for_point(function, _ec_key(key).curve, key._handle, 0)
+        return self._for_point(function, _ec_key(key).curve, key._handle, _masking(masked))
 
     def ecdh(
-        self, key: EcKey, peer: EcKey | tuple[int, int], *, cofactor: bool = False
+        self,
+        key: EcKey,
+        peer: EcKey | tuple[int, int],
+        *,
+        cofactor: bool = False,
+        masked: bool = False,
     ) -> Job[bytes]:
         """The x of private key * peer, as long as the field.
 
@@ -164,18 +175,20 @@ class Submitter:
             if peer.curve != key.curve:
                 raise ValueError(f"the peer's key is on {peer.curve!r}, not {key.curve!r}")
             peer = peer.public
-        flags = _abi.COFACTOR if cofactor else 0
+        flags = (_abi.COFACTOR if cofactor else 0) | _masking(masked)
         arguments = (secret, len(secret), key._handle, *integer_pair(peer), flags)
         return Job(self._connection, library().fpgaecc_ecdh, arguments, lambda: secret.raw)
 
-    def ecdsa_sign(self, key: EcKey, digest: bytes, *, nonce: int | None = None) -> Job[Signature]:
+    def ecdsa_sign(
+        self, key: EcKey, digest: bytes, *, nonce: int | None = None, masked: bool = False
+    ) -> Job[Signature]:
         """Signs a digest. A `nonce` of your own that is biased or reused gives the key away."""
         bits = _ec_key(key).curve.order_bits
         r, s = output(bits), output(bits)
         function, nonce_input = library().fpgaecc_ecdsa_sign, list[object]()
         if nonce is not None:
             function, nonce_input = library().fpgaecc_ecdsa_sign_with_nonce, [*integer(nonce, bits)]
-        arguments = (r, s, len(r), key._handle, *_digest(digest), *nonce_input, 0)
+        arguments = (r, s, len(r), key._handle, *_digest(digest), *nonce_input, _masking(masked))
         return Job(self._connection, function, arguments, lambda: Signature(to_int(r), to_int(s)))
 
     def ecdsa_verify(self, key: EcKey, digest: bytes, signature: tuple[int, int]) -> Job[bool]:
@@ -188,25 +201,25 @@ class Submitter:
             answers={Status.BAD_SIGNATURE: False, Status.SIGNATURE_RANGE: False},
         )
 
-    def x25519(self, private: bytes, peer: bytes) -> Job[bytes]:
+    def x25519(self, private: bytes, peer: bytes, *, masked: bool = False) -> Job[bytes]:
         """The shared secret of RFC 7748. A peer of small order raises `Error`."""
         secret = output(_X25519_BITS)
-        arguments = (secret, _x25519_string(private), _x25519_string(peer), 0)
+        arguments = (secret, _x25519_string(private), _x25519_string(peer), _masking(masked))
         return Job(self._connection, library().fpgaecc_x25519, arguments, lambda: secret.raw)
 
-    def x25519_derive_public(self, private: bytes) -> Job[bytes]:
+    def x25519_derive_public(self, private: bytes, *, masked: bool = False) -> Job[bytes]:
         """The public key of RFC 7748."""
         public = output(_X25519_BITS)
         function = library().fpgaecc_x25519_derive_public
-        arguments = (public, _x25519_string(private), 0)
+        arguments = (public, _x25519_string(private), _masking(masked))
         return Job(self._connection, function, arguments, lambda: public.raw)
 
-    def x25519_keygen(self) -> Job[X25519KeyPair]:
+    def x25519_keygen(self, *, masked: bool = False) -> Job[X25519KeyPair]:
         """A key pair. The private key comes from getrandom()."""
         private, public = output(_X25519_BITS), output(_X25519_BITS)
         return Job(
             self._connection,
             library().fpgaecc_x25519_keygen,
-            (private, public, 0),
+            (private, public, _masking(masked)),
             lambda: X25519KeyPair(private.raw, public.raw),
         )
