@@ -14,9 +14,13 @@
 // Some multipliers also take polynomials over GF(2). Then R = x^radix, M has a constant term and a
 // degree of at most `length`, and the answer is (a * b + q * M) / R for a q of degree below radix.
 //
+// A request comes one cycle before its words, and a response ResponseLead cycles before its word.
+// Requests and responses are early in their cycles; words may be late in theirs.
+//
 // Nothing waits: the caller has at most `capacity` multiplications and one modulus unanswered, and
-// takes every response. While a multiplier erases it may report less capacity, but still serves the
-// requests that were on their way.
+// takes every response. A multiplication counts as answered from the cycle after its last response.
+// While a multiplier erases it may report less capacity, but still serves the requests that were on
+// their way.
 package fpgaecc_montgomery_pkg;
 
   localparam int WordBits = 272;
@@ -24,6 +28,7 @@ package fpgaecc_montgomery_pkg;
   // Spare bits above a modulus, which let sums go into a product unreduced.
   localparam int HeadroomBits = 16;
   localparam int MaxModuli = 16;
+  localparam int ResponseLead = 2;
 
   // Carries cross a limb within a cycle, and pass between limbs a cycle later.
   localparam int LimbBits = 34;
@@ -35,13 +40,14 @@ package fpgaecc_montgomery_pkg;
   typedef logic [$clog2(MaxModuli)-1:0] modulus_id_t;
   typedef logic [13:0] tag_t;  // the caller's own
 
-  // Goes with one word each of a and b. Only `index` changes within a request.
+  // Announces one word each of a and b. Only `index` changes within a request.
   typedef struct packed {
     logic        valid;
     logic        set_modulus;  // store b as `modulus`, for this length and any shorter one it fits
     logic        erase;        // with set_modulus and b = 0: before answering, also zero whatever
                                // the RAMs still hold of multiplications already answered
     logic        polynomial;   // multiply over GF(2)
+    logic        square;       // the caller promises that a = b
     tag_t        tag;
     modulus_id_t modulus;
     length_t     length;       // no modulus used at this length has more bits
@@ -49,7 +55,7 @@ package fpgaecc_montgomery_pkg;
     word_index_t last_index;   // last_word(length)
   } request_t;
 
-  // Goes with one word of a product.
+  // Announces one word of a product.
   typedef struct packed {
     logic        valid;
     logic        last;

@@ -15,13 +15,14 @@ module fpgaecc_multiplier
     output logic [4:0] capacity_o,
     input  length_t    length_i,
     output length_t    radix_o,          // for length_i, on the next cycle
-    input  request_t   request_i,
-    input  word_t      a_i,              // a_i and b_i may come late in the cycle
+    input  request_t   request_i,        // from registers, through two LUTs at most
+    input  word_t      a_i,              // a_i and b_i may come from a block RAM through a LUT
     input  word_t      b_i,
     output response_t  response_o,
-    output word_t      product_o,
+    output word_t      product_o,        // leaves time for a LUT and a block RAM's set-up
     output logic       modulus_ready_o,  // answers set_modulus
-    output tag_t       modulus_tag_o
+    output tag_t       modulus_tag_o,
+    output logic       busy_o            // the array takes a product, or works on one, in this cycle
 );
 
   localparam int ChosenSize = size_or_default(Kind, Size);

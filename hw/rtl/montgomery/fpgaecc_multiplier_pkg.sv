@@ -22,8 +22,8 @@ package fpgaecc_multiplier_pkg;
     int chunks;
     chunks = kind == MultiplierCsa ? words * WordBits / size_or_default(kind, size) : 0;
     case (kind)
-      MultiplierCios: return words * words * (4 * size_or_default(kind, size) + 1) + 2 * words + 8;
-      MultiplierCsa: return chunks * (words * WordBits + 1) + 18 * words + 16;
+      MultiplierCios: return words * words * (4 * size_or_default(kind, size) + 1) + 2 * words + 10;
+      MultiplierCsa: return chunks * (words * WordBits + 1) + 18 * words + 18;
       default: return 2 * words * words + 28 * words + 24;
     endcase
   endfunction

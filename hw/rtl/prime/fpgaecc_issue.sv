@@ -94,11 +94,15 @@ module fpgaecc_issue
         subtracts: term == TermMinus || term == TermPlusIfNegativeElseMinus && !state_i.negative,
         sets_flags: instruction_i.sets_flags
     };
-    request_o <= '{
+  end
+
+  always_comb begin
+    request_o = '{
         valid: rst_ni && streams && op != DoAdd,
         set_modulus: op == DoSetModulus,
         erase: instruction_i.erase,
         polynomial: instruction_i.polynomial,
+        square: 1'b0,
         tag: ticket,
         modulus: {context_id_i, instruction_i.modulus},
         length: state_i.length,

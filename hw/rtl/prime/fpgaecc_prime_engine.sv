@@ -40,7 +40,7 @@ module fpgaecc_prime_engine
   localparam int FromMultiplier = 0, FromTransfer = 1, FromAdder = 2;
 
   logic can_issue, issued, read, adder_ready, transfer_ready, store_request, store_grant;
-  logic modulus_ready;
+  logic modulus_ready, unused_busy;
   units_t units;
   instruction_t instruction;
   context_id_t context_id;
@@ -58,7 +58,7 @@ module fpgaecc_prime_engine
   addition_t addition;
   transfer_t transfer;
   request_t request;
-  response_t response;
+  response_t announced, coming_q, response;
   tag_t modulus_tag;
   logic [4:0] capacity;
 
@@ -138,11 +138,14 @@ module fpgaecc_prime_engine
       .request_i      (request),
       .a_i            (operands[0]),
       .b_i            (operands[1]),
-      .response_o     (response),
+      .response_o     (announced),
       .product_o      (results[FromMultiplier]),
       .modulus_ready_o(modulus_ready),
-      .modulus_tag_o  (modulus_tag)
+      .modulus_tag_o  (modulus_tag),
+      .busy_o         (unused_busy)
   );
+
+  always_ff @(posedge clk_i) {response, coming_q} <= rst_ni ? {coming_q, announced} : '0;
 
   assign writes[FromMultiplier] = '{
           valid: response.valid,

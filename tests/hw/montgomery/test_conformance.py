@@ -44,7 +44,7 @@ def module(kind, size):
     return Module(
         "fpgaecc_multiplier",
         {"Kind": kind.value, "Size": size},
-        {"rst_ni": 1, "length_i": 13, "request_i": 43, **words},
+        {"rst_ni": 1, "length_i": 13, "request_i": 44, **words},
         {
             "capacity_o": 5,
             "radix_o": 13,
@@ -52,6 +52,7 @@ def module(kind, size):
             "product_o": WORD_BITS,
             "modulus_ready_o": 1,
             "modulus_tag_o": 14,
+            "busy_o": 1,
         },
     )
 
@@ -92,12 +93,14 @@ class Caller:
 
     def __init__(self, device):
         self.device = device
+        self.squares = True  # whether to say that equal factors are equal
         self.reset()
 
     def reset(self):
         self.device.reset()
-        self.cycle = self.tag = 0
+        self.cycle = self.tag = self.unanswered = 0
         self.checks = {}  # by tag
+        self.announced = [0, 0]  # the responses whose words are still to come
         self.words = []  # of the response under way
         self.answer_cycles = []
         self.modulus_tag = None
@@ -105,7 +108,7 @@ class Caller:
     def run(self, *flags):
         """Runs one cycle, or until one of the flags."""
         device = self.device
-        if flags and not self.words:
+        if flags and not any(self.announced):
             self.cycle += device.until(*flags, limit=LONGEST_WAIT)
         else:
             device.tick()
@@ -115,6 +118,9 @@ class Caller:
             self.modulus_tag = None
             self.answer_cycles.append(self.cycle)
         response = device.get("response_o")
+        self.announced.append(response if response >> 19 else 0)
+        self.unanswered -= self.announced[-2] >> 18 == 3
+        response = self.announced.pop(0)
         if response >> 19:
             assert response & 15 == len(self.words)
             self.words.append(device.get("product_o"))
@@ -138,14 +144,14 @@ class Caller:
         self.wait(lambda: not self.checks and self.modulus_tag is None)
 
     def send(self, number, length, a, b, *, sets_modulus=False, erase=False, polynomial=False):
-        words, kind = words_for(length), 8 | sets_modulus << 2 | erase << 1 | polynomial
+        words, square = words_for(length), a == b and self.squares and not sets_modulus
+        kind = 16 | sets_modulus << 3 | erase << 2 | polynomial << 1 | square
         head = ((kind << 14 | self.tag) << 4 | number) << 13 | length
         for index in range(words):
             shift, request = index * WORD_BITS, (head << 4 | index) << 4 | words - 1
-            self.device.set(request_i=request, a_i=a >> shift & WORD_MASK)
-            self.device.set(b_i=b >> shift & WORD_MASK)
+            self.device.set(request_i=request)
             self.run()
-        self.device.set(request_i=0, a_i=0, b_i=0)
+            self.device.set(request_i=0, a_i=a >> shift & WORD_MASK, b_i=b >> shift & WORD_MASK)
 
     def radix(self, length):
         self.device.set(length_i=length)
@@ -160,7 +166,8 @@ class Caller:
         return Modulus(number, value, length, self.radix(length))
 
     def request(self, modulus, a, b, check, polynomial=False):
-        self.wait(lambda: len(self.checks) < self.device.get("capacity_o"))
+        self.wait(lambda: self.unanswered < self.device.get("capacity_o"))
+        self.unanswered += 1
         self.tag = (self.tag + 1) % 2**14
         self.checks[self.tag] = (check, words_for(modulus.length))
         self.send(modulus.number, modulus.length, a, b, polynomial=polynomial)
@@ -270,6 +277,7 @@ def secret_work(caller, seed, lengths):
     """The same public sizes and arrival times, with other numbers for each seed."""
     rng = random.Random(seed)
     caller.reset()
+    caller.squares = False
     for length in lengths:
         caller.drain()
         moduli = [caller.set_modulus(n, awkward(rng, length) | 1, length) for n in range(2)]

@@ -22,7 +22,8 @@ module fpgaecc_cios_montgomery
     output response_t  response_o,
     output word_t      product_o,
     output logic       modulus_ready_o,
-    output tag_t       modulus_tag_o
+    output tag_t       modulus_tag_o,
+    output logic       busy_o
 );
 
   localparam int Width = WordBits / Words;
@@ -44,14 +45,15 @@ module fpgaecc_cios_montgomery
   (* ram_style = "distributed" *) digit_t inverses[MaxModuli];
   digit_t lowest_q, inverse, inverse_q;
   modulus_id_t inverting_id_q;
-  logic new_modulus, inverts_q, inverting_q, inverted;
+  logic new_modulus, arrives_q, inverts_q, inverting_q, inverted;
 
   assign new_modulus = request_i.valid && request_i.set_modulus && request_i.index == 0;
 
   always_ff @(posedge clk_i) begin
-    inverts_q   <= rst_ni && new_modulus;
+    arrives_q   <= rst_ni && new_modulus;
+    inverts_q   <= rst_ni && arrives_q;
     inverting_q <= rst_ni && (new_modulus || inverting_q && !inverted);
-    lowest_q    <= new_modulus ? b_i[Width-1:0] : '0;
+    lowest_q    <= arrives_q ? b_i[Width-1:0] : '0;
     if (new_modulus) inverting_id_q <= request_i.modulus;
     if (inverted) inverses[inverting_id_q] <= inverse;
   end
@@ -72,7 +74,7 @@ module fpgaecc_cios_montgomery
   /* verilator lint_off UNUSEDSIGNAL */
   request_t job;
   /* verilator lint_on UNUSEDSIGNAL */
-  word_t a, b, m, q_q, low_q;
+  word_t a, b, m, sum, q_q, low_q;
   logic [Words:0][Width-1:0] result, initial_value;
   word_index_t row_q, column_q, next_row, next_column;
   digit_t q_digit, low_digit;
@@ -118,6 +120,7 @@ module fpgaecc_cios_montgomery
       .product_o,
       .modulus_ready_o,
       .modulus_tag_o,
+      .busy_o,
       .prepared_i (!inverting_q),
       .start_o    (start),
       .job_o      (job),
@@ -127,6 +130,7 @@ module fpgaecc_cios_montgomery
       .a_o        (a),
       .b_o        (b),
       .m_o        (m),
+      .sum_o      (sum),
       .write_i    (writes_low || writes_high),
       .sum_index_i(column_q - word_index_t'(!done)),
       .sum_i      (writes_high ? result[Words-1:0] : writes_low ? low_q : '0),
@@ -144,7 +148,7 @@ module fpgaecc_cios_montgomery
       .b_i        (b),
       .p_i        (m),
       .p_inverse_i(inverse_q),
-      .addend_i   (product_o),
+      .addend_i   (sum),
       .initial_i  (initial_value),
       .replays_i  (replays_q),
       .m_i        (q_q[Width-1:0]),

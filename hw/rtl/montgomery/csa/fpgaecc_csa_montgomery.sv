@@ -20,7 +20,8 @@ module fpgaecc_csa_montgomery
     output response_t  response_o,
     output word_t      product_o,
     output logic       modulus_ready_o,
-    output tag_t       modulus_tag_o
+    output tag_t       modulus_tag_o,
+    output logic       busy_o
 );
 
   localparam int DigitBits = WordBits / 16;
@@ -66,6 +67,7 @@ module fpgaecc_csa_montgomery
     else if (digit_valid) word_q <= {digit, word_q[WordBits-1:DigitBits]};
   end
 
+  /* verilator lint_off PINCONNECTEMPTY */
   fpgaecc_operand_store u_store (
       .clk_i,
       .rst_ni,
@@ -77,6 +79,7 @@ module fpgaecc_csa_montgomery
       .product_o,
       .modulus_ready_o,
       .modulus_tag_o,
+      .busy_o,
       .prepared_i (prepared_q),
       .start_o    (start),
       .job_o      (job),
@@ -86,6 +89,7 @@ module fpgaecc_csa_montgomery
       .a_o        (a),
       .b_o        (b),
       .m_o        (m),
+      .sum_o      (),
       .write_i    (write_q),
       .sum_index_i(write_index_q),
       .sum_i      (word_q),
@@ -93,7 +97,6 @@ module fpgaecc_csa_montgomery
   );
 
   // A product is below R, so nothing overflows its chunks. Those above them were wiped.
-  /* verilator lint_off PINCONNECTEMPTY */
   fpgaecc_csa_core #(
       .Slices   (Slices),
       .MaxChunks(MaxWords * Parts)

@@ -21,7 +21,8 @@ module fpgaecc_karatsuba_montgomery
     output response_t  response_o,
     output word_t      product_o,
     output logic       modulus_ready_o,
-    output tag_t       modulus_tag_o
+    output tag_t       modulus_tag_o,
+    output logic       busy_o
 );
 
   word_index_t last_index_q;
@@ -33,7 +34,7 @@ module fpgaecc_karatsuba_montgomery
   // Requests and their lanes.
 
   /* verilator lint_off UNUSEDSIGNAL */
-  request_t request_q;  // last_index says all that this multiplier needs of the length
+  request_t arriving_q, request_q;  // last_index says all that this multiplier needs of the length
   /* verilator lint_on UNUSEDSIGNAL */
   word_t a_q, b_q;  // zero between requests, for the eraser
   logic [Lanes-1:0] busy_q;
@@ -42,7 +43,7 @@ module fpgaecc_karatsuba_montgomery
   tag_t tags[Lanes];
   logic takes_lane, opens, erasing, erased, scrub, result_valid, result_last;
 
-  assign takes_lane = request_i.valid && !request_i.set_modulus && request_i.index == 0;
+  assign takes_lane = arriving_q.valid && !arriving_q.set_modulus && arriving_q.index == 0;
   assign opens = request_q.valid && request_q.index == 0;
 
   always_comb begin
@@ -51,9 +52,10 @@ module fpgaecc_karatsuba_montgomery
   end
 
   always_ff @(posedge clk_i) begin
-    request_q <= request_i;
-    a_q <= request_i.valid ? a_i : '0;
-    b_q <= request_i.valid ? b_i : '0;
+    arriving_q <= request_i;
+    request_q <= arriving_q;
+    a_q <= arriving_q.valid ? a_i : '0;
+    b_q <= arriving_q.valid ? b_i : '0;
     if (takes_lane) begin
       lane_q <= free_lane;
       busy_q[free_lane] <= 1'b1;
@@ -62,7 +64,7 @@ module fpgaecc_karatsuba_montgomery
     if (opens && !request_q.set_modulus) tags[lane_q] <= request_q.tag;
 
     if (!rst_ni) begin
-      request_q.valid <= 1'b0;
+      {arriving_q.valid, request_q.valid} <= '0;
       busy_q <= '0;
     end
   end
@@ -73,7 +75,7 @@ module fpgaecc_karatsuba_montgomery
       .multiplies_i(opens && !request_q.set_modulus),
       .last_index_i(request_q.last_index),
       .start_i     (opens && request_q.erase),
-      .quiet_i     (busy_q == '0 && !request_i.valid),
+      .quiet_i     (busy_q == '0 && !arriving_q.valid),
       .erasing_o   (erasing),
       .scrub_o     (scrub),
       .lane_o      (scrub_lane),
@@ -157,6 +159,9 @@ module fpgaecc_karatsuba_montgomery
   product_limb_t product[2*Limbs];
   logic feedback_valid, feedback_is_q;
   lane_t feedback_lane;
+  word_t [ResponseLead-1:0] results_q;
+
+  assign busy_o = steps_q[MultiplyStage].valid;
 
   fpgaecc_block_ram #(
       .Width(WordBits),
@@ -207,7 +212,7 @@ module fpgaecc_karatsuba_montgomery
         tag: tags[result_lane],
         index: result_index
     };
-    product_o <= result;
+    {product_o, results_q} <= {results_q, result};
   end
 
   fpgaecc_karatsuba #(
