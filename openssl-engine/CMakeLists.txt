@@ -24,15 +24,17 @@ add_library(fpgaecc-offload STATIC
   offload/ecdh.c
   offload/ecdsa.c
   offload/errors.c
+  offload/nonce.c
   offload/number.c
   offload/pause.c
   offload/policy.c
   offload/power.c
   offload/rsa.c
   offload/settings.c
-  offload/x25519.c)
+  offload/x25519.c
+  ../lib/job/reveal.c)
 target_compile_definitions(fpgaecc-offload PUBLIC ${api_level} PRIVATE _GNU_SOURCE)
-target_include_directories(fpgaecc-offload PUBLIC .)
+target_include_directories(fpgaecc-offload PUBLIC . PRIVATE ../lib/job)
 target_link_libraries(fpgaecc-offload PUBLIC OpenSSL::Crypto Threads::Threads fpgaecc)
 
 # Builds and installs <folder>/fpgaecc.so under the library folder.

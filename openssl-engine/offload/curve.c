@@ -136,20 +136,17 @@ void curve_private_key(fpgaecc_status *status, const curve *c, fpgaecc_ec_key **
 }
 
 void curve_base_multiple(fpgaecc_status *status, const curve *c, BIGNUM *x, BIGNUM *y,
-			 const BIGNUM *scalar)
+			 const number *k)
 {
-	number k;
 	point product = { .x.len = c->field_len, .y.len = c->field_len };
 
-	number_pad(status, &k, scalar, c->order_len, FPGAECC_ERR_SCALAR_RANGE);
 	for (attempt a = { 0 }; attempt_next(&a, status);) {
 		*status = fpgaecc_point_mul(a.device, product.x.data, product.y.data, c->field_len,
-					    c->handle, k.data, k.len, NULL, NULL, 0,
+					    c->handle, k->data, k->len, NULL, NULL, 0,
 					    offload_secret_flags(), a.job);
 	}
 	number_get(status, x, &product.x);
 	number_get(status, y, &product.y);
-	OPENSSL_cleanse(&k, sizeof k);
 }
 
 void curve_random_scalar(fpgaecc_status *status, BIGNUM *scalar, const BIGNUM *limit)

@@ -39,9 +39,9 @@ void curve_point(fpgaecc_status *status, const curve *c, point *out, const EC_PO
 void curve_private_key(fpgaecc_status *status, const curve *c, fpgaecc_ec_key **key,
 		       const BIGNUM *scalar);
 
-/* (x, y) = scalar * the base point, in the device. */
+/* (x, y) = k * the base point, in the device. */
 void curve_base_multiple(fpgaecc_status *status, const curve *c, BIGNUM *x, BIGNUM *y,
-			 const BIGNUM *scalar);
+			 const number *k);
 
 /* A secret that is uniform in [1, limit), from OpenSSL's private generator. */
 void curve_random_scalar(fpgaecc_status *status, BIGNUM *scalar, const BIGNUM *limit);

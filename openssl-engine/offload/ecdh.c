@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Elliptic-curve key generation and key agreement. */
+#include <openssl/crypto.h>
+
 #include "curve.h"
 #include "device.h"
 #include "offload.h"
@@ -15,9 +17,12 @@ offload_result offload_ec_keygen(BIGNUM *private_key, EC_POINT *public_key, cons
 	fpgaecc_status status = curve_open(&c, group);
 	BIGNUM *x = curve_temporary(&status, &c);
 	BIGNUM *y = curve_temporary(&status, &c);
+	number scalar;
 
 	curve_random_scalar(&status, private_key, limit);
-	curve_base_multiple(&status, &c, x, y, private_key);
+	number_pad(&status, &scalar, private_key, c.order_len, FPGAECC_ERR_SCALAR_RANGE);
+	curve_base_multiple(&status, &c, x, y, &scalar);
+	OPENSSL_cleanse(&scalar, sizeof scalar);
 	/* OpenSSL checks here that the device's point is on the curve. */
 	if (status == FPGAECC_OK &&
 	    !EC_POINT_set_affine_coordinates(group, public_key, x, y, c.scratch)) {

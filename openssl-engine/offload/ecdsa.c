@@ -5,9 +5,9 @@
 
 #include "curve.h"
 #include "device.h"
+#include "nonce.h"
 #include "offload.h"
 #include "policy.h"
-#include "power.h"
 
 /* A real curve never needs a second nonce. The bound is for degenerate explicit parameters. */
 enum {
@@ -15,24 +15,6 @@ enum {
 };
 
 static const char TWO_HALVES[] = "ECDSA signing in two halves";
-
-/* OpenSSL hashes the key and digest into the nonce, which guards against a weak generator. */
-static fpgaecc_status draw_nonce(number *nonce, BIGNUM *k, const curve *c,
-				 const BIGNUM *private_key, const uint8_t *digest,
-				 size_t digest_len)
-{
-	fpgaecc_status status = FPGAECC_OK;
-
-	BN_set_flags(k, BN_FLG_CONSTTIME);
-	if (!BN_generate_dsa_nonce(k, c->order, private_key, digest, digest_len, c->scratch)) {
-		return FPGAECC_ERR_RANDOM;
-	}
-	if (BN_is_zero(k)) {
-		return FPGAECC_ERR_RETRY;
-	}
-	number_pad(&status, nonce, k, c->order_len, FPGAECC_ERR_NONCE_RANGE);
-	return status;
-}
 
 offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 				  const BIGNUM *private_key, const uint8_t *digest,
@@ -44,7 +26,6 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 	curve c;
 	fpgaecc_ec_key *key = NULL;
 	fpgaecc_status status = curve_open(&c, group);
-	BIGNUM *k = curve_temporary(&status, &c);
 	number nonce = { 0 };
 	number r_out = { .len = c.order_len };
 	number s_out = { .len = c.order_len };
@@ -53,7 +34,8 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 	if (status == FPGAECC_OK) {
 		int nonces = 0;
 		do {
-			status = draw_nonce(&nonce, k, &c, private_key, digest, digest_len);
+			status = FPGAECC_OK;
+			nonce_draw(&status, &nonce, &c, private_key, digest, digest_len);
 			for (attempt a = { 0 }; attempt_next(&a, &status);) {
 				status = fpgaecc_ecdsa_sign_with_nonce(
 					a.device, r_out.data, s_out.data, c.order_len, key, digest,
@@ -71,11 +53,11 @@ offload_result offload_ecdsa_sign(BIGNUM *r, BIGNUM *s, const EC_GROUP *group,
 }
 
 /* Draws k and gives r = x(k * G) mod n, or FPGAECC_ERR_RETRY if that is 0. */
-static fpgaecc_status commit_to_nonce(BIGNUM *k, BIGNUM *r, BIGNUM *y, const curve *c)
+static fpgaecc_status commit_to_nonce(number *k, BIGNUM *r, BIGNUM *y, const curve *c)
 {
 	fpgaecc_status status = FPGAECC_OK;
 
-	curve_random_scalar(&status, k, c->order);
+	nonce_draw(&status, k, c, NULL, NULL, 0);
 	curve_base_multiple(&status, c, r, y, k);
 	if (status != FPGAECC_OK) {
 		return status;
@@ -87,16 +69,23 @@ static fpgaecc_status commit_to_nonce(BIGNUM *k, BIGNUM *r, BIGNUM *y, const cur
 }
 
 /* The order is prime, so 1 / k = k ^ (n - 2), in a time that does not depend on k. */
-static fpgaecc_status invert(BIGNUM *k, const curve *c)
+static void invert(fpgaecc_status *status, number *k, const curve *c)
 {
-	fpgaecc_status status = FPGAECC_OK;
-	BIGNUM *exponent = curve_temporary(&status, c);
+	BIGNUM *less_two = curve_temporary(status, c);
+	number order;
+	number exponent;
 
-	if (status != FPGAECC_OK || BN_copy(exponent, c->order) == NULL ||
-	    !BN_sub_word(exponent, 2)) {
-		return FPGAECC_ERR_NO_MEMORY;
+	if (*status == FPGAECC_OK &&
+	    (BN_copy(less_two, c->order) == NULL || !BN_sub_word(less_two, 2))) {
+		*status = FPGAECC_ERR_NO_MEMORY;
 	}
-	return power_public(k, k, exponent, c->order);
+	number_set(status, &order, c->order, FPGAECC_ERR_CURVE);
+	number_set(status, &exponent, less_two, FPGAECC_ERR_CURVE);
+	for (attempt a = { 0 }; attempt_next(&a, status);) {
+		*status = fpgaecc_mod_exp(a.device, k->data, k->len, k->data, k->len, exponent.data,
+					  exponent.len, order.data, order.len,
+					  FPGAECC_PUBLIC_EXPONENT, a.job);
+	}
 }
 
 offload_result offload_ecdsa_sign_setup(BIGNUM *kinv, BIGNUM *r, const EC_GROUP *group)
@@ -110,16 +99,18 @@ offload_result offload_ecdsa_sign_setup(BIGNUM *kinv, BIGNUM *r, const EC_GROUP 
 	curve c;
 	fpgaecc_status status = curve_open(&c, group);
 	BIGNUM *y = curve_temporary(&status, &c);
+	number k = { 0 };
 
 	if (status == FPGAECC_OK) {
 		int nonces = 0;
 		do {
-			status = commit_to_nonce(kinv, r, y, &c);
+			status = commit_to_nonce(&k, r, y, &c);
 		} while (status == FPGAECC_ERR_RETRY && ++nonces < MAX_NONCES);
 	}
-	if (status == FPGAECC_OK) {
-		status = invert(kinv, &c);
-	}
+	invert(&status, &k, &c);
+	BN_set_flags(kinv, BN_FLG_CONSTTIME);
+	number_get(&status, kinv, &k);
+	OPENSSL_cleanse(&k, sizeof k);
 	curve_close(&c);
 	return offload_settle(status, OFFLOAD_ECDSA_SIGN, "ECDSA set-up");
 }
