@@ -4,3 +4,4 @@
  * in Kbuild, so that its object stays inside the module's build directory.
  */
 #include "fpgaecc_hw.c"
+#include "reveal.c"

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 add_library(fpgaecc_objects OBJECT
   job/curve_table.c
   job/fpgaecc_hw.c
+  job/reveal.c
   src/backend_bus.c
   src/backend_node.c
   src/backend_sim.c

@@ -20,6 +20,8 @@ from board.targets import ARCHES, SERIES
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = Path(sys.executable).parent
+# It can be parsed only with the stand-ins for kernel headers that its test makes.
+DRIVER_IN_USER_SPACE = Path("tests/security/memcheck/driver.c")
 
 Command = Sequence[str | Path]
 
@@ -104,7 +106,7 @@ def clang_tidy(build: Path) -> Iterator[Command]:
     for path in user_code(".c", ".cpp"):
         if ROOT / path in compiled:
             yield [*tidy, "-p", database, path]
-        else:
+        elif path != DRIVER_IN_USER_SPACE:
             includes = [f"-I{ROOT / folder}" for folder in folders]
             yield [*tidy, path, "--", "-std=c11", *includes]
 

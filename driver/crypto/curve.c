@@ -4,6 +4,7 @@
 #include <linux/string.h>
 
 #include "curve.h"
+#include "reveal.h"
 
 static unsigned int hex_bit_length(const char *hex)
 {
@@ -101,7 +102,7 @@ bool fpgaecc_curve_put_scalar(struct fpgaecc_hw_job *job, const struct fpgaecc_c
 		borrow = ((u64)words[i] - order[i] - borrow) >> 63;
 		any |= words[i];
 	}
-	return borrow && any;
+	return fpgaecc_reveal(borrow & (any != 0));
 }
 
 bool fpgaecc_curve_put_point(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve,

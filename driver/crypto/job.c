@@ -8,6 +8,7 @@
 
 #include "compat.h"
 #include "job.h"
+#include "reveal.h"
 
 size_t fpgaecc_bit_length(const u8 *value, size_t len)
 {
@@ -58,7 +59,7 @@ bool fpgaecc_job_put(struct fpgaecc_hw_job *job, unsigned int block, unsigned in
 		if (i >= bits / 8)
 			excess |= byte >> (i == bits / 8 ? bits % 8 : 0);
 	}
-	return !excess;
+	return fpgaecc_reveal(!excess);
 }
 
 void fpgaecc_job_put_hex(struct fpgaecc_hw_job *job, unsigned int block, const char *hex)

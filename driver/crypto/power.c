@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Modular powers between scatterlists, for RSA and Diffie-Hellman. */
 #include "power.h"
+#include "reveal.h"
 
 bool fpgaecc_power_set_modulus(struct fpgaecc_hw_job *job, const u8 *modulus, size_t len)
 {
@@ -30,7 +31,7 @@ static bool input_is_trivial(struct fpgaecc_hw_job *job)
 		from_modulus |= input[i] ^ modulus[i];
 		from_zero |= input[i];
 	}
-	return !from_zero || !from_modulus;
+	return fpgaecc_reveal((from_zero == 0) | (from_modulus == 0));
 }
 
 bool fpgaecc_power_read(struct fpgaecc_work *work, struct scatterlist *src, unsigned int src_len)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "integer.h"
 
+#include "reveal.h"
+
 /* Byte `index`, counted from the least significant; zero past the end. */
 static uint32_t byte_at(fpgaecc_bytes value, size_t index)
 {
@@ -40,14 +42,20 @@ size_t fpgaecc_integer_bits(fpgaecc_bytes value)
 	return bits;
 }
 
-bool fpgaecc_integer_fits(fpgaecc_bytes value, size_t bits)
+/* 1 or 0. */
+static uint32_t exceeds(fpgaecc_bytes value, size_t bits)
 {
 	uint32_t excess = byte_at(value, bits / 8) >> (bits % 8);
 
 	for (size_t i = bits / 8 + 1; i < value.len; i++) {
 		excess = opaque(excess | byte_at(value, i));
 	}
-	return excess == 0;
+	return opaque((0U - excess) >> 31);
+}
+
+bool fpgaecc_integer_fits(fpgaecc_bytes value, size_t bits)
+{
+	return !fpgaecc_reveal(exceeds(value, bits));
 }
 
 bool fpgaecc_integer_less(fpgaecc_bytes left, fpgaecc_bytes right)
@@ -63,15 +71,15 @@ bool fpgaecc_integer_less(fpgaecc_bytes left, fpgaecc_bytes right)
 
 bool fpgaecc_integer_is_scalar(fpgaecc_bytes value, fpgaecc_bytes order)
 {
-	uint32_t nonzero = opaque(!fpgaecc_integer_fits(value, 0));
+	uint32_t nonzero = exceeds(value, 0);
 	uint32_t below = opaque(fpgaecc_integer_less(value, order));
 
-	return (nonzero & below) != 0;
+	return fpgaecc_reveal(nonzero & below);
 }
 
 bool fpgaecc_integer_is_modulus(fpgaecc_bytes value)
 {
-	return (byte_at(value, 0) & 1U) != 0 && !fpgaecc_integer_fits(value, 1);
+	return fpgaecc_reveal(byte_at(value, 0) & exceeds(value, 1));
 }
 
 void fpgaecc_integer_copy(uint8_t *out, size_t out_len, fpgaecc_bytes value)

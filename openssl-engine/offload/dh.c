@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Finite-field Diffie-Hellman's one exponentiation. */
+#include "number.h"
 #include "offload.h"
 #include "policy.h"
 #include "power.h"
@@ -23,15 +24,15 @@ static int short_key_bits(const BIGNUM *p)
  */
 static int exponent_bits(const BIGNUM *private_key, const offload_dh_group *group)
 {
-	const int key_bits = BN_num_bits(private_key);
 	int full = BN_num_bits(group->p);
 
-	if (group->q != NULL && key_bits <= BN_num_bits(group->q)) {
+	if (group->q != NULL && number_fits(private_key, BN_num_bits(group->q))) {
 		full = BN_num_bits(group->q);
 	}
 	const int reduced =
 		group->private_bits > 0 ? group->private_bits : short_key_bits(group->p);
-	return reduced <= full - CLASS_GAP_BITS && key_bits <= reduced ? reduced : full;
+	return reduced <= full - CLASS_GAP_BITS && number_fits(private_key, reduced) ? reduced
+										     : full;
 }
 
 offload_result offload_dh_power(BIGNUM *result, const BIGNUM *base, const BIGNUM *private_key,

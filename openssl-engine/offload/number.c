@@ -5,6 +5,8 @@
 
 #include <openssl/crypto.h>
 
+#include "reveal.h"
+
 void number_pad(fpgaecc_status *status, number *out, const BIGNUM *value, size_t len,
 		fpgaecc_status misfit)
 {
@@ -25,7 +27,14 @@ void number_pad(fpgaecc_status *status, number *out, const BIGNUM *value, size_t
 
 void number_set(fpgaecc_status *status, number *out, const BIGNUM *value, fpgaecc_status misfit)
 {
-	number_pad(status, out, value, value == NULL ? 0 : (size_t)BN_num_bytes(value), misfit);
+	const size_t len = value == NULL ? 0 : fpgaecc_reveal((unsigned)BN_num_bytes(value));
+
+	number_pad(status, out, value, len, misfit);
+}
+
+bool number_fits(const BIGNUM *value, int bits)
+{
+	return fpgaecc_reveal(BN_num_bits(value) <= bits);
 }
 
 void number_get(fpgaecc_status *status, BIGNUM *out, const number *value)
@@ -38,7 +47,8 @@ void number_get(fpgaecc_status *status, BIGNUM *out, const number *value)
 	const int len = (int)value->len;
 
 	memcpy(marked + 1, value->data, value->len);
-	if (BN_bin2bn(marked, 1 + len, out) == NULL || !BN_clear_bit(out, 8 * len)) {
+	const bool loaded = BN_bin2bn(marked, 1 + len, out) != NULL;
+	if (!loaded || !BN_clear_bit(out, 8 * len)) {
 		*status = FPGAECC_ERR_NO_MEMORY;
 	}
 	OPENSSL_cleanse(marked, sizeof marked);

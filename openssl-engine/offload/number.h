@@ -3,6 +3,8 @@
 #ifndef OFFLOAD_NUMBER_H
 #define OFFLOAD_NUMBER_H
 
+#include <stdbool.h>
+
 #include <fpgaecc.h>
 #include <openssl/bn.h>
 
@@ -34,6 +36,9 @@ void number_set(fpgaecc_status *status, number *out, const BIGNUM *value, fpgaec
 
 /* The other direction. */
 void number_get(fpgaecc_status *status, BIGNUM *out, const number *value);
+
+/* Whether a secret has at most `bits` bits. The answer is public, and its length is not. */
+bool number_fits(const BIGNUM *value, int bits);
 
 static inline fpgaecc_bytes number_bytes(const number *value)
 {

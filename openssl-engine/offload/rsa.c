@@ -89,7 +89,7 @@ static fpgaecc_status private_operation(BIGNUM *result, const BIGNUM *input,
 		return FPGAECC_ERR_UNSUPPORTED;
 	}
 	/* A d that was never reduced is still right, and software takes it. */
-	if (BN_num_bits(key->d) > BN_num_bits(key->n)) {
+	if (!number_fits(key->d, BN_num_bits(key->n))) {
 		return FPGAECC_ERR_TOO_LARGE;
 	}
 	if (!has_e) {
