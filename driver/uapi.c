@@ -15,6 +15,7 @@ static_assert(FPGAECC_IOC_MAX_ENGINES == FPGAECC_REG_ENGINE_COUNT);
 static_assert(FPGAECC_IOC_BLOCKS == FPGAECC_HW_BLOCKS);
 static_assert(FPGAECC_IOC_BLOCK_WORDS == FPGAECC_HW_BLOCK_WORDS);
 static_assert(FPGAECC_IOC_FIRST_RESULT == FPGAECC_BLOCK_RESULT);
+static_assert(FPGAECC_IOC_ACTIVITIES == FPGAECC_REG_ACTIVITY_COUNT);
 static_assert(FIRST_RESULT_WORD + FPGAECC_IOC_RESULT_WORDS ==
 	      FPGAECC_HW_BLOCKS * FPGAECC_HW_BLOCK_WORDS);
 static_assert(sizeof_field(struct fpgaecc_ioc_info, name) >=
@@ -102,6 +103,7 @@ static void export_engine(struct fpgaecc_ioc_engine *to, const struct fpgaecc_hw
 	to->crt_prime_bits = engine->crt_prime_bits;
 	memcpy(to->polynomial, engine->polynomial, sizeof(to->polynomial));
 	to->cycle_bound = engine->cycle_bound;
+	to->curves = engine->curves;
 }
 
 int fpgaecc_export_info(struct fpgaecc_ioc_info __user *to, const struct fpgaecc_device *fdev,
@@ -149,5 +151,7 @@ int fpgaecc_export_counters(struct fpgaecc_ioc_counters __user *to,
 	out.cycles = counters.cycles;
 	out.busy_cycles = counters.busy_cycles;
 	out.resets = stats.resets;
+	out.accesses = counters.accesses;
+	memcpy(out.activity, counters.activity, sizeof(out.activity));
 	return copy_to_user(to, &out, sizeof(out)) ? -EFAULT : 0;
 }

@@ -23,6 +23,7 @@ from typing import Any
 # Macros with these prefixes are gathered into enumerations.
 ENUMERATIONS = {
     "FIELD_": "Field(enum.IntEnum)",
+    "HELD_": "Held(enum.IntFlag)",
     "MULTIPLIER_": "Multiplier(enum.IntEnum)",
     "OP_": "Operation(enum.IntFlag)",
 }

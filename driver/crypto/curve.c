@@ -78,6 +78,7 @@ bool fpgaecc_curve_runs_on(const struct fpgaecc_curve *curve, u8 opcode,
 
 void fpgaecc_curve_put(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve)
 {
+	job->command.curve = curve->numbers->id;
 	job->command.size[0] = curve->field_bits;
 	job->command.size[1] = curve->order_bits;
 	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_CURVE_P, curve->numbers->p);

@@ -125,6 +125,7 @@ int fpgaecc_work_run(struct fpgaecc_work *work)
 	if (!fdev)
 		return -ENODEV;
 
+	fpgaecc_hw_settle_curve(&fdev->description, &work->req.job.command);
 	err = fpgaecc_run(fdev, &work->req);
 	if (err && err != -ENODEV)
 		pr_warn_ratelimited("fpgaecc%d: a crypto API job failed: %d\n", fdev->index, err);

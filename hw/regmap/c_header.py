@@ -6,11 +6,13 @@ from regmap.description import BLOCK_BYTES, WORD_BYTES, Device
 # The HW_ keeps these apart from the names in the library's public header.
 ENUM_PREFIXES = {
     "opcode": "HW_OP",
+    "curve": "HW_CURVE",
     "flag": "HW_FLAG",
     "status": "HW_STATUS",
     "slot_state": "HW_STATE",
     "engine_kind": "HW_KIND",
     "multiplier": "HW_MULTIPLIER",
+    "activity": "HW_ACTIVITY",
 }
 ENUM_COMMENTS = {"flag": "Bit numbers within a command's flags."}
 

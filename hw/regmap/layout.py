@@ -54,6 +54,15 @@ class Step(IntEnum):
     VERIFY_FINISH = 27
 
 
+class Curve(IntEnum):
+    """The ids of the curves that a device may hold."""
+
+    EXPLICIT = 0
+    P_256 = 1
+    P_384 = 2
+    P_521 = 3
+
+
 class Flag(IntEnum):
     """Bit numbers within a command's flags."""
 
@@ -118,6 +127,16 @@ class Multiplier(IntEnum):
     LFSR = 7
 
 
+class Activity(IntEnum):
+    """Indices of the register ACTIVITY."""
+
+    MULTIPLIER = 0
+    ADDER = 1
+    INVERTER = 2
+    TRANSFER = 3
+    WAITING = 4
+
+
 class Block(IntEnum):
     """Where each operand starts, in blocks."""
 
@@ -167,7 +186,9 @@ class Reg(IntEnum):
     JOBS = 0x1C
     CYCLES = 0x20
     BUSY_CYCLES = 0x28
+    ACCESSES = 0x30
     NAME = 0x40
+    ACTIVITY = 0x60
 
 
 class EngineReg(IntEnum):
@@ -181,6 +202,7 @@ class EngineReg(IntEnum):
     FIELD_HIGH = 0x14
     FIELD_LOW = 0x18
     CYCLE_BOUND = 0x1C
+    CURVES = 0x20
 
 
 class SlotReg(IntEnum):

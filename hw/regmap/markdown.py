@@ -12,11 +12,13 @@ END = "<!-- END TABLES -->"
 ENUMS = {
     "opcode": ("Operations", "Opcode", "d"),
     "step": ("Steps inside the device", "Opcode", "d"),
+    "curve": ("Held curves", "Id", "d"),
     "flag": ("Flags", "Bit", "d"),
     "status": ("Status codes", "Code", "#04x"),
     "slot_state": ("Slot states", "Value", "d"),
     "engine_kind": ("Engine kinds", "Value", "d"),
     "multiplier": ("Multipliers", "Value", "d"),
+    "activity": ("Activities", "Index", "d"),
 }
 
 

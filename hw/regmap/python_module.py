@@ -8,11 +8,13 @@ from regmap.description import BLOCK_BYTES, Device, Member, Register, camel_case
 ENUM_DOCS = {
     "opcode": "The operations.",
     "step": "The opcodes under which one engine passes a job to another.",
+    "curve": "The ids of the curves that a device may hold.",
     "flag": "Bit numbers within a command's flags.",
     "status": "How a job ended.",
     "slot_state": "Where a slot is in a job's life.",
     "engine_kind": "What an engine computes in.",
     "multiplier": "Which multiplier an engine has.",
+    "activity": "Indices of the register ACTIVITY.",
 }
 
 PREAMBLE = '''\

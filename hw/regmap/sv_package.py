@@ -7,11 +7,13 @@ from regmap.description import BLOCK_BYTES, Device, Member, camel_case
 ENUMS = {
     "opcode": ("Op", 8),
     "step": ("Step", 8),
+    "curve": ("Curve", 2),
     "flag": ("Flag", 0),
     "status": ("Status", 8),
     "slot_state": ("State", 3),
     "engine_kind": ("Kind", 8),
     "multiplier": ("Multiplier", 8),
+    "activity": ("Activity", 0),
 }
 
 

@@ -64,7 +64,8 @@ module fpgaecc_top
       field_k3: '0,
       field_k2: '0,
       field_k1: '0,
-      cycle_bound: fpgaecc_prime_pkg::cycle_bound(Contexts, 8'(Multiplier), MultiplierSize)
+      cycle_bound: fpgaecc_prime_pkg::cycle_bound(Contexts, 8'(Multiplier), MultiplierSize),
+      curves: curves_t'(1 << CurveP256 | 1 << CurveP384 | 1 << CurveP521)
   };
 
   // ECDSA's steps on a prime engine are together shorter than its longest job.
@@ -88,6 +89,7 @@ module fpgaecc_top
   logic [MaxSlots-1:0] aborting;
   job_end_t [Engines-1:0] job_end;
   slot_access_t [Engines-1:0] access;
+  activity_t [Engines-1:0] activity;
   logic [Engines-1:0][31:0] read_data;
 
   fpgaecc_host #(
@@ -103,12 +105,32 @@ module fpgaecc_top
       .abort_o      (aborting),
       .end_i        (job_end),
       .access_i     (access),
+      .activity_i   (activity),
       .read_data_o  (read_data),
       .*
   );
 
   for (genvar e = 0; e < PrimeEngines; e++) begin : g_prime
+    job_t engine_job;
+    job_end_t engine_end;
+    logic [31:0] engine_data;
+
     assign info[e] = PrimeInfo;
+
+    fpgaecc_held_curves #(
+        .Slots(Slots)
+    ) u_curves (
+        .clk_i,
+        .rst_ni     (engine_rst_n),
+        .taken_i    (job_valid[e] && job_ready[e]),
+        .job_i      (job),
+        .job_o      (engine_job),
+        .end_i      (engine_end),
+        .end_o      (job_end[e]),
+        .access_i   (access[e]),
+        .slot_data_i(read_data[e]),
+        .read_data_o(engine_data)
+    );
 
     fpgaecc_prime_engine #(
         .Contexts      (Contexts),
@@ -119,11 +141,12 @@ module fpgaecc_top
         .rst_ni     (engine_rst_n),
         .job_valid_i(job_valid[e]),
         .job_ready_o(job_ready[e]),
-        .job_i      (job),
+        .job_i      (engine_job),
         .abort_i    (aborting),
-        .end_o      (job_end[e]),
+        .end_o      (engine_end),
         .access_o   (access[e]),
-        .read_data_i(read_data[e])
+        .read_data_i(engine_data),
+        .activity_o (activity[e])
     );
   end
 
@@ -141,8 +164,10 @@ module fpgaecc_top
             field_k3: 16'(FieldK3),
             field_k2: 16'(FieldK2),
             field_k1: 16'(FieldK1),
-            cycle_bound: BinaryBound[32] ? '1 : BinaryBound[31:0]
+            cycle_bound: BinaryBound[32] ? '1 : BinaryBound[31:0],
+            curves: '0
         };
+    assign activity[e] = '0;
 
     fpgaecc_binary_engine #(
         .Kind (8'(BinaryKind)),

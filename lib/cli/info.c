@@ -45,6 +45,12 @@ static const struct named operation_names[] = {
 	{ FPGAECC_OP_BINARY_ECDSA_VERIFY, "binary-ecdsa-verify" },
 };
 
+static const struct named held_curve_names[] = {
+	{ FPGAECC_HELD_P_256, "P-256" },
+	{ FPGAECC_HELD_P_384, "P-384" },
+	{ FPGAECC_HELD_P_521, "P-521" },
+};
+
 /* A newer device may have kinds and operations that have no name here: they show as numbers. */
 static void print_kind(const char *label, const struct named *names, size_t count, uint32_t value)
 {
@@ -57,19 +63,24 @@ static void print_kind(const char *label, const struct named *names, size_t coun
 	printf("  %-15skind %" PRIu32 "\n", label, value);
 }
 
+static void print_bits(const char *unnamed, const struct named *names, size_t count, uint32_t bits)
+{
+	for (size_t i = 0; i < count; i++) {
+		if ((bits & names[i].value) != 0) {
+			printf(" %s", names[i].name);
+			bits &= ~names[i].value;
+		}
+	}
+	for (unsigned bit = 0; bits != 0; bit++, bits >>= 1U) {
+		if ((bits & 1U) != 0) {
+			printf(" %s-%u", unnamed, bit);
+		}
+	}
+}
+
 void print_operations(uint32_t operations)
 {
-	for (size_t i = 0; i < COUNT_OF(operation_names); i++) {
-		if ((operations & operation_names[i].value) != 0) {
-			printf(" %s", operation_names[i].name);
-			operations &= ~operation_names[i].value;
-		}
-	}
-	for (unsigned opcode = 0; operations != 0; opcode++, operations >>= 1U) {
-		if ((operations & 1U) != 0) {
-			printf(" opcode-%u", opcode);
-		}
-	}
+	print_bits("opcode", operation_names, COUNT_OF(operation_names), operations);
 }
 
 static void print_polynomial(const fpgaecc_engine_info *engine)
@@ -124,6 +135,9 @@ static void print_engine(fpgaecc_device *device, const fpgaecc_engine_info *engi
 		printf("  modulus bits:  %" PRIu32 "\n", engine->modulus_bits);
 		printf("  CRT bits:      %" PRIu32 "\n", engine->crt_prime_bits);
 		printf("  curve bits:    %" PRIu32 "\n", engine->curve_bits);
+		printf("  held curves:  ");
+		print_bits("id", held_curve_names, COUNT_OF(held_curve_names), engine->held_curves);
+		printf("%s\n", engine->held_curves ? "" : " none");
 	}
 	printf("  cycle bound:   %" PRIu32 "\n", engine->cycle_bound);
 	printf("  operations:   ");

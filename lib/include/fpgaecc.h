@@ -258,6 +258,14 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 #define FPGAECC_OP_BINARY_ECDSA_SIGN (1U << 19)
 #define FPGAECC_OP_BINARY_ECDSA_VERIFY (1U << 20)
 
+/*
+ * Bits of fpgaecc_engine_info.held_curves. The parameters of a held curve do not cross the bus,
+ * whether it was made from its name or from its numbers.
+ */
+#define FPGAECC_HELD_P_256 (1U << 1)
+#define FPGAECC_HELD_P_384 (1U << 2)
+#define FPGAECC_HELD_P_521 (1U << 3)
+
 typedef struct fpgaecc_engine_info {
 	size_t size;
 	uint32_t field;		 /* FPGAECC_FIELD_*; a newer device may report others */
@@ -270,6 +278,8 @@ typedef struct fpgaecc_engine_info {
 	uint32_t cycle_bound;	 /* no job runs longer, time in the queue apart */
 	/* A binary field's exponents above 0, from m downwards. Unused ones are 0. */
 	uint32_t polynomial[4];
+	uint32_t held_curves; /* FPGAECC_HELD_* */
+	uint32_t reserved;    /* 0 */
 } fpgaecc_engine_info;
 
 /* Describes the engine `index`, which is below fpgaecc_device_info.engines. */
@@ -291,6 +301,13 @@ typedef struct fpgaecc_counters {
 	uint64_t device_jobs;	     /* jobs that have ended; wraps at 2^32 */
 	uint64_t device_cycles;	     /* clock cycles */
 	uint64_t device_busy_cycles; /* cycles in which some slot had a job */
+	/* These wrap at 2^32 too. The cycles are summed over the prime engines, and may overlap. */
+	uint64_t device_accesses;   /* reads and writes of its registers */
+	uint64_t multiplier_cycles; /* in which the multiplier took work */
+	uint64_t adder_cycles;	    /* the adder did */
+	uint64_t inverter_cycles;   /* the inverter ran */
+	uint64_t transfer_cycles;   /* a number moved between the engine and a slot */
+	uint64_t waiting_cycles;    /* the engine had a job and did none of these */
 } fpgaecc_counters;
 
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device,

@@ -2,8 +2,11 @@
 /*
  * The curves of SP 800-186, SEC 2 and RFC 5639. The numbers are those that
  * `openssl ecparam -name NAME -param_enc explicit -text` prints, and a test compares them.
+ * `make generate` puts those with an id into the device's ROM.
  */
 #include "curve_table.h"
+
+#include "fpgaecc_regs.h"
 
 static const struct named_curve curves[] = {
 	{
@@ -28,6 +31,7 @@ static const struct named_curve curves[] = {
 	},
 	{
 		.names = { "P-256", "prime256v1", "secp256r1", "nistp256" },
+		.id = FPGAECC_HW_CURVE_P_256,
 		.p = "ffffffff00000001000000000000000000000000ffffffffffffffffffffffff",
 		.a = "ffffffff00000001000000000000000000000000fffffffffffffffffffffffc",
 		.b = "5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b",
@@ -38,6 +42,7 @@ static const struct named_curve curves[] = {
 	},
 	{
 		.names = { "P-384", "secp384r1", "nistp384" },
+		.id = FPGAECC_HW_CURVE_P_384,
 		.p = "ffffffffffffffffffffffffffffffffffffffffffffffff"
 		     "fffffffffffffffeffffffff0000000000000000ffffffff",
 		.a = "ffffffffffffffffffffffffffffffffffffffffffffffff"
@@ -54,6 +59,7 @@ static const struct named_curve curves[] = {
 	},
 	{
 		.names = { "P-521", "secp521r1", "nistp521" },
+		.id = FPGAECC_HW_CURVE_P_521,
 		.p = "01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"
 		     "ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff",
 		.a = "01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"

@@ -17,6 +17,7 @@
 struct named_curve {
 	const char *names[MAX_CURVE_NAMES]; /* the main name first; unused ones are NULL */
 	bool binary;			    /* p is the field's polynomial */
+	unsigned char id;		    /* under which a device may hold it, or 0 */
 	const char *p, *a, *b, *gx, *gy, *n, *h;
 };
 

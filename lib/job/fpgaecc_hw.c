@@ -108,6 +108,7 @@ static void read_engine(struct transfers *run, uint32_t index, struct fpgaecc_hw
 	engine->polynomial[2] = GET(field_low, ENGINE_FIELD_LOW_K2);
 	engine->polynomial[3] = GET(field_low, ENGINE_FIELD_LOW_K1);
 	engine->cycle_bound = read_live(run, FPGAECC_REG_ENGINE_CYCLE_BOUND(index));
+	engine->curves = read_word(run, FPGAECC_REG_ENGINE_CURVES(index));
 }
 
 enum fpgaecc_hw_result fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
@@ -211,6 +212,21 @@ uint8_t fpgaecc_hw_admit(const struct fpgaecc_hw_description *description,
 	return answer;
 }
 
+void fpgaecc_hw_settle_curve(const struct fpgaecc_hw_description *description,
+			     struct fpgaecc_hw_command *command)
+{
+	uint32_t held = 0;
+
+	for (uint32_t i = 0; i < description->engines; i++) {
+		if (has_opcode(&description->engine[i], command->opcode)) {
+			held |= description->engine[i].curves;
+		}
+	}
+	if (command->curve >= 32 || !(held & (1U << command->curve))) {
+		command->curve = FPGAECC_HW_CURVE_EXPLICIT;
+	}
+}
+
 int fpgaecc_hw_has_field(const struct fpgaecc_hw_engine *engine, const uint32_t *polynomial)
 {
 	int same = engine->kind == FPGAECC_HW_KIND_BINARY &&
@@ -287,8 +303,9 @@ enum fpgaecc_hw_result fpgaecc_hw_start(const struct fpgaecc_hw_bus *bus, uint32
 {
 	struct transfers run = { bus, FPGAECC_HW_SUCCESS };
 	const struct fpgaecc_hw_command *command = &job->command;
+	const uint32_t first_block = command->curve ? FPGAECC_BLOCK_BASE_Y + 1 : 0;
 
-	for (uint32_t block = 0; block < FPGAECC_BLOCK_RESULT; block++) {
+	for (uint32_t block = first_block; block < FPGAECC_BLOCK_RESULT; block++) {
 		uint32_t first = block * FPGAECC_HW_BLOCK_WORDS;
 
 		for (uint32_t i = first; i < first + job->words[block]; i++) {
@@ -397,6 +414,10 @@ enum fpgaecc_hw_result fpgaecc_hw_read_counters(const struct fpgaecc_hw_bus *bus
 	struct transfers run = { bus, FPGAECC_HW_SUCCESS };
 
 	counters->jobs = read_word(&run, FPGAECC_REG_JOBS);
+	counters->accesses = read_word(&run, FPGAECC_REG_ACCESSES);
+	for (uint32_t i = 0; i < FPGAECC_REG_ACTIVITY_COUNT; i++) {
+		counters->activity[i] = read_word(&run, FPGAECC_REG_ACTIVITY(i));
+	}
 	counters->busy_cycles =
 		read_wide(&run, FPGAECC_REG_BUSY_CYCLES(0), FPGAECC_REG_BUSY_CYCLES(1));
 	counters->cycles = read_wide(&run, FPGAECC_REG_CYCLES(0), FPGAECC_REG_CYCLES(1));

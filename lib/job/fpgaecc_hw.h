@@ -44,6 +44,7 @@ struct fpgaecc_hw_engine {
 	uint32_t modulus_bits, curve_bits, crt_prime_bits;
 	uint32_t polynomial[FPGAECC_HW_POLYNOMIAL_TERMS];
 	uint32_t cycle_bound;
+	uint32_t curves; /* a bit for the id of each that it holds */
 };
 
 struct fpgaecc_hw_description {
@@ -73,7 +74,8 @@ struct fpgaecc_hw_job {
 };
 
 struct fpgaecc_hw_counters {
-	uint32_t jobs;
+	uint32_t jobs, accesses;
+	uint32_t activity[FPGAECC_REG_ACTIVITY_COUNT];
 	uint64_t cycles, busy_cycles;
 };
 
@@ -87,6 +89,13 @@ enum fpgaecc_hw_result fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
  */
 uint8_t fpgaecc_hw_admit(const struct fpgaecc_hw_description *description,
 			 const struct fpgaecc_hw_command *command);
+
+/*
+ * Takes the curve's id out of the command unless an engine holds that curve. So a host can give a
+ * job both the id and the curve's operands before it knows the device.
+ */
+void fpgaecc_hw_settle_curve(const struct fpgaecc_hw_description *description,
+			     struct fpgaecc_hw_command *command);
 
 /*
  * Says whether this is a binary engine whose polynomial is the block of words at `polynomial`.
@@ -108,7 +117,7 @@ enum fpgaecc_hw_result fpgaecc_hw_reset(const struct fpgaecc_hw_bus *bus, uint32
 /* The tag to use after `tag`. It is never 0 or 0xff, which a dead bus could echo. */
 uint8_t fpgaecc_hw_next_tag(uint8_t tag);
 
-/* Starts a job in a free slot. */
+/* Starts a job in a free slot. With a curve's id, that curve's operands are not sent. */
 enum fpgaecc_hw_result fpgaecc_hw_start(const struct fpgaecc_hw_bus *bus, uint32_t slot,
 					uint8_t tag, const struct fpgaecc_hw_job *job);
 

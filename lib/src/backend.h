@@ -50,6 +50,9 @@ struct backend {
 	bool simulated; /* the device is in this process's memory */
 };
 
+/* Fills in the members of `counters` that are read from the device. */
+void fpgaecc_export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device);
+
 /*
  * The back end for a register bus. A simulated bus comes with `close_simulator`, which close()
  * calls with the bus's context; for any other it is NULL.

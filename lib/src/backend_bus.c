@@ -297,9 +297,7 @@ static fpgaecc_status bus_read_counters(struct backend *backend, fpgaecc_counter
 		status = fpgaecc_status_of_result(fpgaecc_hw_read_counters(&self->bus, &device));
 	}
 	counters->resets = self->resets;
-	counters->device_jobs = device.jobs;
-	counters->device_cycles = device.cycles;
-	counters->device_busy_cycles = device.busy_cycles;
+	fpgaecc_export_counters(counters, &device);
 	return status;
 }
 

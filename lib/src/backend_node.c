@@ -205,9 +205,15 @@ static fpgaecc_status node_read_counters(struct backend *backend, fpgaecc_counte
 		self->first_resets = 0;
 	}
 	counters->resets = device.resets - self->first_resets;
-	counters->device_jobs = device.jobs;
-	counters->device_cycles = device.cycles;
-	counters->device_busy_cycles = device.busy_cycles;
+
+	struct fpgaecc_hw_counters registers = {
+		.jobs = (uint32_t)device.jobs,
+		.accesses = device.accesses,
+		.cycles = device.cycles,
+		.busy_cycles = device.busy_cycles,
+	};
+	memcpy(registers.activity, device.activity, sizeof registers.activity);
+	fpgaecc_export_counters(counters, &registers);
 	return status;
 }
 

@@ -49,6 +49,47 @@ static fpgaecc_status check_ranges(const fpgaecc_curve_params *params)
 	return FPGAECC_OK;
 }
 
+static int digit_value(char digit)
+{
+	return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
+static fpgaecc_bytes decode(uint8_t *out, const char *hex)
+{
+	size_t len = strlen(hex) / 2;
+
+	for (size_t i = 0; i < len; i++) {
+		out[i] = (uint8_t)(16 * digit_value(hex[2 * i]) + digit_value(hex[2 * i + 1]));
+	}
+	return integer(out, len);
+}
+
+static bool is_number(fpgaecc_bytes value, const char *hex)
+{
+	uint8_t number[MAX_CURVE_BYTES];
+
+	value = fpgaecc_integer_trim(value);
+	const fpgaecc_bytes theirs = fpgaecc_integer_trim(decode(number, hex));
+	return value.len == theirs.len && memcmp(value.data, theirs.data, theirs.len) == 0;
+}
+
+/* A cofactor that was left out does not matter: no job then reads one. */
+static uint8_t held_id(const fpgaecc_curve_params *params)
+{
+	for (size_t index = 0; fpgaecc_named_curve(index); index++) {
+		const struct named_curve *entry = fpgaecc_named_curve(index);
+
+		if (entry->id && params->field == field_kind(entry->binary) &&
+		    is_number(params->p, entry->p) && is_number(params->a, entry->a) &&
+		    is_number(params->b, entry->b) && is_number(params->n, entry->n) &&
+		    is_number(params->gx, entry->gx) && is_number(params->gy, entry->gy) &&
+		    (fpgaecc_integer_bits(params->h) == 0 || is_number(params->h, entry->h))) {
+			return entry->id;
+		}
+	}
+	return 0;
+}
+
 static fpgaecc_status create(fpgaecc_curve **out, const fpgaecc_curve_params *params,
 			     const char *name)
 {
@@ -62,6 +103,7 @@ static fpgaecc_status create(fpgaecc_curve **out, const fpgaecc_curve_params *pa
 	}
 
 	curve->name = name;
+	curve->id = held_id(params);
 	curve->binary = params->field == FPGAECC_FIELD_BINARY;
 	curve->field_bits = (uint16_t)(fpgaecc_integer_bits(params->p) - curve->binary);
 	curve->order_bits = (uint16_t)fpgaecc_integer_bits(params->n);
@@ -122,21 +164,6 @@ static const struct named_curve *find(const char *name)
 		}
 	}
 	return NULL;
-}
-
-static int digit_value(char digit)
-{
-	return digit <= '9' ? digit - '0' : digit - 'a' + 10;
-}
-
-static fpgaecc_bytes decode(uint8_t *out, const char *hex)
-{
-	size_t len = strlen(hex) / 2;
-
-	for (size_t i = 0; i < len; i++) {
-		out[i] = (uint8_t)(16 * digit_value(hex[2 * i]) + digit_value(hex[2 * i + 1]));
-	}
-	return integer(out, len);
 }
 
 fpgaecc_status fpgaecc_curve_by_name(fpgaecc_curve **curve, const char *name)

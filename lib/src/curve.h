@@ -11,6 +11,8 @@
 struct fpgaecc_curve {
 	const char *name;
 	bool binary;
+	uint8_t id; /* of the table's curve with the same numbers, if a device may hold that; else 0
+		     */
 	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
 	uint16_t order_bits;
 	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */

@@ -38,6 +38,7 @@ void fpgaecc_send_curve(struct operation *operation, const fpgaecc_curve *curve,
 				  FPGAECC_ERR_WRONG_FIELD);
 		command.opcode = binary_counterpart(command.opcode);
 	}
+	command.curve = curve->id;
 	command.size[0] = curve->field_bits;
 	command.size[1] = curve->order_bits;
 	fpgaecc_operation_command(operation, command);

@@ -45,6 +45,10 @@ SAME_OPCODE(BINARY_POINT_MUL);
 SAME_OPCODE(BINARY_POINT_CHECK);
 SAME_OPCODE(BINARY_ECDSA_SIGN);
 SAME_OPCODE(BINARY_ECDSA_VERIFY);
+#define SAME_CURVE(name) _Static_assert(FPGAECC_HELD_##name == 1U << FPGAECC_HW_CURVE_##name, #name)
+SAME_CURVE(P_256);
+SAME_CURVE(P_384);
+SAME_CURVE(P_521);
 
 const char *fpgaecc_default_device(void)
 {
@@ -179,6 +183,7 @@ fpgaecc_status fpgaecc_get_engine_info(fpgaecc_device *device, fpgaecc_engine_in
 		.curve_bits = engine->curve_bits,
 		.crt_prime_bits = engine->crt_prime_bits,
 		.cycle_bound = engine->cycle_bound,
+		.held_curves = engine->curves,
 	};
 	for (size_t term = 0, used = 0; term < FPGAECC_HW_POLYNOMIAL_TERMS; term++) {
 		if (engine->polynomial[term] != 0) {
@@ -186,6 +191,19 @@ fpgaecc_status fpgaecc_get_engine_info(fpgaecc_device *device, fpgaecc_engine_in
 		}
 	}
 	return fpgaecc_sized_export(info, &ours, sizeof ours);
+}
+
+void fpgaecc_export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device)
+{
+	counters->device_jobs = device->jobs;
+	counters->device_cycles = device->cycles;
+	counters->device_busy_cycles = device->busy_cycles;
+	counters->device_accesses = device->accesses;
+	counters->multiplier_cycles = device->activity[FPGAECC_HW_ACTIVITY_MULTIPLIER];
+	counters->adder_cycles = device->activity[FPGAECC_HW_ACTIVITY_ADDER];
+	counters->inverter_cycles = device->activity[FPGAECC_HW_ACTIVITY_INVERTER];
+	counters->transfer_cycles = device->activity[FPGAECC_HW_ACTIVITY_TRANSFER];
+	counters->waiting_cycles = device->activity[FPGAECC_HW_ACTIVITY_WAITING];
 }
 
 fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device, fpgaecc_counters *counters)

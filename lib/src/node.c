@@ -89,6 +89,7 @@ static void import_engine(struct fpgaecc_hw_engine *engine, const struct fpgaecc
 	engine->crt_prime_bits = from->crt_prime_bits;
 	memcpy(engine->polynomial, from->polynomial, sizeof engine->polynomial);
 	engine->cycle_bound = from->cycle_bound;
+	engine->curves = from->curves;
 }
 
 static fpgaecc_status import_description(struct fpgaecc_hw_description *description,

@@ -32,6 +32,7 @@ void fpgaecc_operation_command(struct operation *operation, struct fpgaecc_hw_co
 			FPGAECC_BLOCK_BYTES);
 	}
 	if (operation->error == FPGAECC_OK) {
+		fpgaecc_hw_settle_curve(&operation->device->description, &command);
 		operation->work.hw.command = command;
 		operation->error = fpgaecc_status_of_code(
 			fpgaecc_hw_admit(&operation->device->description, &command));

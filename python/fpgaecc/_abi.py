@@ -24,6 +24,12 @@ class Field(enum.IntEnum):
     BINARY = 2
 
 
+class Held(enum.IntFlag):
+    P_256 = 1 << 1
+    P_384 = 1 << 2
+    P_521 = 1 << 3
+
+
 class Multiplier(enum.IntEnum):
     KARATSUBA = 1
     KARATSUBA_DFP = 2
@@ -143,6 +149,8 @@ class EngineInfo(c.Structure):
         ("crt_prime_bits", c.c_uint32),
         ("cycle_bound", c.c_uint32),
         ("polynomial", c.c_uint32 * 4),
+        ("held_curves", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 
@@ -157,6 +165,12 @@ class Counters(c.Structure):
         ("device_jobs", c.c_uint64),
         ("device_cycles", c.c_uint64),
         ("device_busy_cycles", c.c_uint64),
+        ("device_accesses", c.c_uint64),
+        ("multiplier_cycles", c.c_uint64),
+        ("adder_cycles", c.c_uint64),
+        ("inverter_cycles", c.c_uint64),
+        ("transfer_cycles", c.c_uint64),
+        ("waiting_cycles", c.c_uint64),
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _abi
-from ._abi import Field, Multiplier, Operation
+from ._abi import Field, Held, Multiplier, Operation
 from ._library import check, known, library, sized, text
 
 
@@ -24,6 +24,8 @@ class EngineInfo:
     cycle_bound: int
     polynomial: int | None
     """A binary engine's polynomial, as `Device.gf2m_mul()` takes it."""
+    held_curves: tuple[str, ...]
+    """The curves whose parameters need not cross the bus."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,12 @@ class Counters:
     device_jobs: int
     device_cycles: int
     device_busy_cycles: int
+    device_accesses: int
+    multiplier_cycles: int
+    adder_cycles: int
+    inverter_cycles: int
+    transfer_cycles: int
+    waiting_cycles: int
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,7 @@ def _engine_info(device: ctypes.c_void_p, index: int) -> EngineInfo:
         multiplier=known(Multiplier, found.multiplier),
         operations=Operation(found.operations),
         polynomial=terms + 1 if terms else None,
+        held_curves=tuple(str(c.name).replace("_", "-") for c in Held if c & found.held_curves),
     )
     return EngineInfo(**members)
 

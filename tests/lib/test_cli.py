@@ -117,6 +117,7 @@ def test_info_shows_what_the_device_says():
         "modulus bits": "4096",
         "CRT bits": str(engine.crt_prime_bits),
         "curve bits": str(engine.curve_bits),
+        "held curves": "P-256 P-384 P-521",
         "cycle bound": str(engine.cycle_bound),
         "operations": "mod-mul mod-add mod-sub mod-exp rsa-private rsa-crt"
         " point-mul point-check ecdsa-sign ecdsa-verify x25519",

@@ -96,6 +96,7 @@ class EngineInfo(Sized):
         *_members(c_uint32, "field multiplier contexts operations"),
         *_members(c_uint32, "modulus_bits curve_bits crt_prime_bits cycle_bound"),
         ("polynomial", c_uint32 * 4),
+        *_members(c_uint32, "held_curves reserved"),
     )
 
 
@@ -103,7 +104,9 @@ class Counters(Sized):
     _fields_ = (
         *_SIZE,
         *_members(c_uint64, "submitted succeeded failed job_cycles resets"),
-        *_members(c_uint64, "device_jobs device_cycles device_busy_cycles"),
+        *_members(c_uint64, "device_jobs device_cycles device_busy_cycles device_accesses"),
+        *_members(c_uint64, "multiplier_cycles adder_cycles inverter_cycles"),
+        *_members(c_uint64, "transfer_cycles waiting_cycles"),
     )
 
 

@@ -22,6 +22,7 @@
 #define FPGAECC_IOC_BLOCK_WORDS		32
 #define FPGAECC_IOC_FIRST_RESULT	28
 #define FPGAECC_IOC_RESULT_WORDS	128
+#define FPGAECC_IOC_ACTIVITIES		5
 
 /* An engine's registers, field by field. */
 struct fpgaecc_ioc_engine {
@@ -35,7 +36,8 @@ struct fpgaecc_ioc_engine {
 	__u32 crt_prime_bits;
 	__u32 polynomial[4];
 	__u32 cycle_bound;
-	__u32 reserved[3];
+	__u32 curves;
+	__u32 reserved[2];
 };
 
 /**
@@ -137,7 +139,8 @@ struct fpgaecc_ioc_cancel {
  * @cycles: the CYCLES register
  * @busy_cycles: the BUSY_CYCLES register
  * @resets: times that the driver reset the device after a fault
- * @reserved: zero
+ * @accesses: the ACCESSES register
+ * @activity: the ACTIVITY registers
  */
 struct fpgaecc_ioc_counters {
 	__aligned_u64 token;
@@ -145,7 +148,8 @@ struct fpgaecc_ioc_counters {
 	__aligned_u64 cycles;
 	__aligned_u64 busy_cycles;
 	__aligned_u64 resets;
-	__aligned_u64 reserved[3];
+	__u32 accesses;
+	__u32 activity[FPGAECC_IOC_ACTIVITIES];
 };
 
 #define FPGAECC_IOC_TYPE	0xec

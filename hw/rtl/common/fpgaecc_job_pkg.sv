@@ -14,9 +14,12 @@ package fpgaecc_job_pkg;
   localparam logic [7:0] StatusContinue = 8'hc0;
 
   typedef logic [$clog2(MaxSlots)-1:0] slot_id_t;
+  typedef logic [1:0] curve_id_t;  // fpgaecc_regs_pkg's Curve*
 
-  // The opcode and flags are ones that the engine declares. The sizes are unchecked.
+  // The opcode, flags and curve are ones that the engine declares. With a held curve, sizes 0 and 1
+  // are that curve's. Otherwise the sizes are unchecked.
   typedef struct packed {
+    curve_id_t        curve;
     slot_id_t         slot;
     logic [7:0]       opcode;
     logic [7:0]       flags;
@@ -38,5 +41,15 @@ package fpgaecc_job_pkg;
     logic [1:0]  write;    // one bit for each 16-bit half
     logic [31:0] data;
   } slot_access_t;
+
+  // What a prime engine does in one cycle. Any user of the device can count these, so none may
+  // depend on a secret.
+  typedef struct packed {
+    logic multiplier;
+    logic adder;
+    logic inverter;
+    logic transfer;
+    logic waiting;     // it has a job, and none of the above
+  } activity_t;
 
 endpackage

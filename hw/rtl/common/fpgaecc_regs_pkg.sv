@@ -21,7 +21,9 @@ package fpgaecc_regs_pkg;
   localparam int RegJobs = 'h1C;
   localparam int RegCycles = 'h20;
   localparam int RegBusyCycles = 'h28;
+  localparam int RegAccesses = 'h30;
   localparam int RegName = 'h40;
+  localparam int RegActivity = 'h60;
   localparam int RegEngineIdentity = 'h00;
   localparam int RegEngineOperations = 'h04;
   localparam int RegEngineFlags = 'h08;
@@ -30,6 +32,7 @@ package fpgaecc_regs_pkg;
   localparam int RegEngineFieldHigh = 'h14;
   localparam int RegEngineFieldLow = 'h18;
   localparam int RegEngineCycleBound = 'h1C;
+  localparam int RegEngineCurves = 'h20;
   localparam int RegSlotSizesLow = 'h00;
   localparam int RegSlotSizesHigh = 'h04;
   localparam int RegSlotCommand = 'h08;
@@ -128,6 +131,11 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] StepVerifyPoints = 8'h1A;
   localparam logic [7:0] StepVerifyFinish = 8'h1B;
 
+  localparam logic [1:0] CurveExplicit = 2'h00;
+  localparam logic [1:0] CurveP256 = 2'h01;
+  localparam logic [1:0] CurveP384 = 2'h02;
+  localparam logic [1:0] CurveP521 = 2'h03;
+
   localparam int FlagPublicExponent = 0;
   localparam int FlagSubgroup = 1;
   localparam int FlagMasked = 2;
@@ -171,6 +179,12 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] MultiplierHpecc = 8'h05;
   localparam logic [7:0] MultiplierLlecc = 8'h06;
   localparam logic [7:0] MultiplierLfsr = 8'h07;
+
+  localparam int ActivityMultiplier = 0;
+  localparam int ActivityAdder = 1;
+  localparam int ActivityInverter = 2;
+  localparam int ActivityTransfer = 3;
+  localparam int ActivityWaiting = 4;
 
   localparam int BlockBytes = 128;
   localparam int BlockModulus = 0;

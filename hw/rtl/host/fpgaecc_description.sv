@@ -70,6 +70,7 @@ module fpgaecc_description
         engine_word[EngineFieldLowK1Lsb+:16] = info.field_k1;
       end
       RegEngineCycleBound: engine_word = info.cycle_bound;
+      RegEngineCurves:     engine_word = 32'(info.curves);
       default:             ;
     endcase
   endfunction

@@ -2,7 +2,8 @@
 
 // Everything between the AXI4-Lite port and the engines: see docs/registers.md.
 //
-// It knows an engine only by info_i, and gives it only jobs whose opcode and flags it declares.
+// It knows an engine only by info_i, and gives it only jobs whose opcode, flags and curve it
+// declares.
 // An engine takes job_o in a cycle with job_valid_o and job_ready_i; ready must not wait for valid.
 // It then holds the slot until its end_i, and abort_o stays high until then once it is set. An
 // access to a slot that the engine does not hold writes nothing and reads zero.
@@ -48,6 +49,7 @@ module fpgaecc_host
     output logic         [MaxSlots-1:0]      abort_o,
     input  job_end_t     [Engines-1:0]       end_i,
     input  slot_access_t [Engines-1:0]       access_i,
+    input  activity_t    [Engines-1:0]       activity_i,
     output logic         [Engines-1:0][31:0] read_data_o
 );
 
@@ -61,6 +63,7 @@ module fpgaecc_host
   // Unpacked, so that a simulator does not shift them out of wide words for each slot.
   logic [31:0] opcodes[Engines], engine_data[Engines];
   logic [7:0] flags[Engines];
+  curves_t curves[Engines];
   job_end_t job_end[Engines];
   slot_access_t access[Engines];
   logic [Engines-1:0] job_ended;
@@ -68,6 +71,7 @@ module fpgaecc_host
   for (genvar e = 0; e < Engines; e++) begin : g_engine
     assign opcodes[e]     = info_i[e].opcodes;
     assign flags[e]       = info_i[e].flags;
+    assign curves[e]      = info_i[e].curves;
     assign job_end[e]     = end_i[e];
     assign job_ended[e]   = end_i[e].valid;
     assign access[e]      = access_i[e];
@@ -77,7 +81,7 @@ module fpgaecc_host
   logic write_valid, write_ready, read;
   address_t write_address, read_address;
   logic [3:0] write_bytes;
-  logic [31:0] write_data, description_word, global_word, slot_word;
+  logic [31:0] write_data, description_word, global_word, profile_word, slot_word;
 
   fpgaecc_axil_port #(
       .ReadLatency(SlotReadLatency)
@@ -89,7 +93,7 @@ module fpgaecc_host
       .write_bytes_o  (write_bytes),
       .read_o         (read),
       .read_address_o (read_address),
-      .read_data_i    (description_word | global_word | slot_word),
+      .read_data_i    (description_word | global_word | profile_word | slot_word),
       .*
   );
 
@@ -129,6 +133,18 @@ module fpgaecc_host
       .job_rst_no     (engine_rst_no)
   );
 
+  fpgaecc_profile #(
+      .Engines(Engines)
+  ) u_profile (
+      .clk_i,
+      .rst_ni,
+      .activity_i,
+      .written_i     (write_valid && write_ready),
+      .read_i        (read),
+      .read_address_i(read_address),
+      .read_data_o   (profile_word)
+  );
+
   logic [Slots-1:0] write_select;
   slot_write_t slot_write;
   logic [Engines-1:0] write_able;
@@ -142,6 +158,7 @@ module fpgaecc_host
       .rst_ni,
       .opcodes_i(opcodes),
       .flags_i  (flags),
+      .curves_i (curves),
       .valid_i  (write_valid),
       .ready_o  (write_ready),
       .address_i(write_address),

@@ -11,6 +11,7 @@ package fpgaecc_host_pkg;
 
   typedef logic [AddressBits-1:0] address_t;  // of a byte in the window, aligned to a word
   typedef logic [$clog2(SlotWords)-1:0] word_address_t;  // of a word in a slot's data
+  typedef logic [2**$bits(curve_id_t)-1:0] curves_t;  // a bit for each id
 
   // The contents of an engine's registers: see ENGINE in docs/registers.md.
   typedef struct packed {
@@ -27,6 +28,7 @@ package fpgaecc_host_pkg;
     logic [15:0] field_k2;
     logic [15:0] field_k1;
     logic [31:0] cycle_bound;
+    curves_t     curves;
   } engine_info_t;
 
   // A bus write, decoded for the slots. It counts only in the slot that is selected with it.

@@ -54,6 +54,7 @@ module fpgaecc_slot
 
   logic [2:0] state_q;
   logic [7:0] code_q, tag_q, opcode_q, flags_q;
+  curve_id_t curve_q;
   logic [63:0] sizes_q;
   logic [31:0] cycles_q;
   logic [Engines-1:0] holder_q;  // one-hot in RUNNING, else zero
@@ -70,7 +71,7 @@ module fpgaecc_slot
 
   assign ended_o   = wiped && busy_o;
   assign queued_o  = state_q == StateQueued && !abort_o;
-  assign job_o     = '{slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q};
+  assign job_o     = '{curve: curve_q, slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q};
   assign status_o  = '{state: state_q, code: code_q, tag: tag_q, cycles: cycles_q};
 
   // Whether the job stops in this cycle, and with which code.
@@ -111,6 +112,7 @@ module fpgaecc_slot
         busy_o   <= 1'b1;
         opcode_q <= write_i.data[SlotCommandOpcodeLsb+:SlotCommandOpcodeWidth];
         flags_q  <= write_i.data[SlotCommandFlagsLsb+:SlotCommandFlagsWidth];
+        curve_q  <= write_i.data[SlotCommandCurveLsb+:$bits(curve_id_t)];
         tag_q    <= write_i.data[SlotCommandTagLsb+:SlotCommandTagWidth];
         able_o   <= write_able_i;
       end

@@ -18,6 +18,7 @@ module fpgaecc_slot_decoder
 
     input logic [31:0] opcodes_i[Engines],  // what each engine declares
     input logic [7:0]  flags_i  [Engines],
+    input curves_t     curves_i [Engines],
 
     input  logic             valid_i,
     output logic             ready_o,
@@ -54,21 +55,27 @@ module fpgaecc_slot_decoder
   endfunction
 
   logic [7:0] opcode, flags, curve, refusal;
-  logic [Engines-1:0] knows_opcode, able;
+  logic [Engines-1:0] knows_opcode, knows_flags, able;
+  logic takes_curve;
 
   assign opcode = data_i[SlotCommandOpcodeLsb+:SlotCommandOpcodeWidth];
   assign flags  = data_i[SlotCommandFlagsLsb+:SlotCommandFlagsWidth];
   assign curve  = data_i[SlotCommandCurveLsb+:SlotCommandCurveWidth];
 
+  assign takes_curve = opcode inside {OpPointMul, OpPointCheck, OpEcdsaSign, OpEcdsaVerify}
+      && curve >> $bits(curve_id_t) == '0;
+
   always_comb begin
     for (int e = 0; e < Engines; e++) begin
       knows_opcode[e] = opcode[7:5] == '0 && !StepOpcodes[opcode[4:0]]
           && opcodes_i[e][opcode[4:0]];
-      able[e]         = knows_opcode[e] && (flags & ~flags_i[e]) == '0;
+      knows_flags[e]  = knows_opcode[e] && (flags & ~flags_i[e]) == '0;
+      able[e]         = knows_flags[e]
+          && (curve == '0 || takes_curve && curves_i[e][curve_id_t'(curve)]);
     end
     if (knows_opcode == '0) refusal = StatusBadOpcode;
-    else if (able == '0) refusal = StatusBadFlags;
-    else if (curve != '0) refusal = StatusBadCurveId;
+    else if (knows_flags == '0) refusal = StatusBadFlags;
+    else if (able == '0) refusal = StatusBadCurveId;
     else refusal = StatusNone;
   end
 

@@ -23,7 +23,8 @@ module fpgaecc_prime_engine
     input  logic         [MaxSlots-1:0] abort_i,
     output job_end_t                    end_o,
     output slot_access_t                access_o,
-    input  logic         [        31:0] read_data_i
+    input  logic         [        31:0] read_data_i,
+    output activity_t                   activity_o
 );
 
   if (Contexts < 1 || Contexts > MaxContexts) begin : gen_bad_contexts
@@ -187,5 +188,14 @@ module fpgaecc_prime_engine
       .digit_o        (digit),
       .completion_o   (completions[2])
   );
+
+  logic [3:0] jobs_q, working;
+
+  always_ff @(posedge clk_i) begin
+    jobs_q <= rst_ni ? jobs_q + 4'(job_valid_i && job_ready_o) - 4'(end_o.valid) : '0;
+  end
+
+  assign working    = {request.valid, addition.write.valid, 1'b0, !transfer_ready};
+  assign activity_o = jobs_q == '0 ? '0 : {working, working == '0};
 
 endmodule

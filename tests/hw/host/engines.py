@@ -26,11 +26,12 @@ HOST_SOURCES = [
 READ_LATENCY = 3
 END_WIDTHS = (1, 5, 8)
 ACCESS_WIDTHS = (5, 10, 2, 32)
-INFO_WIDTHS = (8, 8, 8, 32, 8, 16, 16, 16, 16, 16, 16, 16, 32)
+INFO_WIDTHS = (8, 8, 8, 32, 8, 16, 16, 16, 16, 16, 16, 16, 32, 4)
 
-# Every engine has COMMON_OPCODE and COMMON_FLAG. Engine e alone has own_opcode(e), own_step(e) and
-# own_flag(e).
+# Every engine has COMMON_OPCODE and COMMON_FLAG. Engine e alone has own_opcode(e), own_step(e),
+# own_flag(e) and, for the opcode CURVE_OPCODE that all have, own_curve(e).
 COMMON_OPCODE = Opcode.MOD_MUL
+CURVE_OPCODE = Opcode.POINT_MUL
 COMMON_FLAG = 1
 
 
@@ -44,6 +45,10 @@ def own_step(engine):
 
 def own_flag(engine):
     return 0x80 >> engine
+
+
+def own_curve(engine):
+    return 1 + engine
 
 
 class Info(NamedTuple):
@@ -60,6 +65,7 @@ class Info(NamedTuple):
     k2: int
     k1: int
     cycle_bound: int
+    curves: int
 
 
 class Job(NamedTuple):
@@ -67,6 +73,7 @@ class Job(NamedTuple):
     opcode: int
     flags: int = 0
     sizes: tuple[int, ...] = (0, 0, 0, 0)
+    curve: int = 0
 
 
 def _pack(values, widths):
@@ -100,10 +107,11 @@ class Engine:
         self.index = index
         self.info = Info(
             *(n + index for n in (0x11, 0x22, 0x33)),
-            1 << COMMON_OPCODE | 1 << own_opcode(index) | 1 << own_step(index),
+            1 << COMMON_OPCODE | 1 << CURVE_OPCODE | 1 << own_opcode(index) | 1 << own_step(index),
             COMMON_FLAG | own_flag(index),
             *(0x1111 * n + index for n in range(8, 15)),
             0xF1E2D3C0 + index,
+            1 << own_curve(index),
         )
         self.jobs = Queue()
         self.held = set()
@@ -116,6 +124,9 @@ class Engine:
     def set_capacity(self, jobs):
         self._capacity = jobs
         self._update_ready()
+
+    def set_activity(self, bits):
+        self._lanes["activity_i"][self.index] = bits
 
     def accept(self, job):
         assert self.info.opcodes >> job.opcode & 1
@@ -168,7 +179,7 @@ class HostBench(Bench):
 
     def __init__(self, dut, stalls):
         count = int(dut.Engines.value)
-        ports = ("info_i", "job_ready_i", "end_i", "access_i")
+        ports = ("info_i", "job_ready_i", "end_i", "access_i", "activity_i")
         lanes = {port: _Lanes(getattr(dut, port), count) for port in ports}
         super().__init__(dut, "", stalls)  # after the lookups above: see power_up
         self.engines = [Engine(dut, index, lanes) for index in range(count)]
@@ -203,7 +214,9 @@ class HostBench(Bench):
                 assert taken.bit_count() == 1
                 bits = int(dut.job_o.value)
                 sizes = tuple(bits >> 16 * i & 0xFFFF for i in range(4))
-                job = Job(bits >> 80, bits >> 72 & 0xFF, bits >> 64 & 0xFF, sizes)
+                job = Job(
+                    bits >> 80 & 0x1F, bits >> 72 & 0xFF, bits >> 64 & 0xFF, sizes, bits >> 85
+                )
                 assert not any(job.slot in engine.held for engine in self.engines)
                 self.engines[taken.bit_length() - 1].accept(job)
 

@@ -22,7 +22,7 @@ from hw.host.bench import (
 )
 from hw.host.engines import NAMES, USUAL, host_test, run_host
 from regmap import layout
-from regmap.layout import EngineReg, Reg, SlotReg, SlotState, Status
+from regmap.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
 
 
 @host_test
@@ -41,7 +41,8 @@ async def describes_itself(bench):
             info.k3 << 16 | info.m,
             info.k1 << 16 | info.k2,
             info.cycle_bound,
-            *[0] * 8,
+            info.curves,
+            *[0] * 7,
         ]
     assert await bench.read_words(Reg.SCRATCH, 5) == [0] * 5
     for slot in range(bench.slots):
@@ -61,7 +62,7 @@ async def registers_honour_byte_strobes(bench):
 
 
 def _is_mapped(bench, address):
-    ranges = [(Reg.MAGIC, Reg.BUSY_CYCLES + 8), (Reg.NAME, 16)]
+    ranges = [(Reg.MAGIC, Reg.ACCESSES + 4), (Reg.NAME, 16), (Reg.ACTIVITY, 4 * len(Activity))]
     ranges += [(engine_register(e.index, 0), 4 * len(EngineReg)) for e in bench.engines]
     ranges += [(slot_register(slot, 0), 4 * len(SlotReg)) for slot in range(bench.slots)]
     ranges += [(layout.DATA_BASE, bench.slots * layout.DATA_STRIDE)]
@@ -139,6 +140,26 @@ async def cycle_counters_agree_with_the_clock(bench):
     assert await bench.read(slot_register(1, SlotReg.CYCLES)) == elapsed
     assert 0 < await bench.read(slot_register(0, SlotReg.CYCLES)) < elapsed
     assert await bench.read_words(Reg.BUSY_CYCLES, 2) == [elapsed, 0]
+
+
+@host_test
+async def profile_counts_accesses_and_each_engine_s_activity(bench):
+    before = await bench.read(Reg.ACCESSES)
+    await bench.write(data_address(0), 1, 2, 3)
+    await bench.read_words(Reg.MAGIC, 2)
+    assert await bench.read(Reg.ACCESSES) - before == 6
+
+    await FallingEdge(bench.dut.clk_i)
+    for activity in Activity:
+        for engine in bench.engines:
+            engine.set_activity(0b10000 >> activity)
+        for _ in range(activity + 3):
+            await FallingEdge(bench.dut.clk_i)
+    for engine in bench.engines:
+        engine.set_activity(0)
+    await bench.cycles(3)
+    expected = [(activity + 3) * len(bench.engines) for activity in Activity]
+    assert await bench.read_words(Reg.ACTIVITY, len(Activity)) == expected
 
 
 @host_test

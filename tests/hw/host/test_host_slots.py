@@ -18,7 +18,17 @@ from hw.host.bench import (
     random_words,
     slot_register,
 )
-from hw.host.engines import COMMON_OPCODE, USUAL, Job, host_test, own_flag, own_opcode, run_host
+from hw.host.engines import (
+    COMMON_OPCODE,
+    CURVE_OPCODE,
+    USUAL,
+    Job,
+    host_test,
+    own_curve,
+    own_flag,
+    own_opcode,
+    run_host,
+)
 from regmap.layout import Block, Reg, SlotReg, SlotState, Status
 
 SCRATCH_WORD = Block.SCRATCH_0 * BLOCK_WORDS
@@ -63,6 +73,13 @@ async def refuses_what_no_engine_declares(bench):
         (Status.BAD_FLAGS, {"opcode": own_opcode(0), "flags": own_flag(1)}),
         (Status.BAD_FLAGS, {"opcode": COMMON_OPCODE, "flags": own_flag(0) | own_flag(1)}),
         (Status.BAD_CURVE_ID, {"opcode": COMMON_OPCODE, "curve": 0x80}),
+        (Status.BAD_CURVE_ID, {"opcode": COMMON_OPCODE, "curve": own_curve(0)}),
+        (Status.BAD_CURVE_ID, {"opcode": CURVE_OPCODE, "curve": own_curve(2)}),
+        (Status.BAD_CURVE_ID, {"opcode": CURVE_OPCODE, "curve": own_curve(0) | 4}),
+        (
+            Status.BAD_CURVE_ID,
+            {"opcode": CURVE_OPCODE, "curve": own_curve(0), "flags": own_flag(1)},
+        ),
     ]
     for tag, (code, fields) in enumerate(cases):
         await bench.write(data_address(0), ONES)
@@ -73,6 +90,15 @@ async def refuses_what_no_engine_declares(bench):
     assert all(engine.jobs.empty() for engine in bench.engines)
     assert await bench.read(Reg.JOBS) == len(cases)
     assert (await bench.run(0)).code == Status.OK
+
+
+@host_test
+async def gives_a_held_curve_to_the_engine_that_holds_it(bench):
+    for engine in bench.engines:
+        engine.set_capacity(2)
+    for slot, engine in enumerate(reversed(bench.engines)):
+        await bench.submit(slot, CURVE_OPCODE, curve=own_curve(engine.index))
+        assert await engine.take() == Job(slot, CURVE_OPCODE, curve=own_curve(engine.index))
 
 
 @host_test
