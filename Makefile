@@ -26,7 +26,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full clean \
-	papers bitstream ip overlays wheel deb configure everything setup-build setup-test
+	ecp5 papers bitstream ip overlays wheel deb configure everything setup-build setup-test
 .NOTPARALLEL:
 
 ifeq ($(CROSS),)
@@ -56,6 +56,9 @@ speed: all
 
 area: setup-test
 	tools/area --build $(BUILD) $(CONFIG)
+
+ecp5: setup-test
+	tools/ecp5 --build $(BUILD)
 
 papers: setup-test
 	PYTHONPATH=hw:tests:tools .venv/bin/python -m papers --build $(BUILD) \
