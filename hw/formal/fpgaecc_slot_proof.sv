@@ -19,6 +19,7 @@ module fpgaecc_slot_proof
     input logic               read_select_i,
     input word_address_t      read_address_i,
     input logic [Engines-1:0] start_i,
+    input logic [Engines-1:0] engine_rst_ni,
     input logic [31:0]        opcodes_i     [Engines],
     input job_end_t           end_i         [Engines],
     input slot_access_t       access_i      [Engines]
@@ -29,7 +30,7 @@ module fpgaecc_slot_proof
   logic read_granted_o, clearing_o, busy_o, ended_o, queued_o, abort_o;
   slot_status_t status_o;
   job_t job_o;
-  logic [Engines-1:0] able_o, access_granted_o;
+  logic [Engines-1:0] able_o, holder_o, access_granted_o;
   logic [31:0] read_data_o;
 
   fpgaecc_slot #(.Engines(Engines)) u_slot (.id_i(Id), .*);
@@ -45,7 +46,7 @@ module fpgaecc_slot_proof
   assign abort_asked  = write_select_i && write_i.abort_job;
 
   logic [1:0] age_q = '0;
-  logic was_reset_q, was_queued_q, aborted_q, engine_said_ok_q, passed_on_q;
+  logic was_reset_q, was_queued_q, aborted_q, engine_said_ok_q, passed_on_q, lost_q;
   logic [Engines-1:0] taker_q;
   logic [7:0] tag_q;
 
@@ -55,9 +56,10 @@ module fpgaecc_slot_proof
     was_queued_q <= queued_o && start_i == '0 && rst_ni;
     last_state_q <= state;
     if (start_i != '0) taker_q <= start_i;
-    if (state == StateFree) {aborted_q, engine_said_ok_q, passed_on_q} <= '0;
+    if (state == StateFree) {aborted_q, engine_said_ok_q, passed_on_q, lost_q} <= '0;
     if (command) tag_q <= write_i.data[SlotCommandTagLsb+:SlotCommandTagWidth];
     if (abort_asked && (state == StateQueued || state == StateRunning)) aborted_q <= 1'b1;
+    if (state == StateRunning && (taker_q & ~engine_rst_ni) != '0) lost_q <= 1'b1;
     if (last_state_q == StateRunning && state == StateQueued) passed_on_q <= 1'b1;
     for (int e = 0; e < Engines; e++) begin
       if (state == StateRunning && taker_q[e] && end_i[e].valid && end_i[e].slot == Id) begin
@@ -74,6 +76,7 @@ module fpgaecc_slot_proof
     assume (!is_result(write_i.address) || write_i.operand_bytes == '0);
     assume (write_i.refusal <= StatusBadCurveId);
     assume (start_i != '1 && (start_i == '0 || was_queued_q));
+    assume ((start_i & ~able_o) == '0);
   end
 
   function automatic logic may_follow(logic [2:0] from, logic [2:0] to);
@@ -100,6 +103,9 @@ module fpgaecc_slot_proof
         tag_is_echoed : assert (status_o.tag == tag_q);
         if (aborted_q) abort_decides : assert (status_o.code == StatusAborted);
       end
+      if (lost_q) begin
+        engine_reset_fails_the_job : assert (!(released || state inside {StateQueued, StateRunning}));
+      end
       if (released) only_its_engine_gives_ok : assert (engine_said_ok_q);
       if (state == StateDone && !engine_said_ok_q) failure_leaves_nothing : assert (!has_results);
       if (state == StateFree) free_has_no_results : assert (!has_results);
@@ -115,8 +121,9 @@ module fpgaecc_slot_proof
         result_is_read : cover (read_granted_o && has_results);
         job_passes_between_engines : cover (released && passed_on_q);
         job_is_aborted : cover (state == StateDone && aborted_q);
+        engine_is_reset : cover (state == StateDone && lost_q);
         command_is_refused : cover (state == StateDone && status_o.code == StatusBadOpcode);
-        result_is_corrupt : cover (state == StateDone && engine_said_ok_q && !released && !aborted_q);
+        result_is_corrupt : cover (state == StateDone && engine_said_ok_q && u_slot.corrupt_q && !released);
       end
     end
   end

@@ -82,7 +82,7 @@ module fpgaecc_top
   logic unused_protection;
   assign unused_protection = ^{s_axi_awprot, s_axi_arprot};
 
-  logic engine_rst_n;
+  logic [Engines-1:0] engine_rst_n;
   engine_info_t [Engines-1:0] info;
   logic [Engines-1:0] job_valid, job_ready;
   job_t job;
@@ -121,7 +121,7 @@ module fpgaecc_top
         .Slots(Slots)
     ) u_curves (
         .clk_i,
-        .rst_ni     (engine_rst_n),
+        .rst_ni     (engine_rst_n[e]),
         .taken_i    (job_valid[e] && job_ready[e]),
         .job_i      (job),
         .job_o      (engine_job),
@@ -138,7 +138,7 @@ module fpgaecc_top
         .MultiplierSize(MultiplierSize)
     ) u_engine (
         .clk_i,
-        .rst_ni     (engine_rst_n),
+        .rst_ni     (engine_rst_n[e]),
         .job_valid_i(job_valid[e]),
         .job_ready_o(job_ready[e]),
         .job_i      (engine_job),
@@ -178,7 +178,7 @@ module fpgaecc_top
         .Width(BinaryWidth)
     ) u_engine (
         .clk_i,
-        .rst_ni     (engine_rst_n),
+        .rst_ni     (engine_rst_n[e]),
         .job_valid_i(job_valid[e]),
         .job_ready_o(job_ready[e]),
         .job_i      (job),

@@ -26,6 +26,7 @@ module fpgaecc_dispatcher
     output logic [Engines-1:0] job_valid_o,
     input  logic [Engines-1:0] job_ready_i,
     output job_t               job_o,
+    input  logic [Engines-1:0] engine_rst_ni,  // also low with rst_ni
     input  logic [Engines-1:0] job_ended_i
 );
 
@@ -60,7 +61,7 @@ module fpgaecc_dispatcher
 
   for (genvar e = 0; e < Engines; e++) begin : g_engine
     always_ff @(posedge clk_i) begin
-      if (!rst_ni) load_q[e] <= '0;
+      if (!engine_rst_ni[e]) load_q[e] <= '0;
       else if (taken[e] && !job_ended_i[e]) load_q[e] <= load_q[e] + 1'b1;
       else if (job_ended_i[e] && !taken[e]) load_q[e] <= load_q[e] - 1'b1;
 

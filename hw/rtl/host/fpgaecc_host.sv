@@ -8,8 +8,8 @@
 // It then holds the slot until its end_i, and abort_o stays high until then once it is set. An
 // access to a slot that the engine does not hold writes nothing and reads zero.
 //
-// rst_ni is synchronous and lasts two cycles or more. So does engine_rst_no, which follows both
-// rst_ni and CONTROL.reset.
+// rst_ni is synchronous and lasts two cycles or more. So does each engine_rst_no, which follows
+// rst_ni, CONTROL.reset and fpgaecc_watchdog. An engine in reset loses the slots that it holds.
 module fpgaecc_host
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -41,7 +41,7 @@ module fpgaecc_host
     output logic        s_axi_rvalid,
     input  logic        s_axi_rready,
 
-    output logic                             engine_rst_no,
+    output logic         [Engines-1:0]       engine_rst_no,
     input  engine_info_t [Engines-1:0]       info_i,         // constant
     output logic         [Engines-1:0]       job_valid_o,
     input  logic         [Engines-1:0]       job_ready_i,
@@ -61,7 +61,7 @@ module fpgaecc_host
   end
 
   // Unpacked, so that a simulator does not shift them out of wide words for each slot.
-  logic [31:0] opcodes[Engines], engine_data[Engines];
+  logic [31:0] opcodes[Engines], bounds[Engines], engine_data[Engines];
   logic [7:0] flags[Engines];
   curves_t curves[Engines];
   job_end_t job_end[Engines];
@@ -72,6 +72,7 @@ module fpgaecc_host
     assign opcodes[e]     = info_i[e].opcodes;
     assign flags[e]       = info_i[e].flags;
     assign curves[e]      = info_i[e].curves;
+    assign bounds[e]      = info_i[e].cycle_bound;
     assign job_end[e]     = end_i[e];
     assign job_ended[e]   = end_i[e].valid;
     assign access[e]      = access_i[e];
@@ -110,6 +111,7 @@ module fpgaecc_host
   );
 
   logic [Slots-1:0] clearing, busy, ended, done, queued, aborting;
+  logic job_rst_n;
 
   assign abort_o = MaxSlots'(aborting);
 
@@ -130,7 +132,7 @@ module fpgaecc_host
       .busy_i         (busy),
       .ended_i        (ended),
       .irq_o,
-      .job_rst_no     (engine_rst_no)
+      .job_rst_no     (job_rst_n)
   );
 
   fpgaecc_profile #(
@@ -171,14 +173,14 @@ module fpgaecc_host
   );
 
   job_t job[Slots];
-  logic [Engines-1:0] able[Slots], start[Slots];
+  logic [Engines-1:0] able[Slots], start[Slots], holder[Slots];
 
   fpgaecc_slot_bank #(
       .Slots  (Slots),
       .Engines(Engines)
   ) u_slots (
       .clk_i,
-      .rst_ni        (engine_rst_no),
+      .rst_ni        (job_rst_n),
       .write_select_i(write_select),
       .write_i       (slot_write),
       .write_able_i  (write_able),
@@ -194,10 +196,30 @@ module fpgaecc_host
       .job_o         (job),
       .able_o        (able),
       .start_i       (start),
+      .holder_o      (holder),
+      .engine_rst_ni (engine_rst_no),
       .opcodes_i     (opcodes),
       .end_i         (job_end),
       .access_i      (access),
       .engine_data_o (engine_data)
+  );
+
+  logic [Engines-1:0] open, offered;
+
+  assign job_valid_o = offered & open;
+
+  fpgaecc_watchdog #(
+      .Slots  (Slots),
+      .Engines(Engines)
+  ) u_watchdog (
+      .clk_i,
+      .rst_ni   (job_rst_n),
+      .bounds_i (bounds),
+      .holders_i(holder),
+      .taken_i  (job_valid_o & job_ready_i),
+      .end_i    (job_end),
+      .open_o   (open),
+      .engine_rst_no
   );
 
   fpgaecc_dispatcher #(
@@ -205,14 +227,15 @@ module fpgaecc_host
       .Engines(Engines)
   ) u_dispatcher (
       .clk_i,
-      .rst_ni     (engine_rst_no),
+      .rst_ni     (job_rst_n),
       .queued_i   (queued),
       .job_i      (job),
       .able_i     (able),
       .start_o    (start),
-      .job_valid_o,
-      .job_ready_i,
+      .job_valid_o(offered),
+      .job_ready_i(job_ready_i & open),
       .job_o,
+      .engine_rst_ni(engine_rst_no),
       .job_ended_i(job_ended)
   );
 

@@ -69,6 +69,17 @@ package fpgaecc_host_pkg;
     return word_address_t'(offset_in(address, DataStride) >> 2);
   endfunction
 
+  // Whether an engine's code passes the job on.
+  function automatic logic is_step(logic [7:0] code);
+    return (code & ~8'h1f) == StatusContinue && StepOpcodes[code[4:0]];
+  endfunction
+
+  // Whether the opcode is one with a secret. None of those succeeds without a result.
+  function automatic logic gives_result(logic [7:0] opcode);
+    return opcode inside {OpModExp, OpRsaPrivate, OpRsaCrt, OpPointMul, OpEcdsaSign, OpX25519,
+                          OpBinaryPointMul, OpBinaryEcdsaSign, StepSignFinish};
+  endfunction
+
   function automatic logic is_result(word_address_t address);
     return address >= word_address_t'(BlockResult * BlockWords);
   endfunction

@@ -12,7 +12,9 @@
 // decides the code. Reset drops the job and leads to the second wipe.
 //
 // Once a read has met a parity error, the job ends with CHECK_FAILED and gives no more results. If
-// it was already DONE its code changes, so a host reads STATUS again after the results.
+// it was already DONE its code changes, so a host reads STATUS again after the results. It also ends
+// with CHECK_FAILED if its engine is reset, passes it to a step that no engine has, or claims OK for
+// an operation on a secret and has written no result.
 module fpgaecc_slot
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -45,6 +47,8 @@ module fpgaecc_slot
     // The engines
     input  logic [31:0]        opcodes_i       [Engines],  // constant
     output logic               abort_o,
+    output logic [Engines-1:0] holder_o,  // one-hot in RUNNING, else zero
+    input  logic [Engines-1:0] engine_rst_ni,
     input  job_end_t           end_i           [Engines],
     input  slot_access_t       access_i        [Engines],
     output logic [Engines-1:0] access_granted_o,
@@ -57,8 +61,9 @@ module fpgaecc_slot
   curve_id_t curve_q;
   logic [63:0] sizes_q;
   logic [31:0] cycles_q;
-  logic [Engines-1:0] holder_q;  // one-hot in RUNNING, else zero
+  logic [Engines-1:0] holder_q;
   logic ok_q;  // the results outlive the first wipe
+  logic lacks_result_q;
   logic corrupt, corrupt_q;
   logic wipe_operands_q, wipe_results_q, wiping;
 
@@ -70,6 +75,7 @@ module fpgaecc_slot
   assign wiped     = state_q == StateWiping && !(wipe_operands_q || wipe_results_q || wiping);
 
   assign ended_o   = wiped && busy_o;
+  assign holder_o  = holder_q;
   assign queued_o  = state_q == StateQueued && !abort_o;
   assign job_o     = '{curve: curve_q, slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q};
   assign status_o  = '{state: state_q, code: code_q, tag: tag_q, cycles: cycles_q};
@@ -77,6 +83,9 @@ module fpgaecc_slot
   // Whether the job stops in this cycle, and with which code.
   logic stop;
   logic [7:0] code;
+  logic [Engines-1:0] lost;
+
+  assign lost = holder_q & ~engine_rst_ni;
 
   always_comb begin
     stop = 1'b0;
@@ -84,7 +93,7 @@ module fpgaecc_slot
     if (is_free) begin
       stop = write_select_i && write_i.command && write_i.refusal != StatusNone;
     end else if (busy_o) begin
-      stop = state_q == StateQueued && abort_o && start_i == '0;
+      stop = state_q == StateQueued && (abort_o && start_i == '0 || able_o == '0) || lost != '0;
       code = '0;
       for (int e = 0; e < Engines; e++) begin
         if (holder_q[e]) begin
@@ -92,7 +101,9 @@ module fpgaecc_slot
           code |= end_i[e].code;
         end
       end
-      if (corrupt_q) code = StatusCheckFailed;
+      if (corrupt_q || lost != '0 || able_o == '0 || (lacks_result_q && code == StatusOk)) begin
+        code = StatusCheckFailed;
+      end
       if (abort_o || abort_now) code = StatusAborted;
     end
   end
@@ -130,7 +141,7 @@ module fpgaecc_slot
       holder_q <= start_i;
     end
 
-    if (stop && (code & StatusContinue) == StatusContinue) begin
+    if (stop && is_step(code)) begin
       state_q  <= StateQueued;
       holder_q <= '0;
       opcode_q <= 8'(code[4:0]);
@@ -197,6 +208,11 @@ module fpgaecc_slot
         end
       end
     end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (state_q == StateQueued) lacks_result_q <= gives_result(opcode_q);
+    else if (write_bytes != '0 && is_result(write_address)) lacks_result_q <= 1'b0;
   end
 
   fpgaecc_slot_memory u_memory (

@@ -33,8 +33,10 @@ module fpgaecc_slot_bank
     output job_t               job_o  [Slots],
     output logic [Engines-1:0] able_o [Slots],
     input  logic [Engines-1:0] start_i[Slots],
+    output logic [Engines-1:0] holder_o[Slots],
 
     // One for each engine
+    input  logic [Engines-1:0] engine_rst_ni,
     input  logic [31:0]  opcodes_i    [Engines],
     input  job_end_t     end_i        [Engines],
     input  slot_access_t access_i     [Engines],
@@ -83,6 +85,8 @@ module fpgaecc_slot_bank
         .able_o          (able_o[s]),
         .start_i         (start_i[s]),
         .abort_o         (abort_o[s]),
+        .holder_o        (holder_o[s]),
+        .engine_rst_ni,
         .opcodes_i,
         .end_i,
         .access_i,

@@ -119,7 +119,11 @@ class Engine:
         self._dut = dut
         self._lanes = lanes
         self._ports = Lock()
-        lanes["info_i"][index] = _pack(self.info, INFO_WIDTHS)
+        self.declare()
+
+    def declare(self, **changes):
+        self.info = self.info._replace(**changes)
+        self._lanes["info_i"][self.index] = _pack(self.info, INFO_WIDTHS)
 
     def set_capacity(self, jobs):
         self._capacity = jobs
@@ -210,7 +214,7 @@ class HostBench(Bench):
             await Edge(dut.job_valid_o)
             await RisingEdge(dut.clk_i)
             taken = int(dut.job_valid_o.value) & int(dut.job_ready_i.value)
-            if taken and dut.engine_rst_no.value:
+            if taken & int(dut.engine_rst_no.value):
                 assert taken.bit_count() == 1
                 bits = int(dut.job_o.value)
                 sizes = tuple(bits >> 16 * i & 0xFFFF for i in range(4))

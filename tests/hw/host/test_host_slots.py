@@ -2,7 +2,7 @@
 """A slot's life in fpgaecc_host: who reaches its data when, and what is wiped."""
 
 import cocotb
-from cocotb.triggers import FallingEdge, RisingEdge
+from cocotb.triggers import Edge, RisingEdge
 
 from hw.host.bench import (
     ABORT,
@@ -405,9 +405,10 @@ async def _check_fresh_start(bench):
 @host_test
 async def control_reset_drops_jobs_and_keeps_registers(bench):
     async def engine_reset_cycles():
-        await FallingEdge(bench.dut.engine_rst_no)
+        await Edge(bench.dut.engine_rst_no)
+        assert bench.dut.engine_rst_no.value == 0
         start = now()
-        await RisingEdge(bench.dut.engine_rst_no)
+        await Edge(bench.dut.engine_rst_no)
         return now() - start
 
     await _fill_slots_in_every_state(bench)
