@@ -46,12 +46,13 @@ def assigned_names(target: ElementTree.Element) -> Iterator[str]:
 
 
 def expose_state(config: configs.Config, folder: Path) -> Path:
-    """Write a Verilator configuration that makes public whatever is assigned with `<=`."""
+    """Write a Verilator configuration that makes public the ROMs and whatever `<=` assigns."""
     verilate(config, folder, "--xml-only")
     state = set()
     for module in ElementTree.parse(folder / f"{PREFIX}.xml").iter("module"):
         outputs = {port.attrib["name"] for port in module.iterfind("var[@dir='output']")}
-        for assignment in module.iter("assigndly"):
+        contents = module.iterfind(".//initial//assign[arraysel]")
+        for assignment in (*module.iter("assigndly"), *contents):
             for name in assigned_names(assignment[1]):
                 # A writable variable slows every cycle, but a read-only port is a mere copy.
                 access = "rw" if name in outputs else "rd"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The whole device under Verilator, with every register and RAM open to reading and writing.
 
-State is whatever the RTL assigns with `<=`, so nothing here names a signal.
+State is whatever the RTL assigns with `<=`, and the ROMs, so nothing here names a signal.
 """
 
 import ctypes
@@ -38,7 +38,8 @@ class _Comparison(ctypes.Structure):
 def _ram_names() -> set[str]:
     """The arrays that the RTL declares with a `ram_style`."""
     rtl = "".join(path.read_text() for path in rtl_sources())
-    return set(re.findall(r"ram_style[^;]*?(\w+) ?\[[^;\[]*\];", rtl))
+    declarations = " ".join(re.findall(r"ram_style[^;]*;", rtl))
+    return set(re.findall(r"(\w+)\[", declarations))
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,12 @@ class Element:
 
     @property
     def is_ram(self) -> bool:
-        return self.depth > 1 and self.name.rpartition(".")[2] in _ram_names()
+        """A ROM counts as one too."""
+        return self.is_rom or (self.depth > 1 and self.name.rpartition(".")[2] in _ram_names())
+
+    @property
+    def is_rom(self) -> bool:
+        return self.depth > 1 and "_rom." in self.name
 
     @property
     def size(self) -> int:
@@ -178,15 +184,16 @@ class Probe:
         self.write(slot_register(SlotReg.SIZES_LOW, slot), sizes & 0xFFFFFFFF)
         self.write(slot_register(SlotReg.SIZES_HIGH, slot), sizes >> 32)
 
-    def command(self, slot: int, job: Job, tag: int = 1) -> None:
+    def command(self, slot: int, job: Job, tag: int = 1, curve: int = 0) -> None:
         word = layout.SLOT_COMMAND_OPCODE_FIELD.put(job.opcode)
         word |= layout.SLOT_COMMAND_FLAGS_FIELD.put(job.flags)
+        word |= layout.SLOT_COMMAND_CURVE_FIELD.put(curve)
         word |= layout.SLOT_COMMAND_TAG_FIELD.put(tag)
         self.write(slot_register(SlotReg.COMMAND, slot), word)
 
-    def start(self, slot: int, job: Job, tag: int = 1) -> None:
+    def start(self, slot: int, job: Job, tag: int = 1, curve: int = 0) -> None:
         self.load(slot, job)
-        self.command(slot, job, tag)
+        self.command(slot, job, tag, curve)
 
     def control(self, slot: int, bits: int) -> None:
         self.write(slot_register(SlotReg.CONTROL, slot), bits)
