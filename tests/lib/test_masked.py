@@ -63,6 +63,21 @@ def test_a_curve_without_its_cofactor_cannot_be_masked(device):
         Masked(device).point_mul(replace(CURVE, h=0), D)
 
 
-def test_a_binary_engine_refuses_the_flag():
-    with Device("sim:pynq-z2") as device, device.expect_jobs(0), refused("FLAGS"):
-        Masked(device).derive_public("K-163", 5)
+@pytest.mark.parametrize("name", ["K-163", "B-163"])
+def test_a_binary_engine_masks_too(name):
+    curve = named_curve(name)
+    d, k = D % curve.n, K % curve.n
+    outside = curve.add(curve.g, curve.lift_x(0))
+    with Device("sim:pynq-z2") as device:
+        device.mod_mul(1, 1, 3)
+        for operation, arguments, expected in (
+            ("ecdh", (curve, d, outside, False), curve.mul(d, outside)[0]),
+            ("ecdh", (curve, d, outside, True), curve.mul(d * curve.h, outside)[0]),
+            ("sign", (curve, d, b"\x05", k), curve.sign(d, k, 5)),
+        ):
+            cycles = []
+            for operations in (device.submit, Masked(device), Masked(device)):
+                job = getattr(operations, operation)(*arguments)
+                assert job.wait() == expected
+                cycles.append(job.cycles)
+            assert cycles[0] < cycles[1] == cycles[2]

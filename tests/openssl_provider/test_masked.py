@@ -63,6 +63,7 @@ def check_agreement(openssl, masked, opcode, *generate):
     ("curve", "multiply", "sign"),
     [
         ("secp112r2", Opcode.POINT_MUL, Opcode.ECDSA_SIGN),
+        ("sect163k1", Opcode.BINARY_POINT_MUL, Opcode.BINARY_ECDSA_SIGN),
     ],
 )
 def test_curves(system_module, masked, curve, multiply, sign):

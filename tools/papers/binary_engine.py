@@ -90,7 +90,8 @@ class Run:
             if access >> 32 & 3:
                 self.written[block] = self.written.get(block, 0) | access % 2**32 << 32 * word
             self.accesses.append(access >> 32)
-            self._reads.append(operands.get(block, 0) >> 32 * word & 0xFFFFFFFF)
+            number = self.written.get(block, operands.get(block, 0))
+            self._reads.append(number >> 32 * word & 0xFFFFFFFF)
             device.set(read_data_i=self._reads.popleft())
             device.tick()
             if (end := device.get("end_o")) >> 8 == 1 << 5 | SLOT:

@@ -47,7 +47,7 @@ module fpgaecc_binary_engine
   register_address_t word_read_address, word_write_address;
   word_index_t word_read_index, word_write_index;
   logic [M-1:0] elements[ReadPorts], result;
-  logic [31:0] register_word;
+  logic [31:0] register_word, written_word;
 
   fpgaecc_binary_sequencer #(
       .M(M),
@@ -103,6 +103,7 @@ module fpgaecc_binary_engine
       .write_o        (word_write),
       .write_address_o(word_write_address),
       .write_index_o  (word_write_index),
+      .write_word_o   (written_word),
       .read_address_o (word_read_address),
       .read_index_o   (word_read_index),
       .register_word_i(register_word)
@@ -128,7 +129,7 @@ module fpgaecc_binary_engine
       .word_write_i        (word_write),
       .word_write_address_i(word_write_address),
       .word_write_index_i  (word_write_index),
-      .word_i              (read_data_i)
+      .word_i              (written_word)
   );
 
   if (M < MinDegree || M > MaxDegree) begin : g_bad_degree

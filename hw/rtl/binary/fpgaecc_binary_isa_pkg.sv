@@ -17,13 +17,13 @@ package fpgaecc_binary_isa_pkg;
     T3,
     Scalar,
     PointX,
-    PointY,  // the last that may hold a secret
+    PointY,  // the last that may hold a secret, unless the job is masked
     CurveA,
     CurveB,
     Order,
-    Cofactor,
     SavedX,
     SavedY,
+    Cofactor,
     Zero,
     One,
     // The first four again, with the points in the order that the scalar picks. "This" is the one
@@ -33,6 +33,11 @@ package fpgaecc_binary_isa_pkg;
     ThisU,
     OtherU
   } register_e;
+
+  // A masked job has other uses for three of them. Blinded is an integer of twice the length, with
+  // its even words in SavedX and its odd words in SavedY.
+  localparam register_e Blinded = SavedX;
+  localparam register_e Factor = Scalar;  // of the projective coordinates
 
   typedef logic [4:0] register_address_t;
   typedef logic [$clog2(fpgaecc_binary_pkg::MaxDegree / 2 + 1)-1:0] squarings_t;
@@ -71,21 +76,27 @@ package fpgaecc_binary_isa_pkg;
     return operand.address ^ register_address_t'(operand.picked && swap);
   endfunction
 
-  typedef enum logic [3:0] {
+  typedef enum logic [4:0] {
     Skip,
     Wait,          // for all earlier instructions, and their checks
     Finish,        // waits likewise, and ends the job with `status`
     Compute,
-    ScanScalar,    // starts on the size1 bits of register `a`, from the top
+    ScanScalar,    // starts on the size1 bits of `a`, from the top; if masked, on all of Blinded
     ScanShifted,   // the same, times the cofactor if that is a power of two
     ScanCofactor,  // starts on the size2 bits of register `a`
+    ScanPeriod,    // starts on its size3 bits
+    ScanBlinding,  // starts on as many of its bits as a blinding number has
     CheckField,    // fails with `status` unless size0 and `block` are the engine's field
     LoadElement,   // fails with `status` if the degree is m or more
     LoadOrder,     // fails unless the sizes fit, and the number is odd and has size1 bits
     LoadScalar,    // fails with `status` unless the number is in [1, Order)
     LoadNumber,    // notes whether it is 2^(size2 - 1)
+    LoadBlinding,  // the block's words from the last one down
+    Add,           // Blinded += `block`
+    DoubleAndAdd,  // Blinded = 2 * Blinded + `block` * the bit last taken from register `a`
+    StorePeriod,   // the low half of Blinded
     Store,         // register `a`
-    StoreCycles    // those from the first scan to the first store
+    StoreCycles    // those from the first scan to the first Store
   } action_e;
 
   // What Compute does about its operand `a`. A failure ends the job a few cycles later.
@@ -109,6 +120,7 @@ package fpgaecc_binary_isa_pkg;
     IfZero,
     IfSubgroup,
     IfCofactor,
+    IfMasked,
     UnlessPowerOfTwo,
     UnlessLastBit,
     LoopOrAlways  // restarts the routine unless this is the last bit; then `flow` applies
@@ -135,6 +147,13 @@ package fpgaecc_binary_isa_pkg;
     CofactorLadder,
     ClearCofactor,
     BaseLadder,
+    BlindScalar,
+    BlindNonce,
+    BlindingTerm,
+    TimesOrder,
+    TimesPeriod,
+    DrawFactor,
+    MaskedLadder,
     Ladder,
     LadderStep,
     ToAffine,
@@ -177,8 +196,10 @@ package fpgaecc_binary_isa_pkg;
   typedef struct packed {
     logic                           wrong_degree;
     logic                           out_of_range;
+    logic                           masked;         // only where there is a secret scalar
     fpgaecc_binary_pkg::bit_count_t order_bits;
     fpgaecc_binary_pkg::bit_count_t cofactor_bits;
+    fpgaecc_binary_pkg::bit_count_t period_bits;    // size3 of a masked multiplication, else 0
   } sizes_t;
 
 endpackage

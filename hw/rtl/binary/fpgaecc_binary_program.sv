@@ -72,6 +72,11 @@ module fpgaecc_binary_program
     return made;
   endfunction
 
+  // `scanned` must be the register of the scan that is under way.
+  function automatic instruction_t double_and_add(int block, register_e scanned);
+    return store(block, scanned, DoubleAndAdd);
+  endfunction
+
   function automatic instruction_t copy(register_e target, register_e source);
     return compute(target, Zero, Zero, 1, source);
   endfunction
@@ -143,7 +148,7 @@ module fpgaecc_binary_program
     case (step)
       0: return go(check_field(), Call, LoadCurve);
       1: return load(LoadScalar, Scalar, BlockScalar, StatusScalarRange);
-      2: return coordinate(PointX, BlockPointX);
+      2: return go(coordinate(PointX, BlockPointX), Call, BlindScalar, IfMasked);
       3: return go(coordinate(PointY, BlockPointY), Call, CheckPoint);
       4: return go(act(Skip), Jump, CofactorMul, IfCofactor);
       5: return go(scan(ScanScalar, Scalar), Call, Ladder);
@@ -195,7 +200,7 @@ module fpgaecc_binary_program
     case (step)
       0: return go(check_field(), Call, LoadCurve);
       1: return load(LoadScalar, Scalar, BlockNonce, StatusNonceRange);
-      2: return coordinate(PointX, BlockBaseX);
+      2: return go(coordinate(PointX, BlockBaseX), Call, BlindNonce, IfMasked);
       3: return go(coordinate(PointY, BlockBaseY), Call, CheckPoint);
       4: return go(scan(ScanScalar, Scalar), Call, Ladder);
       5: return go(check(ThisU, FailIfZero, StatusAtInfinity), Call, ToAffine);
@@ -335,13 +340,74 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
+  // Blinded = k + r * n * h. The point need not be in the subgroup, so the period is n * h. Blinded
+  // is zero when a job starts.
+  function automatic instruction_t blind_scalar(int step);
+    case (step)
+      0: return load(LoadNumber, Cofactor, BlockCofactor);
+      1: return go(scan(ScanPeriod, Cofactor), Call, TimesOrder);
+      2: return go(act(Skip), Call, BlindingTerm);
+      default: return go(load(Add, Blinded, BlockScalar), Jump, DrawFactor);
+    endcase
+  endfunction
+
+  // Blinded = k + r * n.
+  function automatic instruction_t blind_nonce(int step);
+    case (step)
+      0: return load(Add, Blinded, BlockCurveN);
+      1: return go(act(Wait), Call, BlindingTerm);
+      default: return go(load(Add, Blinded, BlockNonce), Jump, DrawFactor);
+    endcase
+  endfunction
+
+  // Multiplies the period in Blinded by r, which comes from the top of RANDOM.
+  function automatic instruction_t blinding_term(int step);
+    case (step)
+      0: return store(BlockScratch1, Blinded, StorePeriod);
+      1: return load(LoadBlinding, Scalar, BlockRandom);
+      2: return copy(SavedX, Zero);
+      3: return copy(SavedY, Zero);
+      default: return go(scan(ScanBlinding, Scalar), Jump, TimesPeriod);
+    endcase
+  endfunction
+
+  // Blinded, which is zero, becomes `block` times the number being scanned, by Horner's rule.
+  function automatic instruction_t times(int step, routine_e self, int block, register_e scanned);
+    case (step)
+      0: return act(Skip);
+      1: return take_bit(act(Wait));
+      2: return go(double_and_add(block, scanned), Jump, self, UnlessLastBit);
+      default: return go(take_bit(act(Wait)), Return);
+    endcase
+  endfunction
+
+  // Factor = the low M bits of RANDOM, or 1 if those are 0.
+  function automatic instruction_t draw_factor(int step);
+    case (step)
+      0: return load(LoadNumber, Factor, BlockRandom);
+      1: return check(Factor, NoteZero);
+      2: return act(Wait);
+      default: return go(c_if_zero(compute(Factor, Factor, One, 1, One)), Return);
+    endcase
+  endfunction
+
   // It starts from (infinity, P), so that leading zeros are steps like any other.
   function automatic instruction_t ladder(int step);
     case (step)
-      0: return copy(T3, One);
+      0: return go(copy(T3, One), Jump, MaskedLadder, IfMasked);
       1: return copy(T2, Zero);
       2: return copy(T0, One);
       default: return go(take_bit(copy(T1, PointX)), Jump, LadderStep);
+    endcase
+  endfunction
+
+  // The same points as (f : 0) and (x f^2 : f^2), for the random factor f.
+  function automatic instruction_t masked_ladder(int step);
+    case (step)
+      0: return copy(T3, Factor);
+      1: return copy(T2, Zero);
+      2: return copy(T0, Factor);
+      default: return go(take_bit(compute(T1, PointX, Factor, 2)), Jump, LadderStep);
     endcase
   endfunction
 
@@ -358,11 +424,19 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
-  // The same two routines where the multipliers hold the points themselves.
+  // The same three routines where the multipliers hold the points themselves.
   function automatic instruction_t parallel_ladder(int step);
     case (step)
-      0: return in_mode(LadderStart, T0, One);
+      0: return go(in_mode(LadderStart, T0, One), Jump, MaskedLadder, IfMasked);
       default: return go(take_bit(act(Skip)), Jump, LadderStep);
+    endcase
+  endfunction
+
+  // LadderStart leaves s = x f and t = 0, from which LadderCombine makes the sum (x s^2 : s^2).
+  function automatic instruction_t parallel_masked_ladder(int step);
+    case (step)
+      0: return in_mode(LadderStart, T0, Factor);
+      default: return go(take_bit(in_mode(LadderCombine, T0)), Jump, LadderStep);
     endcase
   endfunction
 
@@ -445,6 +519,13 @@ module fpgaecc_binary_program
       CofactorLadder: return cofactor_ladder(step);
       ClearCofactor: return clear_cofactor(step);
       BaseLadder: return base_ladder(step);
+      BlindScalar: return blind_scalar(step);
+      BlindNonce: return blind_nonce(step);
+      BlindingTerm: return blinding_term(step);
+      TimesOrder: return times(step, TimesOrder, BlockCurveN, Cofactor);
+      TimesPeriod: return times(step, TimesPeriod, BlockScratch1, Scalar);
+      DrawFactor: return draw_factor(step);
+      MaskedLadder: return ThreeMultipliers ? parallel_masked_ladder(step) : masked_ladder(step);
       Ladder: return ThreeMultipliers ? parallel_ladder(step) : ladder(step);
       LadderStep: return ThreeMultipliers ? parallel_ladder_step(step) : ladder_step(step);
       ToAffine: return to_affine(step);

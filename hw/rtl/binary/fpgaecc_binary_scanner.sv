@@ -15,6 +15,7 @@ module fpgaecc_binary_scanner
     input  bit_count_t  zeros_i,
     input  logic        take_i,
     output logic        last_o,        // the next take_i ends the last step
+    output logic        bit_o,         // secret: the one last taken
     output logic        swap_o,        // secret
     output logic        reading_o,
     output word_index_t word_index_o,
@@ -24,11 +25,12 @@ module fpgaecc_binary_scanner
   localparam int Sign = $bits(bit_count_t);
 
   logic [Sign:0] index_q;  // negative past the scalar's end
-  bit_count_t steps_q;
+  logic [Sign:0] steps_q;
   logic [4:0] position_q;
   logic past_end_q, previous_q, current;
 
   assign word_index_o = index_q[Sign-1:5];
+  assign bit_o        = previous_q;
   assign current      = !past_end_q && word_i[position_q];
 
   always_ff @(posedge clk_i) begin
@@ -37,7 +39,7 @@ module fpgaecc_binary_scanner
     if (take_i) begin
       index_q    <= index_q - 1'b1;
       steps_q    <= steps_q - 1'b1;
-      last_o     <= steps_q == bit_count_t'(1);
+      last_o     <= steps_q == (Sign + 1)'(1);
       reading_o  <= !last_o;
       previous_q <= current;
       swap_o     <= current != previous_q;
@@ -45,7 +47,7 @@ module fpgaecc_binary_scanner
 
     if (start_i) begin
       index_q   <= {1'b0, bits_i} - 1'b1;
-      steps_q   <= bits_i + zeros_i;
+      steps_q   <= {1'b0, bits_i} + {1'b0, zeros_i};
       last_o    <= 1'b0;
       reading_o <= 1'b1;
     end

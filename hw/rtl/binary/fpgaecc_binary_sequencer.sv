@@ -99,7 +99,9 @@ module fpgaecc_binary_sequencer
       Skip: issued_o = running_q;
       Wait, Finish: issued_o = running_q && core_idle_i && transfer_idle_i;
       Compute: issued_o = compute_o && core_ready_i;
-      ScanScalar, ScanShifted, ScanCofactor: issued_o = running_q && transfer_idle_i;
+      ScanScalar, ScanShifted, ScanCofactor, ScanPeriod, ScanBlinding: begin
+        issued_o = running_q && transfer_idle_i;
+      end
       default: issued_o = running_q && core_idle_i && transfer_ready_i;
     endcase
   end
@@ -126,6 +128,7 @@ module fpgaecc_binary_sequencer
       IfZero: holds = zero_q;
       IfSubgroup: holds = subgroup_q;
       IfCofactor: holds = cofactor_q;
+      IfMasked: holds = sizes_o.masked;
       UnlessPowerOfTwo: holds = !power_of_two_i;
       UnlessLastBit: holds = !last_bit_i;
       LoopOrAlways: holds = last_bit_i;
@@ -172,15 +175,23 @@ module fpgaecc_binary_sequencer
 
   // The job.
 
-  function automatic sizes_t sizes_of(logic [15:0] degree, logic [15:0] order_bits,
-                                      logic [15:0] cofactor_bits);
+  function automatic sizes_t sizes_of(logic [7:0] opcode, logic masked, logic [3:0][15:0] sizes);
     sizes_t checked;
+    logic [15:0] degree, order_bits, cofactor_bits, period_bits;
+    {period_bits, cofactor_bits, order_bits, degree} = sizes;
+    checked.masked = masked && opcode inside {OpBinaryPointMul, OpBinaryEcdsaSign};
     checked.wrong_degree = degree != 16'(M);
     // By Hasse's bound the curve has under 2^(M + 1) points.
     checked.out_of_range = order_bits < 16'd2 || order_bits > 16'(M + 1)
         || 17'(order_bits) + 17'(cofactor_bits) > 17'(M + 2);
     checked.order_bits = bit_count_t'(order_bits);
     checked.cofactor_bits = bit_count_t'(cofactor_bits);
+    checked.period_bits = '0;
+    if (masked && opcode == OpBinaryPointMul) begin
+      checked.period_bits = bit_count_t'(period_bits);
+      checked.out_of_range |= period_bits == '0 || period_bits < cofactor_bits
+          || 17'(order_bits) + 17'(period_bits) > 17'(M + 2);
+    end
     return checked;
   endfunction
 
@@ -196,7 +207,7 @@ module fpgaecc_binary_sequencer
       end_o.slot <= job_i.slot;
       subgroup_q <= job_i.flags[FlagSubgroup];
       cofactor_q <= job_i.sizes[2] != '0;
-      sizes_o    <= sizes_of(job_i.sizes[0], job_i.sizes[1], job_i.sizes[2]);
+      sizes_o    <= sizes_of(job_i.opcode, job_i.flags[FlagMasked], job_i.sizes);
     end
 
     if (running_q) begin
@@ -210,7 +221,9 @@ module fpgaecc_binary_sequencer
     end
 
     if (wipe_o) begin
-      if (secrets_wiped_i) {end_o.valid, has_job_q} <= {has_job_q, 1'b0};
+      if (sizes_o.masked ? all_wiped_i : secrets_wiped_i) begin
+        {end_o.valid, has_job_q} <= {has_job_q, 1'b0};
+      end
       if (all_wiped_i) {wipe_o, job_ready_o} <= 2'b01;
     end
 

@@ -3,6 +3,8 @@
 // The instructions that move numbers between the slot and the registers, a word a cycle, and the
 // scans, which share its read port.
 //
+// An addition to Blinded is a load whose words pass through fpgaecc_binary_adder.
+//
 // Loads may follow one another without a gap. Each is checked as its words arrive, and fails on
 // the cycle after the last. Nothing else may write the registers while loading_o is high.
 module fpgaecc_binary_transfer
@@ -36,10 +38,11 @@ module fpgaecc_binary_transfer
     output slot_access_t access_o,
     input  logic [31:0]  read_data_i,
 
-    // The registers. What is written is read_data_i.
+    // The registers
     output logic              write_o,
     output register_address_t write_address_o,
     output word_index_t       write_index_o,
+    output logic [31:0]       write_word_o,
     output register_address_t read_address_o,
     output word_index_t       read_index_o,
     input  logic [31:0]       register_word_i
@@ -47,6 +50,8 @@ module fpgaecc_binary_transfer
 
   localparam int Words = operand_words(M);
   localparam word_index_t LastWord = word_index_t'(Words - 1);
+  localparam word_index_t LastBlindedWord = word_index_t'(blinded_words(M) - 1);
+  localparam bit_count_t BlindingBits = bit_count_t'(blinding_bits(M));
   localparam logic [1023:0] PolynomialWords = 1024'(Polynomial);
 
   // One word of a transfer.
@@ -60,21 +65,26 @@ module fpgaecc_binary_transfer
 
   beat_t request_q, arrivals_q[SlotReadLatency+1];
   /* verilator lint_off UNUSEDSIGNAL */
-  beat_t approaching, arrived, judged_q;
+  beat_t distant, approaching, arrived, judged_q;
   /* verilator lint_on UNUSEDSIGNAL */
   logic [4:0] block_q;
   logic [9:0] slot_address_q;
-  logic [31:0] word_q;  // for the slot, for the scanner, or of Order to compare with
+  logic [31:0] word_q;  // for the slot, for the scanner, or to compare with or add to
   logic [23:0] cycles_q;
   logic is_scan, stores, writes_q, counting_q;
 
-  assign is_scan = instruction_i.action inside {ScanScalar, ScanShifted, ScanCofactor};
-  assign stores = request_q.action inside {Store, StoreCycles};
+  function automatic logic adds(action_e action);
+    return action inside {Add, DoubleAndAdd};
+  endfunction
+
+  assign is_scan = instruction_i.action inside {[ScanScalar : ScanBlinding]};
+  assign stores = request_q.action inside {StorePeriod, Store, StoreCycles};
+  assign distant = arrivals_q[SlotReadLatency-2];
   assign approaching = arrivals_q[SlotReadLatency-1];
   assign arrived = arrivals_q[SlotReadLatency];
 
-  assign ready_o = !request_q.valid || request_q.index == LastWord
-      || request_q.action == StoreCycles;
+  assign ready_o = !request_q.valid || request_q.action == StoreCycles
+      || request_q.index == (adds(request_q.action) ? LastBlindedWord : LastWord);
   assign idle_o = !request_q.valid && !loading_o;
   assign access_o = '{slot: slot_i, address: slot_address_q, write: {2{writes_q}}, data: word_q};
 
@@ -88,7 +98,7 @@ module fpgaecc_binary_transfer
   always_ff @(posedge clk_i) begin
     writes_q <= request_q.valid && stores;
     if (request_q.valid) begin
-      slot_address_q  <= {block_q, request_q.index};
+      slot_address_q  <= {block_q, request_q.index ^ {5{request_q.action == LoadBlinding}}};
       request_q.index <= request_q.index + 1'b1;
       request_q.valid <= !ready_o;
     end
@@ -98,7 +108,8 @@ module fpgaecc_binary_transfer
       request_q <= '{
           valid: !is_scan,
           action: instruction_i.action,
-          address: is_scan || instruction_i.action == Store ? source_i : target_i,
+          address: is_scan || instruction_i.action inside {Store, DoubleAndAdd}
+              ? source_i : target_i,
           index: '0,
           status: instruction_i.status
       };
@@ -119,31 +130,86 @@ module fpgaecc_binary_transfer
 
   // The registers.
 
-  logic scanning, compares;
-  word_index_t scan_index;
+  typedef struct packed {
+    register_address_t address;
+    word_index_t       index;
+  } place_t;
 
-  assign compares        = approaching.valid && approaching.action == LoadScalar;
-  assign read_address_o  = compares ? Order : request_q.address;
-  assign read_index_o    = compares ? approaching.index : scanning ? scan_index : request_q.index;
-  assign write_o         = arrived.valid && arrived.action != CheckField;
-  assign write_address_o = arrived.address;
-  assign write_index_o   = arrived.index;
+  function automatic place_t in_blinded(word_index_t index);
+    return '{address: Blinded | register_address_t'(index[0]), index: index >> 1};
+  endfunction
+
+  logic scanning, scanned_bit, compares_q, accumulates_q, uses_blinded_q;
+  word_index_t scan_index, wanted_index;
+  bit_count_t blinded_bits_q, scan_bits;
+  logic [31:0] sum;
+
+  // Both are about `approaching`. Decoded a cycle early, they are off the path through the RAM.
+  always_ff @(posedge clk_i) begin
+    compares_q    <= !wipe_i && distant.valid && distant.action == LoadScalar;
+    accumulates_q <= !wipe_i && distant.valid && adds(distant.action);
+  end
+
+  assign wanted_index = scanning ? scan_index : request_q.index;
+  assign write_o      = arrived.valid && arrived.action != CheckField;
+
+  always_comb begin
+    if (compares_q) {read_address_o, read_index_o} = {Order, approaching.index};
+    else if (accumulates_q) {read_address_o, read_index_o} = in_blinded(approaching.index);
+    else if (uses_blinded_q) {read_address_o, read_index_o} = in_blinded(wanted_index);
+    else {read_address_o, read_index_o} = {request_q.address, wanted_index};
+
+    if (adds(arrived.action)) {write_address_o, write_index_o} = in_blinded(arrived.index);
+    else {write_address_o, write_index_o} = {arrived.address, arrived.index};
+  end
+
+  always_comb begin
+    case (instruction_i.action)
+      ScanCofactor: scan_bits = sizes_i.cofactor_bits;
+      ScanPeriod: scan_bits = sizes_i.period_bits;
+      ScanBlinding: scan_bits = BlindingBits;
+      default: scan_bits = sizes_i.masked ? blinded_bits_q : sizes_i.order_bits;
+    endcase
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (loading_o) blinded_bits_q <= sizes_i.order_bits + sizes_i.period_bits + BlindingBits;
+    if (issued_i && (is_scan || instruction_i.action >= CheckField)) begin
+      uses_blinded_q <= instruction_i.action == StorePeriod
+          || sizes_i.masked && instruction_i.action inside {ScanScalar, ScanShifted};
+    end
+  end
+
+  fpgaecc_binary_adder u_adder (
+      .clk_i,
+      .wipe_i,
+      .load_i   (accumulates_q),
+      .first_i  (approaching.index == '0),
+      .double_i (approaching.action == DoubleAndAdd),
+      .include_i(approaching.index <= LastWord && (approaching.action == Add || scanned_bit)),
+      .total_i  (word_q),
+      .term_i   (read_data_i),
+      .sum_o    (sum)
+  );
+
+  assign write_word_o = adds(arrived.action) ? sum : read_data_i;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i) word_q <= '0;
     else if (request_q.valid && request_q.action == StoreCycles) word_q <= 32'(cycles_q);
-    else if (request_q.valid || scanning || compares) word_q <= register_word_i;
+    else if (request_q.valid || scanning || compares_q || accumulates_q) word_q <= register_word_i;
   end
 
   fpgaecc_binary_scanner u_scanner (
       .clk_i,
       .wipe_i,
       .start_i(issued_i && is_scan),
-      .bits_i(instruction_i.action == ScanCofactor ? sizes_i.cofactor_bits : sizes_i.order_bits),
+      .bits_i(scan_bits),
       .zeros_i(instruction_i.action == ScanShifted && power_of_two_o
                ? sizes_i.cofactor_bits - 1'b1 : '0),
       .take_i(issued_i && instruction_i.takes_bit),
       .last_o(last_bit_o),
+      .bit_o(scanned_bit),
       .swap_o,
       .reading_o(scanning),
       .word_index_o(scan_index),
@@ -188,8 +254,7 @@ module fpgaecc_binary_transfer
   always_ff @(posedge clk_i) begin
     judged_q.valid <= 1'b0;
     if (loading_o) begin
-      top_q <= (arrivals_q[SlotReadLatency-2].action == LoadOrder
-                ? sizes_i.order_bits : sizes_i.cofactor_bits) - 1'b1;
+      top_q <= (distant.action == LoadOrder ? sizes_i.order_bits : sizes_i.cofactor_bits) - 1'b1;
       pattern_q <= pattern_of(approaching.action, approaching.index, top_q);
     end
     if (arrived.valid) begin

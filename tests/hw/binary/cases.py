@@ -105,6 +105,17 @@ def verify_points(curve, key, u1, u2):
     return Case(job, CONTINUE | Step.VERIFY_FINISH, {Block.SCRATCH_0: total[0]})
 
 
+def masked(case, random):
+    """The same job with the flag MASKED, which must have the same outcome."""
+    job, operands = case.job, {**case.job.operands, Block.RANDOM: random}
+    sizes, period = list(job.sizes), operands[Block.CURVE_N]
+    if job.opcode == Opcode.BINARY_POINT_MUL:
+        sizes.append(operands[Block.COFACTOR].bit_length())
+        period *= operands[Block.COFACTOR]
+    job = replace(job, sizes=sizes, operands=operands, flags=job.flags | 1 << Flag.MASKED)
+    return replace(case, job=job, results={**case.results, Block.SCRATCH_1: period})
+
+
 def refusals(curve):
     """One job or more for each way to be refused."""
     m, n_bits, (x, y) = curve.field_bits, curve.n.bit_length(), curve.g

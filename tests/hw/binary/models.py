@@ -26,7 +26,7 @@ def _probed(*arguments):
     plain = engine(*arguments)
     inputs, outputs = (
         {**plain.inputs, "probe_i": 1, "fault_i": 1},
-        {**plain.outputs, "state_o": 6144},
+        {**plain.outputs, "state_o": 6144, "ladder_bits_o": 128, "ladder_value_o": 64},
     )
     return replace(plain, name=PROBE.stem, inputs=inputs, outputs=outputs)
 
@@ -73,6 +73,16 @@ def device_of(name):
     device = _small_devices()[name] if small else _configured_device(name)
     device.reset()
     return device
+
+
+def state_of(device):
+    """Every register of a probed engine."""
+    device.set(probe_i=1)
+    device.settle()
+    state = device.get("state_o")
+    device.set(probe_i=0)
+    device.settle()
+    return state
 
 
 def polynomial_of(device):

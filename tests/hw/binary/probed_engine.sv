@@ -20,7 +20,9 @@ module probed_engine
     input  logic [31:0]         read_data_i,
     input  logic                probe_i,
     input  logic                fault_i,
-    output logic [2:0][2047:0]  state_o
+    output logic [2:0][2047:0]  state_o,
+    output logic [127:0]        ladder_bits_o,  // of the job so far, the latest lowest
+    output logic [63:0]         ladder_value_o  // what the core writes in a ladder step, else 0
 );
 
   localparam int FrontEnd = 0, Core = 1, Multipliers = 2;
@@ -32,6 +34,17 @@ module probed_engine
     if (fault_i) begin
       u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] <=
           u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] ^ 32'd4;
+    end
+  end
+
+  logic in_step;
+  assign in_step = u.u_sequencer.address_q.routine == fpgaecc_binary_isa_pkg::LadderStep;
+  assign ladder_value_o = in_step && u.write ? 64'(u.result) : '0;
+
+  always @(posedge clk_i) begin
+    if (job_valid_i) ladder_bits_o <= '0;
+    if (in_step && u.u_transfer.u_scanner.take_i) begin
+      ladder_bits_o <= {ladder_bits_o, u.u_transfer.u_scanner.previous_q};
     end
   end
 
@@ -48,6 +61,9 @@ module probed_engine
       u.u_transfer.below_order_q, u.u_transfer.odd_q, u.u_transfer.u_scanner.index_q,
       u.u_transfer.u_scanner.steps_q, u.u_transfer.u_scanner.position_q,
       u.u_transfer.u_scanner.past_end_q, u.u_transfer.u_scanner.previous_q,
+      u.u_transfer.uses_blinded_q, u.u_transfer.blinded_bits_q, u.u_transfer.u_adder.double_q,
+      u.u_transfer.u_adder.include_q, u.u_transfer.u_adder.carry_q, u.u_transfer.u_adder.top_bit_q,
+      u.u_transfer.compares_q, u.u_transfer.accumulates_q,
       u.u_registers.wiping_q, u.swap, u.a_is_zero, u.instruction
     };
     for (int n = 0; n <= fpgaecc_binary_isa_pkg::One; n++) begin

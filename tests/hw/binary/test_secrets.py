@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from hw.binary import cases
-from hw.binary.models import PROBE, WORD_EDGE_ENGINES, device_of, polynomial_of
+from hw.binary.models import PROBE, WORD_EDGE_ENGINES, device_of, polynomial_of, state_of
 from papers.binary_engine import SLOT, Run
 from regmap.layout import Status
 from support.paths import ROOT, full_run
@@ -20,15 +20,6 @@ each_kind = pytest.mark.parametrize("name", WORD_EDGE_ENGINES)
 def test_the_probe_has_every_register():
     rtl = "".join(path.read_text() for path in (ROOT / "hw/rtl/binary").rglob("*.sv"))
     assert set(re.findall(r"\w+_q\b", rtl)) <= set(re.findall(r"\w+", PROBE.read_text()))
-
-
-def _state(device):
-    device.set(probe_i=1)
-    device.settle()
-    state = device.get("state_o")
-    device.set(probe_i=0)
-    device.settle()
-    return state
 
 
 def _cycles(length):
@@ -66,9 +57,9 @@ def test_nothing_of_a_secret_is_left_at_the_end(name):
         working, ended = set(), set()
         for case in twins:
             run = Run(device, case.job).advance(length - ABORT_CYCLES)
-            working.add(_state(device))
+            working.add(state_of(device))
             assert run.advance(ABORT_CYCLES).status == case.status
-            ended.add(_state(device))
+            ended.add(state_of(device))
         assert (len(working), len(ended)) == (2, 1)
 
 
@@ -82,7 +73,7 @@ def test_an_abort_in_any_cycle_ends_the_job_soon_and_wiped(name):
         for case in twins:
             product.run(device)
             assert _abort_after(device, case.job, cycles).status == Status.ABORTED
-            states.append(_state(device))
+            states.append(state_of(device))
         assert states[0] == states[1], cycles
     twins[0].run(device)
 
@@ -106,7 +97,7 @@ def test_reset_in_any_cycle_drops_the_job_and_wipes(name):
             device.reset()
             device.until("job_ready_o", ("end_o", 13), ("access_o", 32), limit=32)
             assert device.get("job_ready_o")
-            states.append(_state(device))
+            states.append(state_of(device))
         assert states[0] == states[1], cycles
     twins[0].run(device)
 

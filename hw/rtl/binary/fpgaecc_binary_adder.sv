@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+
+// Adds long integers a word a cycle, least significant first, to blind a scalar.
+//
+// load_i and the three inputs beside it announce a word. In the next cycle total_i and term_i have
+// it, and sum_o is that word of total + term. The total may be doubled, and the term left out.
+module fpgaecc_binary_adder (
+    input  logic        clk_i,
+    input  logic        wipe_i,
+    input  logic        load_i,
+    input  logic        first_i,
+    input  logic        double_i,
+    input  logic        include_i,  // secret
+    input  logic [31:0] total_i,
+    input  logic [31:0] term_i,
+    output logic [31:0] sum_o
+);
+
+  logic double_q, include_q, carry_q, top_bit_q, carry;
+  logic [31:0] total, term;
+
+  assign total = double_q ? {total_i[30:0], top_bit_q} : total_i;
+  assign term = include_q ? term_i : '0;
+  assign {carry, sum_o} = 33'(total) + 33'(term) + 33'(carry_q);
+
+  always_ff @(posedge clk_i) begin
+    if (load_i) begin
+      {double_q, include_q} <= {double_i, include_i};
+      {carry_q, top_bit_q}  <= first_i ? '0 : {carry, total_i[31]};
+    end
+    if (wipe_i) {double_q, include_q, carry_q, top_bit_q} <= '0;
+  end
+
+endmodule
