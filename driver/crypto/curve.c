@@ -87,6 +87,13 @@ void fpgaecc_curve_put(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *c
 	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_CURVE_N, curve->numbers->n);
 }
 
+unsigned int fpgaecc_curve_put_cofactor(struct fpgaecc_hw_job *job,
+					const struct fpgaecc_curve *curve)
+{
+	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_COFACTOR, curve->numbers->h);
+	return hex_bit_length(curve->numbers->h);
+}
+
 bool fpgaecc_curve_put_scalar(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve,
 			      const u8 *scalar)
 {
@@ -143,10 +150,8 @@ int fpgaecc_curve_public_key(struct fpgaecc_work *work, const struct fpgaecc_cur
 /* NIST's prime curves have a cofactor of 1, and its binary ones 2 or 4. */
 int fpgaecc_curve_shared_secret(struct fpgaecc_work *work, const struct fpgaecc_curve *curve)
 {
-	if (curve->binary) {
-		work->req.job.command.size[2] = hex_bit_length(curve->numbers->h);
-		fpgaecc_job_put_hex(&work->req.job, FPGAECC_BLOCK_COFACTOR, curve->numbers->h);
-	}
+	if (curve->binary)
+		work->req.job.command.size[2] = fpgaecc_curve_put_cofactor(&work->req.job, curve);
 	return multiply(work, curve, 1);
 }
 

@@ -49,6 +49,10 @@ bool fpgaecc_curve_runs_on(const struct fpgaecc_curve *curve, u8 opcode,
 /* Sets the sizes and the curve, without its base point, in a zeroed job. */
 void fpgaecc_curve_put(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve);
 
+/* Sets the cofactor. Returns its bits, for the caller to put among the sizes. */
+unsigned int fpgaecc_curve_put_cofactor(struct fpgaecc_hw_job *job,
+					const struct fpgaecc_curve *curve);
+
 /* Sets the private key, of fpgaecc_curve_order_bytes(). Returns false unless it is in [1, n). */
 bool fpgaecc_curve_put_scalar(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve,
 			      const u8 *scalar);

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "kpp.h"
+#include "mask.h"
 
 void fpgaecc_kpp_forget(struct fpgaecc_kpp *kpp)
 {
@@ -19,6 +20,7 @@ static int in_software(struct fpgaecc_kpp *kpp, struct kpp_request *req)
 		return -ENOMEM;
 
 	fpgaecc_count_fallback();
+	fpgaecc_mask_note_fallback(fpgaecc_kpp_alg(crypto_kpp_reqtfm(req))->name);
 	kpp_request_set_callback(sub, 0, NULL, NULL);
 	kpp_request_set_input(sub, req->src, req->src_len);
 	kpp_request_set_output(sub, req->dst, req->dst_len);
@@ -33,12 +35,16 @@ int fpgaecc_kpp_compute(struct kpp_request *req,
 			int (*on_device)(struct fpgaecc_work *work, struct kpp_request *req))
 {
 	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
+	const struct fpgaecc_alg *alg = fpgaecc_kpp_alg(crypto_kpp_reqtfm(req));
+	const struct fpgaecc_curve *curve = alg->family->covers ? &alg->curve : NULL;
 	int err = -EINVAL;
 
 	if (kpp->has_key) {
 		struct fpgaecc_work *work = fpgaecc_work_new(&kpp->key);
 
-		err = work ? on_device(work, req) : -ENOMEM;
+		err = work ? fpgaecc_mask(&work->req.job, curve) : -ENOMEM;
+		if (!err)
+			err = on_device(work, req);
 		kfree_sensitive(work);
 	}
 	return err && kpp->generic ? in_software(kpp, req) : err;

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "algorithm.h"
+#include "mask.h"
 #include "power.h"
 
 #define MAX_PRIME_BITS ((FPGAECC_BLOCK_CRT_Q - FPGAECC_BLOCK_CRT_P) * FPGAECC_BLOCK_BYTES * 8)
@@ -105,7 +106,8 @@ static bool on_device(struct fpgaecc_rsa *rsa, struct akcipher_request *req, boo
 
 	if (!private)
 		make_public(&work->req.job);
-	done = fpgaecc_power_read(work, req->src, req->src_len) &&
+	done = (!private || !fpgaecc_mask(&work->req.job, NULL)) &&
+	       fpgaecc_power_read(work, req->src, req->src_len) &&
 	       fpgaecc_power_run(work, req->dst, req->dst_len,
 				 crypto_akcipher_maxsize(rsa->generic));
 	kfree_sensitive(work);
@@ -122,6 +124,8 @@ static int apply_key(struct akcipher_request *req, bool private)
 		return 0;
 
 	fpgaecc_count_fallback();
+	if (private)
+		fpgaecc_mask_note_fallback(fpgaecc_rsa_family.name);
 	sub = akcipher_request_alloc(rsa->generic, GFP_KERNEL);
 	if (!sub)
 		return -ENOMEM;

@@ -36,6 +36,14 @@ counted() {
 	printf '\n%s %s %s\n' "$status" $((jobs - jobs_before)) $((fallbacks - fallbacks_before))
 }
 
+# Runs a command, then prints the cycles for which it kept the device busy.
+timed() {
+	read -r busy_before <"$COUNTERS/busy_cycles"
+	"$@"
+	read -r busy <"$COUNTERS/busy_cycles"
+	echo $((busy - busy_before))
+}
+
 unbind() {
 	echo "$DEVICE" >"$DRIVER/unbind"
 }

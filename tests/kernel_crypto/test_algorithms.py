@@ -2,12 +2,14 @@
 """The crypto API algorithms of the default configuration, in one boot of each kernel."""
 
 import functools
+import os
 import re
 from errno import EIO, ENODEV
+from unittest import mock
 
 import pytest
 
-from kernel_crypto import curve_cases, live, power_cases, users
+from kernel_crypto import curve_cases, live, masking, power_cases, users
 from kernel_crypto.guest import (
     ECDH_CURVES,
     GENERIC_PRIORITY,
@@ -19,6 +21,8 @@ from kernel_crypto.guest import (
     our_algorithms,
 )
 from kernel_crypto.steps import Steps
+from openssl_engine import simulators
+from support import recording
 from support.paths import full_run
 from support.reference import x25519
 
@@ -130,6 +134,8 @@ def run(kernel, folder):
     for name, steps in comparisons(kernel).items():
         if kernel in COMPARED or name.startswith("ecdsa"):
             guest.compare(name, steps)
+    if kernel in COMPARED:
+        masking.add_sections(guest, kernel)
     if kernel in FAULTED:
         add_live_transforms(guest, kernel)
 
@@ -137,7 +143,12 @@ def run(kernel, folder):
     guest.section("unloaded", "/sbin/rmmod fpgaecc; cat /proc/crypto")
     if kernel in FAULTED:
         add_corrupt_self_tests(guest, kernel)
-    return guest.run(kernel, allow_warnings=True)
+
+    simulators.wrapped(recording.SOURCE, folder, "pynq-z2")
+    options = [f"--simulator={folder / simulators.WRAPPED}"]
+    with mock.patch.dict(os.environ, RECORD=str(folder / "record")):
+        found = guest.run(kernel, allow_warnings=True, extra=options)
+    return found | {"record": (folder / "record").read_text()}
 
 
 @pytest.fixture(scope="module", params=BOOTED, ids=str)
@@ -242,6 +253,16 @@ def test_curve25519_where_the_kernel_has_it(kernel, sections):
     if kernel.curve25519:
         *_, public, shared = comparisons(kernel)["curve25519"].check(sections["curve25519"])
         assert shared.output == x25519(curve_cases.X25519_KEY, public.output)
+
+
+@compared
+def test_the_parameter_masks_every_private_key_afresh(kernel, sections):
+    masking.check_jobs(kernel, sections)
+
+
+@compared
+def test_software_does_not_take_a_masked_request_silently(sections):
+    masking.check_warnings(sections)
 
 
 @faulted

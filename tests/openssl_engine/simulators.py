@@ -7,13 +7,14 @@ from pathlib import Path
 from support.paths import ROOT, sim_library
 
 ALL_ONES = 0xFFFFFFFF
+WRAPPED = "libfpgaecc-sim-wrapped.so"
 
 
 def wrapped(source: Path, folder: Path, config: str = "prime") -> dict[str, str | Path]:
     """Build `source` in front of `config`'s simulator. Returns the environment to use it."""
     real = sim_library(config)
     command = ["cc", "-shared", "-fPIC", f"-I{ROOT / 'hw/sim'}", f"-I{ROOT / 'lib/job'}"]
-    command += ["-o", folder / "libfpgaecc-sim-wrapped.so", source]
+    command += ["-o", folder / WRAPPED, source]
     subprocess.run([*command, "-Wl,--no-as-needed", real, f"-Wl,-rpath,{real.parent}"], check=True)
     return {"FPGAECC_SIM_DIR": folder, "FPGAECC_DEVICE": "sim:wrapped"}
 

@@ -58,9 +58,9 @@ def boot(options: Namespace, folder: Path) -> int:
     devicetree.write(arch, fabric, options.tree, folder / machine.TREE)
     write_root(options, linux, folder)
     software.qemu_device(options.build, folder / machine.DEVICE)
-    simulator = software.simulator(options.build, options.config)
+    simulator = options.simulator or software.simulator(options.build, options.config)
 
-    board = machine.Machine(linux, fabric, simulator, folder, options.append)
+    board = machine.Machine(linux, fabric, simulator.absolute(), folder, options.append)
     try:
         return board.run(not options.command, options.timeout, options.allow_warnings)
     finally:

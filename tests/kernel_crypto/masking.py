@@ -1,0 +1,92 @@
+# SPDX-License-Identifier: MIT
+"""The module parameter `masked`: sections for a boot whose simulator records its jobs."""
+
+from errno import ENODEV
+
+from kernel_crypto import curve_cases, live
+from kernel_crypto.curve_cases import coordinates
+from kernel_crypto.steps import Steps
+from openssl_engine.der import padded
+from regmap.layout import Opcode
+from support import recording
+from support.reference import named_curve, x25519
+
+PARAMETER = "/sys/module/fpgaecc/parameters/masked"
+WARNING = "goes to software, which does not mask"
+
+
+def ecdh(name):
+    curve = named_curve(name)
+    peer = curve.mul(3, curve.g)
+    steps = live.ecdh(curve, None)
+    shared = padded(curve.mul(7 * curve.h, peer)[0], curve.p)
+    steps.good("masked", "agree", coordinates(curve, *peer), shared)
+    return steps
+
+
+def curve25519():
+    key, base = curve_cases.X25519_KEY, (9).to_bytes(32, "little")
+    steps = Steps().open("kpp", "curve25519")
+    steps.call("masked", "secret", key, value=0)
+    steps.good("masked", "generate", b"", x25519(key, base))
+    return steps
+
+
+def rsa():
+    """A private operation, and a public one, which has nothing to mask."""
+    steps = live.rsa(None)
+    steps.call("masked", "encrypt", b"\5", 64, value=0, place="device")
+    return steps
+
+
+def requests(kernel):
+    """Steps, and the opcode of each masked job that they cause."""
+    found = {
+        "rsa": (rsa(), [Opcode.RSA_CRT]),
+        "dh": (live.dh(None), [Opcode.MOD_EXP]),
+        "P-192": (ecdh("P-192"), [Opcode.POINT_MUL] * 2),
+        "K-163": (ecdh("K-163"), [Opcode.BINARY_POINT_MUL] * 2),
+    }
+    return found | ({"curve25519": (curve25519(), [Opcode.X25519])} if kernel.curve25519 else {})
+
+
+def without_a_device():
+    return Steps(live.rsa(ENODEV) + live.dh(ENODEV) + live.ecdh(named_curve("K-163"), ENODEV))
+
+
+def add_sections(guest, kernel):
+    """The algorithms must have been used: loading a module costs jobs, to check its signature."""
+    for name, (steps, _) in requests(kernel).items():
+        guest.write_steps(f"masked-{name}", steps)
+    for setting in "NY":
+        guest.section(f"set masked={setting}", f"cat {PARAMETER}; echo {setting} >{PARAMETER}")
+        for name in requests(kernel):
+            guest.section(f"masked={setting} {name}", f"timed compare masked-{name}")
+    guest.write_steps("masked-no-device", without_a_device())
+    guest.section(
+        "masked, no device", f"unbind; compare masked-no-device; echo N >{PARAMETER}; bind"
+    )
+
+
+def check_jobs(kernel, sections):
+    assert sections["set masked=N"] == "N\n"
+    for name, (steps, _) in requests(kernel).items():
+        cycles = []
+        for setting in "NY":
+            replies, _, busy = sections[f"masked={setting} {name}"].rstrip().rpartition("\n")
+            steps.check(replies + "\n")
+            cycles.append(int(busy))
+        assert cycles[0] < cycles[1], name
+
+    # Nothing else in the whole boot is masked.
+    jobs = [job for job in recording.parse(sections["record"]) if job.masked]
+    assert [job.opcode for job in jobs] == [
+        o for _, each in requests(kernel).values() for o in each
+    ]
+    recording.assert_fresh(jobs)
+
+
+def check_warnings(sections):
+    without_a_device().check(sections["masked, no device"])
+    warned = {name: text.count(WARNING) for name, text in sections.items() if WARNING in text}
+    assert warned == {"log of masked, no device": 2}
