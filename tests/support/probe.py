@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The whole device under Verilator, with every register and RAM open to reading and writing.
 
-State is whatever the RTL assigns with `<=`, and the ROMs, so nothing here names a signal.
+State is whatever the RTL assigns with `<=`, and the ROMs, so no engine's signal is named here.
 """
 
 import ctypes
@@ -149,6 +149,13 @@ class Probe:
         byte.value = flipped = byte.value ^ 1 << bit % 8
         self._library.fpgaecc_sim_probe_settle(self._sim)
         return byte.value == flipped
+
+    def expire_watchdog(self) -> None:
+        """Puts the watchdog's clock forward by two ticks, which some 10^8 cycles would take."""
+        timer = self.state["u_host.u_watchdog.timer_q"]
+        for _ in range(2):
+            self.restore({timer.name: bytes(timer.size)})
+            self.step(8)
 
     def lockstep(
         self, other: "Probe", cycles: int, names: Iterable[str] | None = None
