@@ -79,6 +79,7 @@ bool fpgaecc_curve_runs_on(const struct fpgaecc_curve *curve, u8 opcode,
 void fpgaecc_curve_put(struct fpgaecc_hw_job *job, const struct fpgaecc_curve *curve)
 {
 	job->command.curve = curve->numbers->id;
+	job->command.flags |= BIT(FPGAECC_HW_FLAG_KNOWN_PRIMES);
 	job->command.size[0] = curve->field_bits;
 	job->command.size[1] = curve->order_bits;
 	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_CURVE_P, curve->numbers->p);
@@ -160,7 +161,7 @@ int fpgaecc_curve_check_point(struct fpgaecc_work *work, const struct fpgaecc_cu
 	struct fpgaecc_hw_command *command = &work->req.job.command;
 
 	command->opcode = opcode_on(curve, FPGAECC_HW_OP_POINT_CHECK);
-	command->flags = curve->binary ? BIT(FPGAECC_HW_FLAG_SUBGROUP) : 0;
+	command->flags |= curve->binary ? BIT(FPGAECC_HW_FLAG_SUBGROUP) : 0;
 	return fpgaecc_work_run(work);
 }
 

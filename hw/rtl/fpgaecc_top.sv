@@ -156,7 +156,8 @@ module fpgaecc_top
             multiplier: 8'(BinaryKind),
             contexts: 8'd1,
             opcodes: fpgaecc_binary_pkg::BinaryOpcodes,
-            flags: fpgaecc_binary_pkg::BinaryFlags,
+            // That flag stays in the slot, for ECDSA's steps on a prime engine.
+            flags: fpgaecc_binary_pkg::BinaryFlags | 8'b1 << FlagKnownPrimes,
             modulus_bits: 16'(FieldM),
             curve_bits: 16'(FieldM),
             prime_bits: '0,

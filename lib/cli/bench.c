@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* fpgaecc bench: counts cycles with the device's own counters. docs/cli.md gives the method. */
+#include "bench_output.h"
 #include "cli.h"
-#include "workload.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
-	JOBS_PER_SLOT = 3,
-	ZYNQ_7000_MHZ = 125,
-	ULTRASCALE_PLUS_MHZ = 250
+	JOBS_PER_SLOT = 3
 };
 
 /* The default set is those of these that fit the device: at most one binary curve does. */
@@ -19,6 +15,7 @@ static const char *const default_names[] = {
 	"ecdhp256",
 	"ecdsap256-sign",
 	"ecdsap256-verify",
+	"ecdhbrp256r1",
 	"ecdhp384",
 	"ecdhx25519",
 	"rsa2048-sign",
@@ -51,50 +48,65 @@ struct bench {
 	struct party *parties; /* one for each job that can be in a slot */
 	size_t party_count;
 	size_t saturated_jobs;
+	uint32_t prime_engines;
+	bool masked;
 	bool quiet;
-};
-
-struct measurement {
-	struct workload workload;
-	uint64_t latency_cycles;
-	uint64_t saturated_cycles;
-	uint64_t core_cycles; /* of one scalar multiplication on a binary curve; otherwise 0 */
 };
 
 /* Jobs that are submitted together. */
 struct stage {
 	const char *label;
 	enum step step;
+	uint32_t flags;
 	size_t jobs;
-	uint64_t last_job_cycles; /* out: the last job's, from its command to its end */
-	uint64_t core_cycles;	  /* out: the last job's */
-	uint64_t total_cycles;	  /* out: from before the first transfer to after the last */
+	uint64_t last_job_cycles;      /* out: the last job's, from its command to its end */
+	uint64_t core_cycles;	       /* out: the last job's */
+	uint64_t total_cycles;	       /* out: from before the first transfer to after the last */
+	uint32_t accesses;	       /* out: in that time */
+	uint32_t activity[ACTIVITIES]; /* out: likewise */
 };
 
-static fpgaecc_status read_clock(fpgaecc_device *device, uint64_t *cycles)
+static fpgaecc_status read_counters(fpgaecc_device *device, fpgaecc_counters *counters)
 {
-	fpgaecc_counters counters = { .size = sizeof counters };
-	fpgaecc_status status = fpgaecc_get_counters(device, &counters);
+	*counters = (fpgaecc_counters){ .size = sizeof *counters };
+	return fpgaecc_get_counters(device, counters);
+}
 
-	*cycles = counters.device_cycles;
-	return status;
+/* `trial` was read just before `start`, to show what a reading itself adds. */
+static void take_counts(struct stage *stage, const fpgaecc_counters *trial,
+			const fpgaecc_counters *start, const fpgaecc_counters *end)
+{
+#define GROWTH(member) (uint32_t)(end->member - start->member)
+	stage->total_cycles = end->device_cycles - start->device_cycles;
+	stage->accesses = GROWTH(device_accesses) -
+			  (uint32_t)(start->device_accesses - trial->device_accesses);
+	stage->activity[ACTIVITY_MULTIPLIER] = GROWTH(multiplier_cycles);
+	stage->activity[ACTIVITY_ADDER] = GROWTH(adder_cycles);
+	stage->activity[ACTIVITY_INVERTER] = GROWTH(inverter_cycles);
+	stage->activity[ACTIVITY_TRANSFER] = GROWTH(transfer_cycles);
+	stage->activity[ACTIVITY_WAITING] = GROWTH(waiting_cycles);
+#undef GROWTH
 }
 
 /* Gives the jobs to the parties in turn. Returns FPGAECC_OK only if every one succeeded. */
 static fpgaecc_status run_stage(const struct bench *bench, const char *name, struct stage *stage)
 {
 	fpgaecc_job *jobs[FPGAECC_MAX_JOBS] = { NULL };
-	uint64_t start = 0;
-	uint64_t end = 0;
+	fpgaecc_counters trial;
+	fpgaecc_counters start;
+	fpgaecc_counters end;
 
 	if (!bench->quiet) {
 		report_progress(name, stage->label, 0, stage->jobs);
 	}
-	fpgaecc_status status = read_clock(bench->device, &start);
+	fpgaecc_status status = read_counters(bench->device, &trial);
+	if (status == FPGAECC_OK) {
+		status = read_counters(bench->device, &start);
+	}
 	for (size_t i = 0; i < stage->jobs && status == FPGAECC_OK; i++) {
-		status = party_submit(bench->device, stage->step,
-				      &bench->parties[i % bench->party_count],
-				      &bench->parties[(i + 1) % bench->party_count], &jobs[i]);
+		status = party_submit(
+			bench->device, stage->step, &bench->parties[i % bench->party_count],
+			&bench->parties[(i + 1) % bench->party_count], stage->flags, &jobs[i]);
 		status = status == FPGAECC_PENDING ? FPGAECC_OK : status;
 	}
 	for (size_t i = 0; i < stage->jobs && status == FPGAECC_OK; i++) {
@@ -106,8 +118,10 @@ static fpgaecc_status run_stage(const struct bench *bench, const char *name, str
 		}
 	}
 	if (status == FPGAECC_OK) {
-		status = read_clock(bench->device, &end);
-		stage->total_cycles = end - start;
+		status = read_counters(bench->device, &end);
+	}
+	if (status == FPGAECC_OK) {
+		take_counts(stage, &trial, &start, &end);
 	}
 	for (size_t i = 0; i < stage->jobs; i++) {
 		fpgaecc_job_free(jobs[i]);
@@ -115,25 +129,30 @@ static fpgaecc_status run_stage(const struct bench *bench, const char *name, str
 	return status;
 }
 
-/* Has the device make the keys and signatures that the workload's jobs take. */
+/* Has the device make the public keys and signatures that the workload's jobs take. */
 static fpgaecc_status prepare(const struct bench *bench, struct measurement *result)
 {
 	const struct workload *workload = &result->workload;
 	struct stage keys = { .label = "making keys",
-			      .step = workload->step == STEP_X25519 ? STEP_X25519_KEYGEN
-								    : STEP_KEYGEN,
+			      .step = workload->step == STEP_X25519 ? STEP_X25519_PUBLIC_KEY
+								    : STEP_PUBLIC_KEY,
 			      .jobs = bench->party_count };
 	struct stage signatures = { .label = "making signatures",
-				    .step = STEP_ECDSA_SIGN,
+				    .step = STEP_FIXED_SIGNATURE,
 				    .jobs = bench->party_count };
 	fpgaecc_status status = FPGAECC_OK;
 
 	for (size_t i = 0; i < bench->party_count && status == FPGAECC_OK; i++) {
 		status = party_init(&bench->parties[i], workload, i);
 	}
+	/* ECDSA jobs report no core cycles of their own, so signing takes one key for those. */
+	if (workload->step == STEP_ECDSA_SIGN) {
+		keys.jobs = 1;
+		keys.flags = result->masked ? FPGAECC_MASKED : 0;
+	}
 	if (status == FPGAECC_OK && workload->rsa_keys == NULL) {
 		status = run_stage(bench, workload->name, &keys);
-		result->core_cycles = keys.core_cycles; /* ECDSA jobs report none of their own. */
+		result->core_cycles = keys.core_cycles;
 	}
 	if (status == FPGAECC_OK && workload->step == STEP_ECDSA_VERIFY) {
 		status = run_stage(bench, workload->name, &signatures);
@@ -141,12 +160,33 @@ static fpgaecc_status prepare(const struct bench *bench, struct measurement *res
 	return status;
 }
 
+/* The stage's activities as shares of `engine_cycles`. */
+static struct profile profile_of(const struct stage *stage, uint64_t engine_cycles)
+{
+	struct profile profile = {
+		.accesses = (uint32_t)((stage->accesses + stage->jobs - 1) / stage->jobs),
+	};
+
+	for (size_t i = 0; i < ACTIVITIES && engine_cycles <= UINT32_MAX; i++) {
+		profile.has_shares |= stage->activity[i] != 0;
+		profile.shares[i] = (double)stage->activity[i] / (double)engine_cycles;
+	}
+	return profile;
+}
+
 static fpgaecc_status measure(const struct bench *bench, struct measurement *result)
 {
 	const struct workload *workload = &result->workload;
-	struct stage alone = { .label = "latency", .step = workload->step, .jobs = 1 };
+
+	result->masked = bench->masked && workload_has_secret(workload);
+
+	const uint32_t flags = result->masked ? FPGAECC_MASKED : 0;
+	struct stage alone = {
+		.label = "latency", .step = workload->step, .flags = flags, .jobs = 1
+	};
 	struct stage saturated = { .label = "saturated",
 				   .step = workload->step,
+				   .flags = flags,
 				   .jobs = bench->saturated_jobs };
 	fpgaecc_status status = prepare(bench, result);
 
@@ -169,54 +209,20 @@ static fpgaecc_status measure(const struct bench *bench, struct measurement *res
 	result->latency_cycles = alone.last_job_cycles;
 	result->saturated_cycles =
 		(saturated.total_cycles + bench->saturated_jobs - 1) / bench->saturated_jobs;
+	result->alone = profile_of(&alone, alone.last_job_cycles);
+	result->saturated = profile_of(&saturated, saturated.total_cycles * bench->prime_engines);
 	return FPGAECC_OK;
 }
 
-static void print_json(const struct measurement *results, size_t count)
+static uint32_t count_prime_engines(fpgaecc_device *device)
 {
-	printf("[\n");
-	for (size_t i = 0; i < count; i++) {
-		printf("  {\"op\": \"%s\", \"latency_cycles\": %" PRIu64
-		       ", \"saturated_cycles\": %" PRIu64,
-		       results[i].workload.name, results[i].latency_cycles,
-		       results[i].saturated_cycles);
-		if (results[i].core_cycles != 0) {
-			printf(", \"core_cycles\": %" PRIu64, results[i].core_cycles);
-		}
-		printf("}%s\n", i + 1 < count ? "," : "");
-	}
-	printf("]\n");
-}
+	fpgaecc_engine_info engine = { .size = sizeof engine };
+	uint32_t count = 0;
 
-static double projected_rate(const struct measurement *result, int megahertz)
-{
-	return megahertz * 1e6 / (double)result->saturated_cycles;
-}
-
-static void print_table(const struct measurement *results, size_t count)
-{
-	bool has_core = false;
-
-	for (size_t i = 0; i < count; i++) {
-		has_core |= results[i].core_cycles != 0;
+	for (uint32_t i = 0; fpgaecc_get_engine_info(device, &engine, i) == FPGAECC_OK; i++) {
+		count += engine.field == FPGAECC_FIELD_PRIME;
 	}
-	printf("%-22s %*s %23s\n", "", has_core ? 32 : 21, "measured cycles",
-	       "projected operations/s");
-	printf("%-22s%s %10s %10s %7d MHz %7d MHz\n", "operation", has_core ? "       core" : "",
-	       "latency", "saturated", ZYNQ_7000_MHZ, ULTRASCALE_PLUS_MHZ);
-	for (size_t i = 0; i < count; i++) {
-		printf("%-22s", results[i].workload.name);
-		if (results[i].core_cycles != 0) {
-			printf(" %10" PRIu64, results[i].core_cycles);
-		} else if (has_core) {
-			printf(" %10s", "-");
-		}
-		printf(" %10" PRIu64 " %10" PRIu64 " %11.0f %11.0f\n", results[i].latency_cycles,
-		       results[i].saturated_cycles, projected_rate(&results[i], ZYNQ_7000_MHZ),
-		       projected_rate(&results[i], ULTRASCALE_PLUS_MHZ));
-	}
-	printf("\nThe rates are projections, not measurements: saturated cycles at the clocks\n"
-	       "assumed for Zynq-7000 and for UltraScale+.\n");
+	return count;
 }
 
 /* Fills in the workloads to measure, and returns their number. */
@@ -255,9 +261,9 @@ static enum exit_code measure_all(const struct bench *bench, const struct bench_
 	}
 	report_progress_end();
 	if (options->json) {
-		print_json(results, count);
+		bench_print_json(results, count);
 	} else {
-		print_table(results, count);
+		bench_print_tables(results, count);
 	}
 	return EXIT_CODE_OK;
 }
@@ -279,6 +285,8 @@ enum exit_code command_bench(fpgaecc_device *device, const struct bench_options 
 		.parties = calloc(info.slots, sizeof(struct party)),
 		.party_count = jobs < info.slots ? jobs : info.slots,
 		.saturated_jobs = jobs,
+		.prime_engines = count_prime_engines(device),
+		.masked = options->masked,
 		.quiet = options->quiet,
 	};
 	struct measurement *results =

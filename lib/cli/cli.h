@@ -21,6 +21,7 @@ struct bench_options {
 	size_t name_count;
 	size_t jobs; /* in the saturated run; 0 derives it from the number of slots */
 	bool json;
+	bool masked;
 	bool quiet;
 };
 

@@ -32,6 +32,7 @@ static const char help[] =
 	"      --json         print JSON instead of a table\n"
 	"      --jobs N       jobs in the saturated run (default: 3 for each slot)\n"
 	"      --list         print the name of every OP\n"
+	"      --masked       mask the secret of each OP that has one\n"
 	"  -q, --quiet        print no progress on stderr\n"
 	"\n"
 	"Exit status: 0 success, 1 an operation or test failed, 2 a wrong command line,\n"
@@ -59,7 +60,8 @@ enum {
 	OPTION_JSON = 256,
 	OPTION_FULL,
 	OPTION_JOBS,
-	OPTION_LIST
+	OPTION_LIST,
+	OPTION_MASKED
 };
 
 static bool parse_jobs(size_t *jobs, const char *text)
@@ -84,6 +86,7 @@ static bool parse_options(struct request *request, int argc, char **argv)
 		{ "json", no_argument, NULL, OPTION_JSON },
 		{ "jobs", required_argument, NULL, OPTION_JOBS },
 		{ "list", no_argument, NULL, OPTION_LIST },
+		{ "masked", no_argument, NULL, OPTION_MASKED },
 		{ "quiet", no_argument, NULL, 'q' },
 		{ NULL, 0, NULL, 0 },
 	};
@@ -106,6 +109,9 @@ static bool parse_options(struct request *request, int argc, char **argv)
 			break;
 		case OPTION_JSON:
 			request->bench.json = true;
+			break;
+		case OPTION_MASKED:
+			request->bench.masked = true;
 			break;
 		case OPTION_FULL:
 			request->full = true;
@@ -167,10 +173,11 @@ static bool parse_command(struct request *request, char *const *words, size_t co
 		report_error("%s takes no arguments, but got '%s'", words[0], words[1]);
 		return false;
 	}
-	if (request->list || request->bench.json || request->bench.quiet ||
+	if (request->list || request->bench.json || request->bench.masked || request->bench.quiet ||
 	    request->bench.jobs != 0) {
-		report_error("--json, --jobs, --list and --quiet belong to bench, not to %s",
-			     words[0]);
+		report_error(
+			"--json, --jobs, --list, --masked and --quiet belong to bench, not to %s",
+			words[0]);
 		return false;
 	}
 	return true;

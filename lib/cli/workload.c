@@ -138,13 +138,37 @@ static void make_message(struct number *message, size_t len, size_t index)
 	}
 }
 
+/* Like a random number one bit shorter than the order, which a verification's time may notice. */
+static void make_scalar(struct number *scalar, size_t order_bits, uint32_t seed)
+{
+	scalar->len = (order_bits + 6) / 8;
+	for (size_t i = 0; i < scalar->len; i++) {
+		seed = seed * 1664525U + 1013904223U;
+		scalar->data[i] = (uint8_t)(seed >> 24);
+	}
+	scalar->data[0] >>= 8 * scalar->len - (order_bits - 1);
+}
+
+static fpgaecc_status make_ec_key(struct party *party, const char *curve, size_t index)
+{
+	fpgaecc_status status = fpgaecc_curve_by_name(&party->curve, curve);
+
+	if (status != FPGAECC_OK) {
+		return status;
+	}
+	make_scalar(&party->secret, fpgaecc_curve_order_bits(party->curve), 2 * (uint32_t)index);
+	make_scalar(&party->nonce, fpgaecc_curve_order_bits(party->curve), 2 * (uint32_t)index + 1);
+	return fpgaecc_ec_key_new(&party->ec_key, party->curve, party->secret.data,
+				  party->secret.len, NULL, NULL, 0, 0);
+}
+
 fpgaecc_status party_init(struct party *party, const struct workload *workload, size_t index)
 {
 	fpgaecc_status status = FPGAECC_OK;
 
 	*party = (struct party){ 0 };
 	if (workload->curve != NULL) {
-		status = fpgaecc_curve_by_name(&party->curve, workload->curve);
+		status = make_ec_key(party, workload->curve, index);
 		party->result.len = (fpgaecc_curve_field_bits(party->curve) + 7) / 8;
 		make_message(&party->message, party->result.len, index);
 	} else if (workload->rsa_keys != NULL) {
@@ -152,6 +176,8 @@ fpgaecc_status party_init(struct party *party, const struct workload *workload, 
 		party->result.len = (fpgaecc_rsa_key_bits(party->rsa_key) + 7) / 8;
 		make_message(&party->message, party->result.len, index);
 		party->message.data[0] = 1; /* below n */
+	} else {
+		make_message(&party->secret, FPGAECC_X25519_BYTES, index);
 	}
 	return status;
 }
@@ -194,48 +220,60 @@ bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 	return fits;
 }
 
-static fpgaecc_status submit_ecdh(fpgaecc_device *device, struct party *party,
-				  const struct party *peer, fpgaecc_job **job)
+bool workload_has_secret(const struct workload *workload)
 {
-	uint8_t x[FPGAECC_MAX_CURVE_BITS / 8];
-	uint8_t y[sizeof x];
-	fpgaecc_status status = fpgaecc_ec_key_get_public(peer->ec_key, x, y, sizeof x);
+	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY;
+}
 
-	if (status != FPGAECC_OK) {
-		return status;
+static fpgaecc_status submit_verification(fpgaecc_device *device, const struct party *party,
+					  uint32_t flags, fpgaecc_job **job)
+{
+	fpgaecc_ec_key *key = NULL;
+	fpgaecc_status status = fpgaecc_ec_key_new(&key, party->curve, NULL, 0, party->x, party->y,
+						   sizeof party->x, 0);
+
+	if (status == FPGAECC_OK) {
+		status = fpgaecc_ecdsa_verify(device, key, party->message.data, party->message.len,
+					      party->r, party->s, sizeof party->r, flags, job);
 	}
-	return fpgaecc_ecdh(device, party->result.data, party->result.len, party->ec_key, x, y,
-			    sizeof x, 0, job);
+	fpgaecc_ec_key_free(key);
+	return status;
 }
 
 fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party *party,
-			    const struct party *peer, fpgaecc_job **job)
+			    const struct party *peer, uint32_t flags, fpgaecc_job **job)
 {
 	const struct number *message = &party->message;
+	struct number *result = &party->result;
 
 	switch (step) {
-	case STEP_KEYGEN:
-		return fpgaecc_ec_keygen(device, &party->ec_key, party->curve, 0, job);
+	case STEP_PUBLIC_KEY:
+		return fpgaecc_ec_derive_public(device, party->x, party->y, sizeof party->x,
+						party->ec_key, flags, job);
+	case STEP_FIXED_SIGNATURE:
+		return fpgaecc_ecdsa_sign_with_nonce(
+			device, party->r, party->s, sizeof party->r, party->ec_key, message->data,
+			message->len, party->nonce.data, party->nonce.len, flags, job);
 	case STEP_ECDH:
-		return submit_ecdh(device, party, peer, job);
+		return fpgaecc_ecdh(device, result->data, result->len, party->ec_key, peer->x,
+				    peer->y, sizeof peer->x, flags, job);
 	case STEP_ECDSA_SIGN:
 		return fpgaecc_ecdsa_sign(device, party->r, party->s, sizeof party->r,
-					  party->ec_key, message->data, message->len, 0, job);
+					  party->ec_key, message->data, message->len, flags, job);
 	case STEP_ECDSA_VERIFY:
-		return fpgaecc_ecdsa_verify(device, party->ec_key, message->data, message->len,
-					    party->r, party->s, sizeof party->r, 0, job);
+		return submit_verification(device, party, flags, job);
 	case STEP_RSA_SIGN:
-		return fpgaecc_rsa_private(device, party->result.data, party->result.len,
-					   party->rsa_key, message->data, message->len, 0, job);
+		return fpgaecc_rsa_private(device, result->data, result->len, party->rsa_key,
+					   message->data, message->len, flags, job);
 	case STEP_RSA_VERIFY:
-		return fpgaecc_rsa_public(device, party->result.data, party->result.len,
-					  party->rsa_key, message->data, message->len, 0, job);
-	case STEP_X25519_KEYGEN:
-		return fpgaecc_x25519_keygen(device, party->x25519_private, party->x25519_public, 0,
-					     job);
+		return fpgaecc_rsa_public(device, result->data, result->len, party->rsa_key,
+					  message->data, message->len, flags, job);
+	case STEP_X25519_PUBLIC_KEY:
+		return fpgaecc_x25519_derive_public(device, party->x25519_public,
+						    party->secret.data, flags, job);
 	case STEP_X25519:
-		return fpgaecc_x25519(device, party->result.data, party->x25519_private,
-				      peer->x25519_public, 0, job);
+		return fpgaecc_x25519(device, result->data, party->secret.data, peer->x25519_public,
+				      flags, job);
 	}
 	return FPGAECC_ERR_ARGUMENT;
 }

@@ -10,13 +10,14 @@
 
 /* What a job of a workload does. */
 enum step {
-	STEP_KEYGEN,
+	STEP_PUBLIC_KEY,
+	STEP_FIXED_SIGNATURE, /* with a fixed nonce, so that its verification repeats */
 	STEP_ECDH,
 	STEP_ECDSA_SIGN,
 	STEP_ECDSA_VERIFY,
 	STEP_RSA_SIGN,
 	STEP_RSA_VERIFY,
-	STEP_X25519_KEYGEN,
+	STEP_X25519_PUBLIC_KEY,
 	STEP_X25519,
 };
 
@@ -34,15 +35,21 @@ bool workload_by_name(struct workload *workload, const char *name);
 /* Goes by the device's description. */
 bool workload_fits(const struct workload *workload, fpgaecc_device *device);
 
-/* One key with its inputs and outputs. Several jobs may use it at once. */
+/* Whether its jobs compute with a secret, and so can be masked. */
+bool workload_has_secret(const struct workload *workload);
+
+/* One key with its inputs and outputs, the same in every run. Several jobs may use it at once. */
 struct party {
 	fpgaecc_curve *curve;
-	fpgaecc_ec_key *ec_key; /* from STEP_KEYGEN */
+	fpgaecc_ec_key *ec_key;		       /* only the private part */
+	uint8_t x[FPGAECC_MAX_CURVE_BITS / 8]; /* from STEP_PUBLIC_KEY */
+	uint8_t y[FPGAECC_MAX_CURVE_BITS / 8];
 	fpgaecc_rsa_key *rsa_key;
-	uint8_t x25519_private[FPGAECC_X25519_BYTES]; /* from STEP_X25519_KEYGEN */
-	uint8_t x25519_public[FPGAECC_X25519_BYTES];
+	struct number secret; /* the private key on any curve */
+	struct number nonce;
+	uint8_t x25519_public[FPGAECC_X25519_BYTES]; /* from STEP_X25519_PUBLIC_KEY */
 	struct number message;
-	uint8_t r[FPGAECC_MAX_CURVE_BITS / 8]; /* from STEP_ECDSA_SIGN, for STEP_ECDSA_VERIFY */
+	uint8_t r[FPGAECC_MAX_CURVE_BITS / 8]; /* from STEP_FIXED_SIGNATURE */
 	uint8_t s[FPGAECC_MAX_CURVE_BITS / 8];
 	struct number result;
 };
@@ -53,6 +60,6 @@ void party_free(struct party *party);
 
 /* Submits one job, like any operation of the library. Key agreement is with `peer`. */
 fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party *party,
-			    const struct party *peer, fpgaecc_job **job);
+			    const struct party *peer, uint32_t flags, fpgaecc_job **job);
 
 #endif

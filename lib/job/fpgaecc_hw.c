@@ -6,6 +6,11 @@
 
 #define ALL_ONES 0xffffffffU
 #define SCRATCH_PATTERN 0xa5c3961eU
+#define KNOWN_PRIMES (1U << FPGAECC_HW_FLAG_KNOWN_PRIMES)
+
+/* Some tens of microseconds: about what a host spends on an interrupt, and on a wake-up after it.
+ */
+#define IRQ_DELAY_CYCLES 4096
 
 /* A read takes at least a cycle, and a reset wipes a few thousand words. */
 #define RESET_POLLS 65536
@@ -203,7 +208,7 @@ uint8_t fpgaecc_hw_admit(const struct fpgaecc_hw_description *description,
 		if (!has_opcode(engine, command->opcode)) {
 			continue;
 		}
-		if (!(command->flags & ~engine->flags)) {
+		if (!(command->flags & ~engine->flags & ~KNOWN_PRIMES)) {
 			answer = judge_sizes(engine, command);
 		} else if (answer == FPGAECC_HW_STATUS_BAD_OPCODE) {
 			answer = FPGAECC_HW_STATUS_BAD_FLAGS;
@@ -216,12 +221,15 @@ void fpgaecc_hw_settle_curve(const struct fpgaecc_hw_description *description,
 			     struct fpgaecc_hw_command *command)
 {
 	uint32_t held = 0;
+	uint32_t flags = ~KNOWN_PRIMES;
 
 	for (uint32_t i = 0; i < description->engines; i++) {
 		if (has_opcode(&description->engine[i], command->opcode)) {
 			held |= description->engine[i].curves;
+			flags |= description->engine[i].flags;
 		}
 	}
+	command->flags &= (uint8_t)flags;
 	if (command->curve >= 32 || !(held & (1U << command->curve))) {
 		command->curve = FPGAECC_HW_CURVE_EXPLICIT;
 	}
@@ -289,6 +297,7 @@ enum fpgaecc_hw_result fpgaecc_hw_reset(const struct fpgaecc_hw_bus *bus, uint32
 		}
 		require(&run, polls < RESET_POLLS, FPGAECC_HW_STUCK);
 	}
+	write_word(&run, FPGAECC_REG_IRQ_DELAY, IRQ_DELAY_CYCLES);
 	write_word(&run, FPGAECC_REG_IRQ_ENABLE, slots < 32 ? (1U << slots) - 1 : ALL_ONES);
 	return run.result;
 }

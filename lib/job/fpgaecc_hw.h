@@ -85,14 +85,14 @@ enum fpgaecc_hw_result fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 
 /*
  * Says whether some engine takes the command's operation, flags and sizes: FPGAECC_HW_STATUS_OK, or
- * the status with which the device would refuse it.
+ * the status with which the device would refuse it once fpgaecc_hw_settle_curve() has been called.
  */
 uint8_t fpgaecc_hw_admit(const struct fpgaecc_hw_description *description,
 			 const struct fpgaecc_hw_command *command);
 
 /*
- * Takes the curve's id out of the command unless an engine holds that curve. So a host can give a
- * job both the id and the curve's operands before it knows the device.
+ * Takes the curve's id and the flag KNOWN_PRIMES out of the command unless an engine offers them.
+ * So a host can give a job those and the curve's operands before it knows the device.
  */
 void fpgaecc_hw_settle_curve(const struct fpgaecc_hw_description *description,
 			     struct fpgaecc_hw_command *command);

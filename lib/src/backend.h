@@ -53,13 +53,17 @@ struct backend {
 /* Fills in the members of `counters` that are read from the device. */
 void fpgaecc_export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device);
 
-/*
- * The back end for a register bus. A simulated bus comes with `close_simulator`, which close()
- * calls with the bus's context; for any other it is NULL.
- */
+/* What a simulated bus has besides. Each function gets the bus's context. */
+struct simulator_ops {
+	/* Stands in for the bus's wait(), and says whether the interrupt line rose. */
+	bool (*run)(void *context, uint32_t max_cycles);
+	void (*close)(void *context);
+};
+
+/* The back end for a register bus. `simulator` is NULL unless it is a simulated one. */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_backend_open_bus(struct backend **backend,
 							  const fpgaecc_bus *bus,
-							  void (*close_simulator)(void *context));
+							  const struct simulator_ops *simulator);
 
 /* Loads a configuration's simulator and opens its register bus. */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_backend_open_sim(struct backend **backend,

@@ -10,7 +10,11 @@
 #define BUS_WAIT_CYCLES 8192
 #define SIM_WAIT_CYCLES 1024
 
-/* Deadlines are checked whenever no job has ended, and at least this often under load. */
+/* A simulator shows its interrupt line, so its registers are read after few of the other waits. */
+#define SIM_WAITS_PER_LOOK 64
+
+/* Deadlines are checked after this many looks that find no job ended, and that many of any kind. */
+#define IDLE_ROUNDS_PER_WATCH 4
 #define ROUNDS_PER_WATCH 32
 
 /* A read takes time, so a clock that shows one value this many times has stopped. */
@@ -29,7 +33,7 @@ struct bus_backend {
 	struct backend base;
 	struct fpgaecc_hw_bus bus;
 	void (*wait)(void *context, uint32_t max_cycles);
-	void (*close_simulator)(void *context);
+	const struct simulator_ops *simulator;
 
 	struct slot slot[FPGAECC_REG_SLOT_COUNT];
 	uint32_t busy; /* a bit for each slot with a job */
@@ -37,7 +41,8 @@ struct bus_backend {
 	struct work *ended[FPGAECC_REG_SLOT_COUNT];
 	size_t ended_count;
 
-	uint32_t clock, frozen_readings, rounds;
+	uint32_t clock, frozen_readings;
+	uint32_t rounds, idle_rounds, silent_waits; /* since each last had its effect */
 	bool needs_reset; /* the device's state is unknown; no slot is busy */
 	bool parent_owns_bus;
 	uint64_t resets;
@@ -250,21 +255,31 @@ static void watch(struct bus_backend *self)
 	}
 }
 
+/* Lets time pass. Says whether to look at the device now. */
+static bool await_news(struct bus_backend *self, bool block)
+{
+	if (self->simulator) {
+		/* Its clock would stand still for a caller who only polls. */
+		if (!self->simulator->run(self->bus.context, SIM_WAIT_CYCLES) &&
+		    ++self->silent_waits < SIM_WAITS_PER_LOOK) {
+			return false;
+		}
+		self->silent_waits = 0;
+	} else if (block && self->wait) {
+		self->wait(self->bus.context, BUS_WAIT_CYCLES);
+	} else if (block) {
+		sched_yield();
+	}
+	return true;
+}
+
 static void bus_advance(struct backend *backend, bool block)
 {
 	struct bus_backend *self = from_base(backend);
 	uint32_t ended = 0;
 
-	if (!self->busy) {
+	if (!self->busy || !await_news(self, block)) {
 		return;
-	}
-	if (backend->simulated) {
-		/* Its clock would stand still for a caller who only polls. */
-		self->wait(self->bus.context, SIM_WAIT_CYCLES);
-	} else if (block && self->wait) {
-		self->wait(self->bus.context, BUS_WAIT_CYCLES);
-	} else if (block) {
-		sched_yield();
 	}
 
 	enum fpgaecc_hw_result result = fpgaecc_hw_ended(&self->bus, self->busy, &ended);
@@ -275,7 +290,12 @@ static void bus_advance(struct backend *backend, bool block)
 	for (uint32_t mask = ended; mask; mask &= mask - 1) {
 		reap(self, lowest(mask));
 	}
-	if (self->busy && (!ended || ++self->rounds % ROUNDS_PER_WATCH == 0)) {
+	self->idle_rounds = ended ? 0 : self->idle_rounds + 1;
+	self->rounds = self->busy ? self->rounds + 1 : 0;
+	if (self->busy &&
+	    (self->idle_rounds >= IDLE_ROUNDS_PER_WATCH || self->rounds >= ROUNDS_PER_WATCH)) {
+		self->idle_rounds = 0;
+		self->rounds = 0;
 		watch(self);
 	}
 }
@@ -321,14 +341,14 @@ static void bus_close(struct backend *backend)
 	if (!self->parent_owns_bus && (self->busy || self->needs_reset)) {
 		(void)fpgaecc_hw_reset(&self->bus, backend->description.slots);
 	}
-	if (self->close_simulator) {
-		self->close_simulator(self->bus.context);
+	if (self->simulator) {
+		self->simulator->close(self->bus.context);
 	}
 	free(self);
 }
 
 fpgaecc_status fpgaecc_backend_open_bus(struct backend **backend, const fpgaecc_bus *bus,
-					void (*close_simulator)(void *context))
+					const struct simulator_ops *simulator)
 {
 	static const struct backend_ops ops = {
 		.start = bus_start,
@@ -345,10 +365,10 @@ fpgaecc_status fpgaecc_backend_open_bus(struct backend **backend, const fpgaecc_
 		return FPGAECC_ERR_NO_MEMORY;
 	}
 	*self = (struct bus_backend){
-		.base = { .ops = &ops, .simulated = close_simulator != NULL },
+		.base = { .ops = &ops, .simulated = simulator != NULL },
 		.bus = { bus->context, bus->read, bus->write },
 		.wait = bus->wait,
-		.close_simulator = close_simulator,
+		.simulator = simulator,
 		.needs_reset = true,
 	};
 

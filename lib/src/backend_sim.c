@@ -111,11 +111,11 @@ static int sim_write(void *context, uint32_t offset, uint32_t value)
 	return sim->write(sim->instance, offset, value);
 }
 
-static void sim_wait(void *context, uint32_t max_cycles)
+static bool sim_run(void *context, uint32_t max_cycles)
 {
 	struct simulator *sim = context;
 
-	sim->run(sim->instance, max_cycles);
+	return sim->run(sim->instance, max_cycles) < max_cycles;
 }
 
 static void sim_close(void *context)
@@ -151,9 +151,10 @@ fpgaecc_status fpgaecc_backend_open_sim(struct backend **backend, const char *co
 	fpgaecc_registry_unlock();
 
 	if (status == FPGAECC_OK) {
-		const fpgaecc_bus bus = { sizeof bus, sim, sim_read, sim_write, sim_wait };
+		static const struct simulator_ops ops = { sim_run, sim_close };
+		const fpgaecc_bus bus = { sizeof bus, sim, sim_read, sim_write, NULL };
 
-		status = fpgaecc_backend_open_bus(backend, &bus, sim_close);
+		status = fpgaecc_backend_open_bus(backend, &bus, &ops);
 	}
 	if (status != FPGAECC_OK) {
 		sim_close(sim);

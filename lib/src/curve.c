@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "curve_table.h"
+#include "fpgaecc_regs.h"
 #include "sized.h"
 
 static uint32_t field_kind(bool binary)
@@ -74,20 +75,20 @@ static bool is_number(fpgaecc_bytes value, const char *hex)
 }
 
 /* A cofactor that was left out does not matter: no job then reads one. */
-static uint8_t held_id(const fpgaecc_curve_params *params)
+static const struct named_curve *find_numbers(const fpgaecc_curve_params *params)
 {
 	for (size_t index = 0; fpgaecc_named_curve(index); index++) {
 		const struct named_curve *entry = fpgaecc_named_curve(index);
 
-		if (entry->id && params->field == field_kind(entry->binary) &&
-		    is_number(params->p, entry->p) && is_number(params->a, entry->a) &&
-		    is_number(params->b, entry->b) && is_number(params->n, entry->n) &&
-		    is_number(params->gx, entry->gx) && is_number(params->gy, entry->gy) &&
+		if (params->field == field_kind(entry->binary) && is_number(params->p, entry->p) &&
+		    is_number(params->a, entry->a) && is_number(params->b, entry->b) &&
+		    is_number(params->n, entry->n) && is_number(params->gx, entry->gx) &&
+		    is_number(params->gy, entry->gy) &&
 		    (fpgaecc_integer_bits(params->h) == 0 || is_number(params->h, entry->h))) {
-			return entry->id;
+			return entry;
 		}
 	}
-	return 0;
+	return NULL;
 }
 
 static fpgaecc_status create(fpgaecc_curve **out, const fpgaecc_curve_params *params,
@@ -102,8 +103,10 @@ static fpgaecc_status create(fpgaecc_curve **out, const fpgaecc_curve_params *pa
 		return FPGAECC_ERR_NO_MEMORY;
 	}
 
+	const struct named_curve *entry = find_numbers(params);
 	curve->name = name;
-	curve->id = held_id(params);
+	curve->known = entry != NULL;
+	curve->id = entry ? entry->id : FPGAECC_HW_CURVE_EXPLICIT;
 	curve->binary = params->field == FPGAECC_FIELD_BINARY;
 	curve->field_bits = (uint16_t)(fpgaecc_integer_bits(params->p) - curve->binary);
 	curve->order_bits = (uint16_t)fpgaecc_integer_bits(params->n);

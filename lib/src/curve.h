@@ -11,8 +11,9 @@
 struct fpgaecc_curve {
 	const char *name;
 	bool binary;
-	uint8_t id; /* of the table's curve with the same numbers, if a device may hold that; else 0
-		     */
+	bool known;	     /* the table has a curve with the same numbers */
+	uint8_t id;	     /* under which a device may hold that curve; else 0
+			      */
 	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
 	uint16_t order_bits;
 	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */

@@ -38,6 +38,9 @@ void fpgaecc_send_curve(struct operation *operation, const fpgaecc_curve *curve,
 				  FPGAECC_ERR_WRONG_FIELD);
 		command.opcode = binary_counterpart(command.opcode);
 	}
+	if (curve->known) {
+		command.flags |= 1U << FPGAECC_HW_FLAG_KNOWN_PRIMES;
+	}
 	command.curve = curve->id;
 	command.size[0] = curve->field_bits;
 	command.size[1] = curve->order_bits;

@@ -41,7 +41,7 @@ _fpgaecc() {
 		,*) choices='info selftest bench overlay doctor' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
-		bench,-*) choices='--device --help --json --jobs --list --quiet' ;;
+		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
 		bench,*) choices=$("$1" bench --list 2>/dev/null) ;;
 		overlay,*)
 			choices='--help --family --address --clock --interrupt --port-width'

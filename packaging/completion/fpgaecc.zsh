@@ -34,6 +34,7 @@ case $words[1] in
       '--json[print JSON instead of a table]' \
       '--jobs=[jobs in the saturated run]:count:' \
       '--list[print the name of every operation]' \
+      '--masked[mask the secret of each operation that has one]' \
       '(-q --quiet)'{-q,--quiet}'[print no progress]' \
       '*:operation:{compadd -- $($program bench --list 2>/dev/null)}'
     ;;

@@ -18,6 +18,7 @@ from driver.guest import (
     run_steps,
     scenarios,
 )
+from lib.tool import MOST_ACCESSES, check_accesses
 from support.paths import ROOT, full_run
 
 # These wait out a deadline, or bind the device often.
@@ -89,6 +90,7 @@ def test_library_engine_and_many_processes():
             "binary": f"crowd 2 B-{binary.polynomial[0]} K-{binary.polynomial[0]}",
             "operations": EVERY_OPERATION,
             "speed": speed_step("ecdhp256"),
+            "bench": f"fpgaecc bench --quiet --json --jobs=1 {' '.join(MOST_ACCESSES)}",
             "counters": "cd $class/counters; cat failed_jobs resets pending_jobs",
         },
         programs=[
@@ -106,6 +108,7 @@ def test_library_engine_and_many_processes():
     assert jobs_of(outputs["binary"]) == 2 * 2 * JOBS_OF_WORK["curve"]
     check_every_operation(outputs["operations"])
     check_speed(outputs["speed"], "256 bits ecdh (nistp256)")
+    check_accesses(json.loads(outputs["bench"]))
     assert outputs["counters"].split() == ["0"] * 3
 
 

@@ -185,10 +185,58 @@ def test_bench_runs_the_jobs_that_it_reports(tmp_path):
         slots = device.info().slots
     result = succeeds("bench", QUICK, "--json", FPGAECC_STATS=tmp_path / "stats")
     (figures,) = json.loads(result.stdout)
-    assert list(figures) == ["op", "latency_cycles", "saturated_cycles"]
+    assert list(figures) == [
+        "op",
+        "masked",
+        "latency_cycles",
+        "saturated_cycles",
+        "alone",
+        "saturated",
+    ]
     assert figures["saturated_cycles"] < figures["latency_cycles"]
     assert result.stderr == f"{QUICK}: latency, 1 job\n{QUICK}: saturated, {3 * slots} jobs\n"
     assert hardware_operations(tmp_path / "stats") == 1 + 3 * slots
+
+
+def test_bench_shows_where_the_cycles_go():
+    (result,) = json.loads(succeeds("bench", "--json", "--jobs=8", "rsa2048-verify").stdout)
+    alone, saturated = result["alone"], result["saturated"]
+    # The modulus, the input and the result have 64 words each.
+    assert all(3 * 64 < run["accesses"] < 3 * 64 + 16 for run in (alone, saturated))
+    # The multiplier has the same work either way.
+    work = alone["multiplier"] * result["latency_cycles"]
+    assert work == pytest.approx(saturated["multiplier"] * result["saturated_cycles"], rel=0.05)
+    assert 0 < alone["multiplier"] < saturated["multiplier"] <= 1
+    assert alone["waiting"] > saturated["waiting"]
+    assert alone["transfer"] > 0 == alone["inverter"]
+
+    table = succeeds("bench", "--jobs=8", "rsa2048-verify").stdout
+    shown = re.search(r"^rsa2048-verify +alone +(\d+) +([\d.]+)%", table, re.MULTILINE)
+    assert int(shown[1]) == alone["accesses"]
+    assert float(shown[2]) == pytest.approx(100 * alone["multiplier"], abs=0.06)
+
+
+def test_bench_masks_what_has_a_secret():
+    def run(*options):
+        return json.loads(
+            succeeds("bench", "--json", "--jobs=1", *options, "ecdhp192", QUICK).stdout
+        )
+
+    (ecdh, verify), (masked_ecdh, unmasked_verify) = run(), run("--masked")
+    assert [row["masked"] for row in (ecdh, masked_ecdh, unmasked_verify)] == [False, True, False]
+    assert masked_ecdh["latency_cycles"] > ecdh["latency_cycles"]
+    assert masked_ecdh["alone"]["accesses"] >= ecdh["alone"]["accesses"] + 32  # the random block
+    assert unmasked_verify["latency_cycles"] == verify["latency_cycles"]
+    assert (
+        "\nMasked: ecdhp192\n"
+        in succeeds("bench", "--masked", "--jobs=1", "ecdhp192", QUICK).stdout
+    )
+
+
+def test_bench_does_not_drop_masking_that_the_device_lacks(faulty):
+    result = fpgaecc("bench", "--masked", "--jobs=1", "ecdhp192", **faulty((ALL, 0x408, 0, 0)))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "FPGAECC_ERR_FLAGS" in result.stderr
 
 
 def test_bench_names_a_field_that_the_device_lacks():
@@ -201,7 +249,7 @@ def test_bench_labels_its_rates_as_projections():
     result = succeeds("bench", "--quiet", "--jobs=2", "rsa2048-verify", QUICK)
     assert result.stderr == ""
     assert "projected operations/s" in result.stdout
-    rows = [line.split() for line in result.stdout.splitlines() if line.startswith("rsa")]
+    rows = [line.split() for line in result.stdout.splitlines()[2:4]]
     assert [row[0] for row in rows] == ["rsa2048-verify", QUICK]
     for _, _, saturated, *rates in rows:
         assert rates == [f"{clock / int(saturated):.0f}" for clock in (125e6, 250e6)]
@@ -243,8 +291,8 @@ def test_bench_lists_its_operations_without_a_device():
 def test_bench_runs_its_default_set():
     results = json.loads(on("prime", "bench", "--json", "--jobs=1"))
     assert [result["op"] for result in results] == [
-        *("ecdhp256", "ecdsap256-sign", "ecdsap256-verify", "ecdhp384", "ecdhx25519"),
-        *("rsa2048-sign", "rsa2048-verify"),
+        *("ecdhp256", "ecdsap256-sign", "ecdsap256-verify", "ecdhbrp256r1", "ecdhp384"),
+        *("ecdhx25519", "rsa2048-sign", "rsa2048-verify"),
     ]
 
 

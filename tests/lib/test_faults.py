@@ -159,7 +159,8 @@ def test_a_stuck_job_is_aborted_after_its_bound(impatient):
     before = impatient.counters()
     assert submit_long_job(impatient).outcome() == "TIMEOUT"
     after = impatient.counters()
-    assert SHORT_BOUND < after.device_cycles - before.device_cycles < 3 * SHORT_BOUND
+    # The library reads the clock every 32,768 cycles, and counts from its first reading.
+    assert 0 < after.device_cycles - before.device_cycles - SHORT_BOUND < 2 * 32_768
     assert after.resets == 0
     assert_works(impatient)
 

@@ -70,6 +70,26 @@ def test_a_device_that_holds_no_curve_gets_the_numbers(bus):
     assert sent(bus) == (0, True)
 
 
+def vouched(bus):
+    commands = [word for offset, word in bus.writes if offset in COMMAND_REGISTERS]
+    return bool(layout.SLOT_COMMAND_FLAGS_FIELD.get(commands[-1]) >> layout.Flag.KNOWN_PRIMES & 1)
+
+
+def test_the_library_vouches_for_the_primes_of_its_own_table_only(bus):
+    known, unknown = map(reference.named_curve, ("brainpoolP160r1", "secp160r1"))
+    with bus.open() as device:
+        for curve, expected in ((P256, True), (known, True), (unknown, False)):
+            device.point_check(curve, curve.g)
+            assert vouched(bus) == expected
+
+
+def test_a_device_without_that_flag_does_not_get_it(bus):
+    bus.on_read = lambda offset, value: 0 if offset == engine_register(EngineReg.FLAGS) else value
+    with bus.open() as device:
+        device.point_check("P-256", P256.g)
+    assert not vouched(bus)
+
+
 def test_the_id_overrides_the_slot_for_one_job_only(bus):
     other = reference.named_curve("brainpoolP256r1")
     with bus.open() as device:

@@ -7,6 +7,7 @@ import subprocess
 from support import paths
 
 TOOL = paths.BUILD / "bin" / "fpgaecc"
+MOST_ACCESSES = {"ecdhp256": 48, "rsa2048-sign": 400}
 
 
 def fpgaecc(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **environment):
@@ -25,3 +26,12 @@ def on(config, *arguments, **options):
     """Give the output of a command that must succeed on a configuration's simulator."""
     paths.sim_library(config)
     return succeeds("-d", f"sim:{config}", *arguments, **options).stdout
+
+
+def check_accesses(results):
+    """`results` is what bench gave for the operations of MOST_ACCESSES."""
+    assert [result["op"] for result in results] == list(MOST_ACCESSES)
+    for result in results:
+        # A host's deadline timer may fire during one of the two runs, and read a register or two.
+        accesses = min(result[run]["accesses"] for run in ("alone", "saturated"))
+        assert 32 < accesses <= MOST_ACCESSES[result["op"]], result

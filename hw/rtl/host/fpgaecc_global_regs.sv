@@ -24,6 +24,7 @@ module fpgaecc_global_regs
 
     input logic [Slots-1:0] done_i,
     input logic [Slots-1:0] busy_i,
+    input logic [Slots-1:0] queued_i,
     input logic [Slots-1:0] ended_i,  // one cycle for each job
 
     output logic irq_o,
@@ -31,7 +32,10 @@ module fpgaecc_global_regs
 );
 
   logic [31:0] scratch_q, irq_enable_q;
-  logic reset_now, reset_q;
+  logic [15:0] irq_delay_q, delay_left_q;
+  logic reset_now, reset_q, irq_due, backed_up_q;
+
+  assign irq_due = (done_i & irq_enable_q[Slots-1:0]) != '0;
 
   assign reset_now = !rst_ni || (write_i && int'(write_address_i) == RegControl &&
                                  write_bytes_i[ControlResetLsb/8] && write_data_i[ControlResetLsb]);
@@ -39,7 +43,12 @@ module fpgaecc_global_regs
   always_ff @(posedge clk_i) begin
     reset_q    <= reset_now;
     job_rst_no <= !(reset_now || reset_q);
-    irq_o      <= (done_i & irq_enable_q[Slots-1:0]) != '0;
+
+    // With two jobs waiting, one is left when an engine takes the next: the host is in time yet.
+    backed_up_q <= (queued_i & (queued_i - 1'b1)) != '0;
+    irq_o       <= irq_due && (irq_o || !backed_up_q || delay_left_q == '0);
+    if (!irq_due) delay_left_q <= irq_delay_q;
+    else if (delay_left_q != '0) delay_left_q <= delay_left_q - 1'b1;
 
     if (write_i) begin
       for (int b = 0; b < 4; b++) begin
@@ -50,11 +59,17 @@ module fpgaecc_global_regs
           irq_enable_q[8*b+:8] <= write_data_i[8*b+:8];
         end
       end
+      for (int b = 0; b < 2; b++) begin
+        if (write_bytes_i[b] && int'(write_address_i) == RegIrqDelay) begin
+          irq_delay_q[8*b+:8] <= write_data_i[8*b+:8];
+        end
+      end
     end
 
     if (!rst_ni) begin
       scratch_q    <= '0;
       irq_enable_q <= '0;
+      irq_delay_q  <= '0;
       irq_o        <= 1'b0;
     end
   end
@@ -110,6 +125,7 @@ module fpgaecc_global_regs
       case (int'(read_address_i))
         RegScratch:        read_data_o <= scratch_q;
         RegIrqEnable:      read_data_o <= irq_enable_q;
+        RegIrqDelay:       read_data_o <= 32'(irq_delay_q);
         RegDone:           read_data_o <= 32'(done_i);
         RegJobs:           read_data_o <= jobs_q;
         RegCycles:         read_data_o <= cycles_low;

@@ -130,6 +130,7 @@ module fpgaecc_host
       .read_data_o    (global_word),
       .done_i         (done),
       .busy_i         (busy),
+      .queued_i       (queued),
       .ended_i        (ended),
       .irq_o,
       .job_rst_no     (job_rst_n)

@@ -6,7 +6,7 @@ package fpgaecc_microcode_pkg;
 
   localparam logic [31:0] PrimeOpcodes = 32'h0b001f7e;
   localparam logic [31:0] PolynomialOpcodes = 32'h00000080;
-  localparam logic [7:0] PrimeFlags = 8'h07;
+  localparam logic [7:0] PrimeFlags = 8'h0f;
   localparam int MaxModulusBits = 4096;
   localparam int MaxCurveBits = 521;
   localparam int MaxPrimeBits = 2160;

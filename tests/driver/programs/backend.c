@@ -32,18 +32,40 @@ static fpgaecc_job *held_job(void)
 	return job;
 }
 
-static void one_system_call_a_job(void)
+/* With the base point as the peer. The first call makes the key. */
+static void ecdh_p256(void)
 {
-	const unsigned jobs = 10;
+	static const uint8_t scalar[32] = { 1 };
+	fpgaecc_curve_params params = { .size = sizeof params };
+	fpgaecc_curve *curve = NULL;
+	static fpgaecc_ec_key *key;
+	static uint8_t x[32], y[32];
+	uint8_t secret[32];
+
+	if (!key) {
+		CHECK_OK(fpgaecc_curve_by_name(&curve, "P-256"));
+		CHECK_OK(fpgaecc_curve_get_params(curve, &params));
+		memcpy(x, params.gx.data, sizeof x);
+		memcpy(y, params.gy.data, sizeof y);
+		CHECK_OK(fpgaecc_ec_key_new(&key, curve, scalar, sizeof scalar, NULL, NULL, 0, 0));
+		fpgaecc_curve_free(curve);
+	}
+	CHECK_OK(fpgaecc_ecdh(device, secret, sizeof secret, key, x, y, sizeof x, 0, NULL));
+}
+
+static void one_system_call_and_one_interrupt_a_job(void)
+{
+	const unsigned jobs = 3;
+	const long long interrupts = COUNTER("interrupts");
 	unsigned stops = 0;
 	pid_t child = fork();
 
 	if (child == 0) {
 		open_device();
-		check_square(device, 0);
+		ecdh_p256();
 		CHECK(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 && raise(SIGSTOP) == 0);
 		for (unsigned i = 0; i < jobs; i++) {
-			check_square(device, i);
+			ecdh_p256();
 		}
 		_exit(0);
 	}
@@ -54,6 +76,27 @@ static void one_system_call_a_job(void)
 	}
 	/* One for the signal, two for each call, and one for the exit. */
 	CHECK(status == 0 && stops == 1 + 2 * jobs + 1);
+	CHECK(COUNTER("interrupts") - interrupts == 1 + jobs);
+}
+
+/* The jobs wait behind others that fill every slot, as they do when the device is the limit. */
+static void small_jobs_share_interrupts(void)
+{
+	const int fd = open_node();
+	const uint32_t slots = info_of(fd).slots, jobs = 4 * slots;
+
+	hold(fd, jobs, slots);
+	submit(fd, 0, jobs);
+	const long long interrupts = COUNTER("interrupts");
+	for (uint64_t id = jobs; id < jobs + slots; id++) {
+		CHECK(cancel(fd, id) == 0);
+	}
+	for (uint32_t i = 0; i < jobs + slots; i++) {
+		const struct fpgaecc_ioc_outcome outcome = collect(fd);
+
+		CHECK(outcome.id >= jobs || is_right(outcome));
+	}
+	CHECK(COUNTER("interrupts") - interrupts <= slots + jobs / 2);
 }
 
 static void survives_a_closed_descriptor(void)
@@ -131,7 +174,8 @@ static void refuses_other_devices(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{ "one-system-call-a-job", one_system_call_a_job },
+		{ "one-call-and-interrupt-a-job", one_system_call_and_one_interrupt_a_job },
+		{ "small-jobs-share-interrupts", small_jobs_share_interrupts },
 		{ "survives-a-closed-descriptor", survives_a_closed_descriptor },
 		{ "spares-a-replaced-descriptor", spares_a_replaced_descriptor },
 		{ "survives-an-unbind", survives_an_unbind },

@@ -20,7 +20,7 @@ from hw.host.bench import (
     slot_register,
     variants,
 )
-from hw.host.engines import NAMES, USUAL, host_test, run_host
+from hw.host.engines import NAMES, USUAL, host_test, own_opcode, run_host
 from regmap import layout
 from regmap.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
 
@@ -62,7 +62,7 @@ async def registers_honour_byte_strobes(bench):
 
 
 def _is_mapped(bench, address):
-    ranges = [(Reg.MAGIC, Reg.ACCESSES + 4), (Reg.NAME, 16), (Reg.ACTIVITY, 4 * len(Activity))]
+    ranges = [(Reg.MAGIC, Reg.IRQ_DELAY + 4), (Reg.NAME, 16), (Reg.ACTIVITY, 4 * len(Activity))]
     ranges += [(engine_register(e.index, 0), 4 * len(EngineReg)) for e in bench.engines]
     ranges += [(slot_register(slot, 0), 4 * len(SlotReg)) for slot in range(bench.slots)]
     ranges += [(layout.DATA_BASE, bench.slots * layout.DATA_STRIDE)]
@@ -114,6 +114,37 @@ async def interrupt_follows_done_and_enable(bench):
     await bench.engines[-1].end(2)
     await RisingEdge(bench.dut.irq_o)
     assert await bench.read(Reg.DONE) == 0b0100
+
+
+@host_test
+async def interrupt_waits_only_while_two_jobs_are_queued(bench):
+    async def cycles_to_interrupt(slot):
+        await bench.start(slot)
+        await bench.engines[-1].end(slot)
+        ended = now()
+        await RisingEdge(bench.dut.irq_o)
+        waited = now() - ended
+        await bench.control(slot, FREE)
+        await bench.wait_for(slot, SlotState.FREE)
+        return waited
+
+    await bench.write(Reg.IRQ_ENABLE, 1)
+    await bench.write(Reg.IRQ_DELAY, 0xFFFF0000 | 300)
+    assert await bench.read(Reg.IRQ_DELAY) == 300
+    prompt = await cycles_to_interrupt(0)
+    await bench.submit(1, own_opcode(0))
+    assert await cycles_to_interrupt(0) == prompt
+    await bench.submit(2, own_opcode(0))
+    assert await cycles_to_interrupt(0) == prompt + 300
+
+    await bench.run(0)
+    assert not bench.dut.irq_o.value
+    bench.engines[0].set_capacity(1)
+    await bench.cycles(12)
+    assert bench.dut.irq_o.value
+    await bench.submit(3, own_opcode(0))
+    await bench.cycles(5)
+    assert bench.dut.irq_o.value
 
 
 @host_test
