@@ -81,6 +81,8 @@ struct device {
 	int64_t simulated_until_ns;
 	/* The cycles that passed with no job, which are counted and not simulated. */
 	double idle_cycles;
+	/* The guest's own. The RTL's count of accesses has this file's too. */
+	uint32_t accesses;
 	uint32_t faults;
 	/* The slots whose jobs seem never to end, and those of them that an abort does end. */
 	uint32_t stuck, abortable;
@@ -264,6 +266,9 @@ static uint64_t device_read(void *opaque, uint64_t offset, unsigned size)
 	require_whole_word(offset, size);
 	if (device->faults & BOARD_FAULT_DEAD_BUS)
 		return UINT32_MAX;
+	if (offset == FPGAECC_REG_ACCESSES)
+		return device->accesses++;
+	device->accesses++;
 	if (offset == FPGAECC_REG_CYCLES(0) || offset == FPGAECC_REG_CYCLES(1))
 		return (uint32_t)(read_clock(device) >> 8 * (offset - FPGAECC_REG_CYCLES(0)));
 	/* Bus transfers clock a stalled device too, so a job that is polled enough ends. */
@@ -321,6 +326,7 @@ static void device_write(void *opaque, uint64_t offset, uint64_t value, unsigned
 	track_faults(device, offset, value);
 	if (device->faults & BOARD_FAULT_DEAD_BUS)
 		return;
+	device->accesses++;
 	rtl.fpgaecc_sim_write(device->sim, offset, value);
 	if (offset >= FPGAECC_REG_DATA(0))
 		return;
