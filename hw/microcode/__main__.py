@@ -13,6 +13,7 @@ def generated_files() -> dict[Path, str]:
     return {
         _RTL / "fpgaecc_microcode_pkg.sv": emit.package(),
         _RTL / "fpgaecc_microcode_rom.sv": emit.rom_module(build_rom()),
+        _RTL / "fpgaecc_comb_rom.sv": emit.comb_module(),
     }
 
 

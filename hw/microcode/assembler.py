@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from .allocator import allocate
 from .builder import Label, Register, Routine, Statement
 from .effects import is_fence, state_effects
-from .isa import ADDRESS_WORDS, ROM_DEPTH, TAGGED, TAGS, Condition, Instruction, Op
+from .isa import (
+    ADDRESS_WORDS,
+    READS_LATE,
+    ROM_DEPTH,
+    TAGGED,
+    TAGS,
+    Condition,
+    Instruction,
+    Lookup,
+    Op,
+)
 from .scheduler import schedule
 
 # A word of the context, or the name of other state.
@@ -48,17 +58,16 @@ def assemble(routines: list[Routine]) -> Rom:
 
 
 def _encode_index(statement: Statement) -> None:
-    choices = {(r.index, r.words) for r in (statement.a, statement.b) if r and r.index}
+    choices = {(r.index.digit, r.words) for r in (statement.a, statement.b) if r and r.index}
     if len(choices) > 1 or (statement.dst and statement.dst.index):
-        raise ValueError("an instruction has one index, and only for what it reads")
-    for index, words in choices:
+        raise ValueError("an instruction has one digit and one stride, and only for what it reads")
+    for digit, words in choices:
+        a, b = (
+            r.index.lookup if r and r.index else Lookup.NONE for r in (statement.a, statement.b)
+        )
+        stride = (words // ADDRESS_WORDS).bit_length() - 1
         statement.instruction = replace(
-            statement.instruction,
-            index_a=bool(statement.a and statement.a.index),
-            index_b=bool(statement.b and statement.b.index),
-            digit=index.digit,
-            window=index.window,
-            stride=(words // ADDRESS_WORDS).bit_length() - 1,
+            statement.instruction, lookup_a=a, lookup_b=b, digit=digit, stride=stride
         )
 
 
@@ -92,9 +101,8 @@ def _issue(statement: Statement, pending: Pending) -> tuple[set[int], Pending]:
     held: set[Resource] = set()
     if instruction.op in TAGGED:
         waits |= {tag for tag, _ in pending if tag == instruction.tag}
-        # Operands are read at issue, but for STORE's.
-        late = statement.a if instruction.op == Op.STORE else statement.dst
-        held = _words(late) | state_effects(instruction).writes
+        late = statement.registers() if instruction.op in READS_LATE else [statement.dst]
+        held = _words(*late) | state_effects(instruction).writes
     left = frozenset(entry for entry in pending if entry[0] not in waits)
     return waits, left | {(instruction.tag, resource) for resource in held}
 

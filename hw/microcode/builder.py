@@ -7,7 +7,17 @@ from dataclasses import dataclass, replace
 
 from regmap.layout import Block, Status, Step
 
-from .isa import ADDRESS_WORDS, STATUS_CONTINUE, Condition, Instruction, Op, Scale, Source, Term
+from .isa import (
+    ADDRESS_WORDS,
+    STATUS_CONTINUE,
+    Condition,
+    Instruction,
+    Lookup,
+    Op,
+    Scale,
+    Source,
+    Term,
+)
 
 
 @dataclass(eq=False)
@@ -20,15 +30,10 @@ class Storage:
 
 @dataclass(frozen=True)
 class Index:
-    """Chooses a table's entry by the newest `window` bits of a digit."""
+    """Chooses a table's entry by a digit."""
 
-    digit: int
-    window: int
-
-
-def changed(digit: int) -> Index:
-    """Entry 1 if the digit's newest two bits differ, else entry 0."""
-    return Index(digit, 0)
+    lookup: Lookup
+    digit: int = 0
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,7 @@ class Statement:
     b: Register | None = None
     target: Label | None = None
     drains: bool = False  # waits for everything in flight
+    pinned: bool = False  # the scheduler leaves it where it is
 
     def registers(self) -> list[Register]:
         return [r for r in (self.dst, self.a, self.b) if r]
@@ -87,7 +93,6 @@ class Test:
 
     condition: Condition
     invert: bool = False
-    digit: int = 0
 
     def __invert__(self) -> "Test":
         return replace(self, invert=not self.invert)
@@ -98,6 +103,9 @@ NEGATIVE = Test(Condition.NEGATIVE)
 EQUAL = Test(Condition.EQUAL)
 COUNT_NEGATIVE = Test(Condition.COUNT_NEGATIVE)
 BIT_SET = Test(Condition.BIT)  # in digit 0
+HELD_CURVE = Test(Condition.HELD_CURVE)
+COMB_CURVE = Test(Condition.COMB_CURVE)
+IS_STEP = Test(Condition.STEP)
 
 # Where the program goes to end a job with each status.
 PASS_TO_BINARY_ENGINE = Label("continue with VERIFY_POINTS")
@@ -129,9 +137,7 @@ class Routine:
         self.items.append(label)
 
     def jump(self, target: Label, test: Test = ALWAYS) -> None:
-        instruction = Instruction(
-            Op.JUMP, choice=test.condition, invert=test.invert, digit=test.digit
-        )
+        instruction = Instruction(Op.JUMP, choice=test.condition, invert=test.invert)
         self.emit(Statement(instruction, target=target))
 
     def exit(self, status: Status, test: Test = ALWAYS) -> None:
@@ -150,6 +156,15 @@ class Routine:
         self.jump(after, ~test)
         yield
         self.place(after)
+
+    @contextmanager
+    def as_written(self) -> Iterator[None]:
+        """For a loop whose best order depends on what its last round left in flight."""
+        start = len(self.items)
+        yield
+        for item in self.items[start:]:
+            if isinstance(item, Statement):
+                item.pinned = True
 
     @contextmanager
     def count_down(self) -> Iterator[None]:
@@ -231,12 +246,23 @@ class Routine:
     def multiply(
         self, dst: Register, a: Register, b: Register, modulus: int, *, polynomial: bool = False
     ) -> Register:
-        instruction = Instruction(Op.MULTIPLY, modulus=modulus, polynomial=polynomial)
+        instruction = Instruction(
+            Op.MULTIPLY, modulus=modulus, polynomial=polynomial, square=a == b
+        )
         self.emit(Statement(instruction, dst, a, b))
         return dst
 
     def set_modulus(self, modulus: int, value: Register, *, erase: bool = False) -> None:
         self.emit(Statement(Instruction(Op.SET_MODULUS, modulus=modulus, erase=erase), b=value))
+
+    def invert(self, value: Register, modulus: Register) -> Register:
+        dst = register(value.words)
+        self.emit(Statement(Instruction(Op.INVERT), dst, value, modulus))
+        return dst
+
+    def comb_coordinate(self, dst: Register, table: int, coordinate: int, digit: int) -> Register:
+        self.emit(Statement(Instruction(Op.COMB, a=coordinate, b=table, digit=digit), dst))
+        return dst
 
     def power_of_two(self, words: int) -> Register:
         """2 ** count."""
@@ -268,12 +294,31 @@ class Routine:
         self.emit(Statement(Instruction(Op.LOAD, b=block), dst))
         return dst
 
+    def load_raised(self, words: int, block: Block) -> Register:
+        """A number of the current length, times 2 ** (count rounded down to 16)."""
+        dst = register(words)
+        self.emit(Statement(Instruction(Op.RAISE, b=block), dst))
+        return dst
+
     def store(self, block: Block, value: Register, size: Amount | None) -> None:
         """Stores `size` bits, or for None as many as the count says."""
         if size is not None:
             self.count_set(size)
         self.emit(Statement(Instruction(Op.STORE, b=block), a=value))
 
-    def shift_in(self, digit: int, block: Block) -> None:
-        """Appends the block's bit number `count` to a digit."""
-        self.emit(Statement(Instruction(Op.BIT, b=block, digit=digit)))
+    def shift_in(
+        self,
+        digit: int,
+        block: Block,
+        bits: int = 1,
+        *,
+        offset: int = 0,
+        step: int = 1,
+        restart: bool = False,
+    ) -> None:
+        """Appends the block's bits count + offset, count + offset + step, ... to a digit."""
+        instruction = Instruction(
+            Op.BITS, a=offset, b=block, choice=bits, digit=digit, erase=restart
+        )
+        instruction.step = step
+        self.emit(Statement(instruction))

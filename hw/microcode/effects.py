@@ -19,7 +19,9 @@ def state_effects(instruction: Instruction) -> Effects:
     writes: set[str] = set()
     digit = f"digit{instruction.digit}"
     modulus = f"modulus{instruction.modulus}"
-    if instruction.index_a or instruction.index_b:
+    # No instruction names a block in the middle of an operand.
+    block = f"block{instruction.b}"
+    if instruction.lookup_a or instruction.lookup_b:
         reads.add(digit)
     match instruction.op:
         case Op.JUMP if instruction.choice in (Condition.NEGATIVE, Condition.EQUAL):
@@ -43,13 +45,19 @@ def state_effects(instruction: Instruction) -> Effects:
         case Op.SET_MODULUS:
             reads.add("length")
             writes.add(modulus)
-        case Op.LOAD | Op.POWER:
-            reads |= {"length", "count", "slot"}
+        case Op.LOAD | Op.RAISE:
+            reads |= {"length", "count", block}
+        case Op.POWER:
+            reads |= {"length", "count"}
+        case Op.COMB:
+            reads |= {"length", digit}
+        case Op.INVERT:
+            reads.add("length")
         case Op.STORE:
             reads |= {"length", "count"}
-            writes.add("slot")
-        case Op.BIT:
-            reads |= {"count", "slot"}
+            writes.add(block)
+        case Op.BITS:
+            reads |= {"count", block}
             writes.add(digit)
     return Effects(reads, writes)
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from regmap.layout import Flag
 
-from . import isa
+from . import comb_table, isa
 from .assembler import Rom
 from .routines import OPERATIONS, POLYNOMIAL_OPERATIONS, limits
 
@@ -13,7 +13,14 @@ _HEADER = """\
 // SPDX-License-Identifier: MIT
 // Generated from hw/microcode by `make generate`. Do not edit.
 """
-_TYPED_FIELDS: dict[str, type[IntEnum]] = {"op": isa.Op, "scale": isa.Scale, "term": isa.Term}
+_TYPED_FIELDS: dict[str, type[IntEnum]] = {
+    "op": isa.Op,
+    "scale": isa.Scale,
+    "term": isa.Term,
+    "lookup_a": isa.Lookup,
+    "lookup_b": isa.Lookup,
+}
+_COMB_PIECE_BITS = 64
 _INSTRUCTION_BITS = sum(isa.FIELD_WIDTHS.values())
 
 
@@ -29,6 +36,9 @@ def package() -> str:
         "Tags": isa.TAGS,
         "RomDepth": isa.ROM_DEPTH,
         "AbortAddress": isa.ABORT_ADDRESS,
+        "DigitBits": isa.DIGIT_BITS,
+        "CombCurve": comb_table.CURVE.value,
+        "CombPieceBits": _COMB_PIECE_BITS,
     }
     opcodes = sum(1 << opcode for opcode in OPERATIONS if opcode not in POLYNOMIAL_OPERATIONS)
     polynomial_opcodes = sum(1 << opcode for opcode in POLYNOMIAL_OPERATIONS)
@@ -41,7 +51,7 @@ def package() -> str:
         f"  localparam logic [7:0] PrimeFlags = 8'h{sum(1 << flag for flag in Flag):02x};",
         *(f"  localparam int {name} = {value};" for name, value in constants.items()),
     ]
-    for name, enum in _TYPED_FIELDS.items():
+    for enum, name in {enum: name for name, enum in _TYPED_FIELDS.items()}.items():
         lines += _enum(enum, isa.FIELD_WIDTHS[name])
     for enum in (isa.Source, isa.Condition):
         lines += _enum(enum, isa.FIELD_WIDTHS["choice"])
@@ -49,7 +59,9 @@ def package() -> str:
     for name, width in isa.FIELD_WIDTHS.items():
         kind = "logic" if width == 1 else f"logic [{width - 1}:0]"
         member = "wait_for" if name == "wait" else name  # a keyword in SystemVerilog
-        lines.append(f"    {f'{name}_e' if name in _TYPED_FIELDS else kind} {member};")
+        if name in _TYPED_FIELDS:
+            kind = f"{_TYPED_FIELDS[name].__name__.lower()}_e"
+        lines.append(f"    {kind} {member};")
     lines += ["  } instruction_t;", "", "endpackage"]
     return _file(lines)
 
@@ -79,6 +91,38 @@ def rom_module(rom: Rom) -> str:
     lines += [
         f"    for (int unused = {len(rom.instructions)}; unused < RomDepth; unused++)"
         " words[unused] = '0;",
+        "  end",
+        "",
+        "endmodule",
+    ]
+    return _file(lines)
+
+
+def comb_module() -> str:
+    pieces = [
+        coordinate >> low & ((1 << _COMB_PIECE_BITS) - 1)
+        for table in comb_table.tables()
+        for entry in table
+        for coordinate in entry
+        for low in range(0, isa.length_of(1), _COMB_PIECE_BITS)
+    ]
+    lines = [
+        "// The comb's tables (hw/microcode/comb_table.py). An address is the table, the entry,",
+        "// x or y, and the piece. The piece arrives on the next cycle, late in it.",
+        "module fpgaecc_comb_rom",
+        "  import fpgaecc_microcode_pkg::*;",
+        "(",
+        "    input  logic                     clk_i,",
+        f"    input  logic [{(len(pieces) - 1).bit_length() - 1:>15}:0] address_i,",
+        "    output logic [CombPieceBits-1:0] piece_o",
+        ");",
+        "",
+        f'  (* rom_style = "block" *) logic [CombPieceBits-1:0] words[{len(pieces)}];',
+        "",
+        "  always_ff @(posedge clk_i) piece_o <= words[address_i];",
+        "",
+        "  initial begin",
+        *(f"    words[{n}] = {_COMB_PIECE_BITS}'h{piece:016x};" for n, piece in enumerate(pieces)),
         "  end",
         "",
         "endmodule",

@@ -17,6 +17,7 @@ REGISTER_BITS = (CONTEXT_WORDS // ADDRESS_WORDS - 1).bit_length()
 
 # Address 0 runs after reset, and a job starts at the address that is its opcode.
 ABORT_ADDRESS = 32
+DIGIT_BITS = 6
 
 STATUS_CONTINUE = 0xC0  # fpgaecc_job_pkg's
 
@@ -39,7 +40,15 @@ class Op(IntEnum):
     LOAD = 12  # dst = `count` bits, rounded up to 16, of the slot's block b
     POWER = 13  # dst = 2 ** count
     STORE = 14  # the slot's block b = `count` bits, rounded up to 16, of a
-    BIT = 15  # shift bit `count` of the slot's block b into `digit`
+    # Shifts `choice` bits of the slot's block b into `digit`, which `erase` clears first. The first
+    # is bit count + a, and each next one lies `step` further on.
+    BITS = 15
+    RAISE = 16  # dst = LOAD's `length` bits of block b, times 2 ** (count rounded down to 16)
+    COMB = 17  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
+    INVERT = 18  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 gives 0
+
+
+INVERSE_BOUND = 1 << 11
 
 
 class Scale(IntEnum):
@@ -60,6 +69,22 @@ class Term(IntEnum):
     PLUS_IF_EQUAL = 4
     PLUS_IF_NEGATIVE_ELSE_MINUS = 5
     XOR_UNLESS_NEGATIVE = 6  # only in an engine whose multiplier takes polynomials
+
+
+class Lookup(IntEnum):
+    """Which entry of a table an operand is, by the instruction's digit.
+
+    A digit has *started* once a 1 is older than its newest two bits.
+    """
+
+    NONE = 0
+    BIT = 1  # the newest
+    THREE_BITS = 2
+    FOUR_BITS = 3
+    CHANGED = 4  # 1 if the newest two bits differ
+    EARLY = 5  # 2 if it has not started
+    EARLY_CHANGED = 6  # the sum of those two
+    EARLY_UNCHANGED = 7  # that with its low bit inverted
 
 
 class Source(IntEnum):
@@ -83,10 +108,14 @@ class Condition(IntEnum):
     NEGATIVE = 1  # the last ADD that set the flags gave a negative number
     EQUAL = 2  # it subtracted equal numbers
     COUNT_NEGATIVE = 3
-    BIT = 4  # the newest bit of `digit`
+    BIT = 4  # the newest bit of digit 0
     FLAG0 = 5  # of the job
     FLAG1 = 6
     FLAG2 = 7
+    FLAG3 = 8
+    HELD_CURVE = 9  # the job names a curve that the device holds
+    COMB_CURVE = 10  # and that is the comb's
+    STEP = 11  # the job came from a binary engine
 
 
 def _bits(width: int) -> int:
@@ -100,11 +129,10 @@ class Instruction:
     An instruction issues once every tag in `wait` has completed. One that takes more than a cycle
     then holds `tag` until it completes. That is the only hazard check: it sees no address.
 
-    An indexed operand is read at its address plus index << `stride`, where the index is the newest
-    `window` bits of `digit`, or for a window of 0 the XOR of the newest two.
+    An operand is read at its address plus its Lookup's entry << `stride`.
     """
 
-    op: int = _bits(4)
+    op: int = _bits(5)
     dst: int = _bits(REGISTER_BITS)
     a: int = _bits(REGISTER_BITS)
     b: int = _bits(REGISTER_BITS)
@@ -116,10 +144,10 @@ class Instruction:
     modulus: int = _bits(1)
     erase: int = _bits(1)
     polynomial: int = _bits(1)
-    index_a: int = _bits(1)
-    index_b: int = _bits(1)
+    square: int = _bits(1)  # MULTIPLY's operands are the same
+    lookup_a: int = _bits(3)
+    lookup_b: int = _bits(3)
     digit: int = _bits(1)
-    window: int = _bits(3)
     stride: int = _bits(2)
     tag: int = _bits((TAGS - 1).bit_length())
     wait: int = _bits(TAGS)
@@ -133,6 +161,15 @@ class Instruction:
     def immediate(self, value: int) -> None:
         self.dst, self.a = divmod(value, 1 << REGISTER_BITS)
 
+    @property
+    def step(self) -> int:
+        """Of BITS: a signed number in the place of `dst`."""
+        return self.dst - (self.dst >> (REGISTER_BITS - 1) << REGISTER_BITS)
+
+    @step.setter
+    def step(self, value: int) -> None:
+        self.dst = value % (1 << REGISTER_BITS)
+
     def encode(self) -> int:
         word = 0
         for name, width in FIELD_WIDTHS.items():
@@ -145,7 +182,9 @@ class Instruction:
 
 FIELD_WIDTHS: dict[str, int] = {f.name: f.metadata["width"] for f in fields(Instruction)}
 
-TAGGED = frozenset({Op.ADD, Op.MULTIPLY, Op.SET_MODULUS, Op.LOAD, Op.POWER, Op.STORE, Op.BIT})
+TAGGED = frozenset(op for op in Op if op >= Op.ADD)
+# These read their operands after they issue.
+READS_LATE = frozenset({Op.STORE, Op.INVERT})
 
 
 def words_for(length: int) -> int:

@@ -8,17 +8,23 @@ what an unawaited one holds, or that reads a word which the job has not written.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from math import gcd
 
-from regmap.layout import BLOCK_BYTES, Status
+from regmap.layout import BLOCK_BYTES, Status, Step
 
+from . import comb_table
 from .effects import Effects, state_effects
 from .isa import (
     ADDRESS_WORDS,
+    DIGIT_BITS,
     HEADROOM_BITS,
+    INVERSE_BOUND,
+    READS_LATE,
     TAGGED,
     WORD_BITS,
     Condition,
     Instruction,
+    Lookup,
     Op,
     Scale,
     Source,
@@ -40,6 +46,7 @@ class Job:
     sizes: Sequence[int]
     operands: Mapping[int, int]  # by block
     flags: int = 0
+    curve: int = 0  # the id of a held curve, which must be among the operands all the same
 
     def slot(self) -> int:
         """The slot's data as one integer."""
@@ -67,14 +74,21 @@ def smallest_radix(length: int) -> int:
     return -(-length // 16) * 16 + HEADROOM_BITS
 
 
+def largest_inverse(value: int, modulus: int) -> int:
+    """The greatest answer that INVERT may give. It may give any if there is no inverse."""
+    least = pow(value, -1, modulus) if gcd(value, modulus) == 1 else 0
+    return least + (INVERSE_BOUND - 1) * modulus
+
+
 def run(
     rom: Sequence[Instruction],
     job: Job,
     radix: Callable[[int], int] = whole_words,
     modulus_limit: int = MODULUS_BITS,
+    inverse: Callable[[int, int], int] = largest_inverse,
 ) -> Outcome:
     """Runs a job to its END, on a multiplier with R = 2 ** radix(length)."""
-    context = _Context(job, radix, modulus_limit)
+    context = _Context(job, radix, modulus_limit, inverse)
     effects_at = cache(lambda address: state_effects(rom[address]))
     address = job.opcode
     while True:
@@ -93,6 +107,10 @@ def _low(value: int, bits: int) -> int:
     return value & ((1 << bits) - 1)
 
 
+def _whole_pieces(bits: int) -> int:
+    return -(-bits // 16) * 16
+
+
 @lru_cache
 def _inverse(modulus: int, radix: int) -> int:
     return pow(modulus, -1, 1 << radix)
@@ -107,15 +125,35 @@ def _polynomial_product(a: int, b: int, modulus: int, radix: int) -> int:
     return total
 
 
+def _entry(lookup: Lookup, digit: int) -> int:
+    changed, early = (digit ^ digit >> 1) & 1, 0 if digit >> 2 else 2
+    return {
+        Lookup.BIT: _low(digit, 1),
+        Lookup.THREE_BITS: _low(digit, 3),
+        Lookup.FOUR_BITS: _low(digit, 4),
+        Lookup.CHANGED: changed,
+        Lookup.EARLY: early,
+        Lookup.EARLY_CHANGED: early + changed,
+        Lookup.EARLY_UNCHANGED: early + 1 - changed,
+    }[lookup]
+
+
 class _Context:
-    def __init__(self, job: Job, radix: Callable[[int], int], modulus_limit: int) -> None:
+    def __init__(
+        self,
+        job: Job,
+        radix: Callable[[int], int],
+        modulus_limit: int,
+        inverse: Callable[[int, int], int],
+    ) -> None:
+        self.inverse = inverse
         self.job = job
         self.radix = radix
         self.modulus_limit = modulus_limit
         self.outcome = Outcome(slot=job.slot())
         self.words: dict[int, int] = {}
         self.moduli = [0, 0]
-        self.digits = [0, 0]
+        self.digits = [0, 0]  # every bit since each was cleared
         self.count = self.length = 0
         self.negative = self.equal = False
         self.in_flight: dict[int, set[int | str]] = {}
@@ -128,6 +166,8 @@ class _Context:
         self.touch(effects.reads | effects.writes)
         self.holding = set(effects.writes)
         self.execute(i)
+        if i.op in READS_LATE:
+            self.holding |= {*self.span(i.a), *(self.span(i.b) if i.op == Op.INVERT else ())}
         if i.op in TAGGED:
             if i.tag in self.in_flight:
                 raise MicrocodeError(f"tag {i.tag} is in use")
@@ -135,8 +175,6 @@ class _Context:
         return i.op == Op.JUMP and self.test(i) != bool(i.invert)
 
     def execute(self, i: Instruction) -> None:
-        position = i.b * _BLOCK_BITS
-        moved_bits = min(-(-self.count // 16) * 16, whole_words(self.length))
         match i.op:
             case Op.STATUS:
                 self.outcome.status = i.immediate
@@ -153,23 +191,46 @@ class _Context:
             case Op.MULTIPLY:
                 self.multiply(i)
             case Op.SET_MODULUS:
-                self.moduli[i.modulus] = self.read(i, i.b, i.index_b)
+                self.moduli[i.modulus] = self.read(i, i.b, i.lookup_b)
+            case Op.INVERT:
+                self.invert(i)
+            case _:
+                self.transfer(i)
+
+    def transfer(self, i: Instruction) -> None:
+        position = i.b * _BLOCK_BITS
+        moved_bits = min(_whole_pieces(self.count), whole_words(self.length))
+        match i.op:
             case Op.LOAD:
                 self.write(i.dst, _low(self.outcome.slot >> position, moved_bits))
+            case Op.RAISE:
+                value = _low(self.outcome.slot >> position, _whole_pieces(self.length))
+                self.write(i.dst, value << self.count // 16 * 16)
             case Op.POWER:
                 self.write(i.dst, 1 << self.count)
+            case Op.COMB:
+                entry = comb_table.entry_of(_low(self.digits[i.digit], DIGIT_BITS))
+                self.write(i.dst, comb_table.tables()[i.b][entry][i.a])
             case Op.STORE:
                 old = _low(self.outcome.slot >> position, moved_bits)
-                new = _low(self.read(i, i.a, i.index_a), moved_bits)
+                new = _low(self.read(i, i.a, i.lookup_a), moved_bits)
                 self.outcome.slot ^= (old ^ new) << position
-                self.holding |= set(self.span(i.a))
-            case Op.BIT:
-                bit = self.outcome.slot >> (position + self.count) & 1
-                self.digits[i.digit] = _low(self.digits[i.digit] << 1 | bit, 4)
+            case Op.BITS:
+                digit = 0 if i.erase else self.digits[i.digit]
+                for n in range(i.choice):
+                    bit = position + self.count + i.a + n * i.step
+                    digit = digit << 1 | self.outcome.slot >> bit & 1
+                self.digits[i.digit] = digit
+
+    def invert(self, i: Instruction) -> None:
+        value, modulus = self.read(i, i.a, Lookup.NONE), self.read(i, i.b, Lookup.NONE)
+        if value >= 2 * modulus or modulus.bit_length() > self.length:
+            raise MicrocodeError("an operand is too large for the inverter")
+        self.write(i.dst, self.inverse(value, modulus))
 
     def add(self, i: Instruction) -> None:
-        a = 0 if i.scale == Scale.ZERO else self.read(i, i.a, i.index_a) << (i.scale == Scale.TWO)
-        b = 0 if i.term == Term.NONE else self.read(i, i.b, i.index_b)
+        a = 0 if i.scale == Scale.ZERO else self.read(i, i.a, i.lookup_a) << (i.scale == Scale.TWO)
+        b = 0 if i.term == Term.NONE else self.read(i, i.b, i.lookup_b)
         sign = {
             Term.PLUS: 1,
             Term.MINUS: -1,
@@ -190,7 +251,9 @@ class _Context:
 
     def multiply(self, i: Instruction) -> None:
         modulus, radix = self.moduli[i.modulus], self.radix(self.length)
-        a, b = self.read(i, i.a, i.index_a), self.read(i, i.b, i.index_b)
+        a, b = self.read(i, i.a, i.lookup_a), self.read(i, i.b, i.lookup_b)
+        if i.square and a != b:
+            raise MicrocodeError("a square's factors differ")
         if (a | b) >> radix:
             raise MicrocodeError("a factor is not below R")
         product = a * b
@@ -204,8 +267,8 @@ class _Context:
             return
         quotient = _low(-product * _inverse(modulus, radix), radix)
         result = (product + quotient * modulus) >> radix
-        if result >= 2 * modulus:
-            raise MicrocodeError("a product is not below twice its modulus")
+        if result >= 2 * modulus and not (i.square and result < a):
+            raise MicrocodeError("a product is neither below twice its modulus nor on its way down")
         self.write(i.dst, result)
 
     def source(self, i: Instruction) -> int:
@@ -223,6 +286,10 @@ class _Context:
             Condition.FLAG0: bool(self.job.flags & 1),
             Condition.FLAG1: bool(self.job.flags & 2),
             Condition.FLAG2: bool(self.job.flags & 4),
+            Condition.FLAG3: bool(self.job.flags & 8),
+            Condition.STEP: self.job.opcode >= min(Step),
+            Condition.HELD_CURVE: self.job.curve != 0,
+            Condition.COMB_CURVE: self.job.curve == comb_table.CURVE,
         }[Condition(i.choice)]
 
     def span(self, register: int) -> range:
@@ -236,12 +303,9 @@ class _Context:
             if not held.isdisjoint(resources):
                 raise MicrocodeError(f"no wait for tag {tag}")
 
-    def read(self, i: Instruction, register: int, indexed: int) -> int:
-        if indexed:
-            digit = self.digits[i.digit]
-            register += (
-                _low(digit, i.window) if i.window else (digit ^ digit >> 1) & 1
-            ) << i.stride
+    def read(self, i: Instruction, register: int, lookup: int) -> int:
+        if lookup:
+            register += _entry(Lookup(lookup), self.digits[i.digit]) << i.stride
         span = self.span(register)
         self.touch(span)
         if not all(address in self.words for address in span):

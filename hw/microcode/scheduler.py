@@ -12,15 +12,19 @@ from .builder import Label, Register, Statement
 from .effects import is_fence, state_effects
 from .isa import Op
 
-ISSUE_CYCLES = 2
+ISSUE_CYCLES = 1
+FLAGS_CYCLES = 2  # more, for an ADD that sets them
 LATENCY: dict[int, int] = {
-    Op.ADD: 6,
-    Op.MULTIPLY: 38,
-    Op.BIT: 10,
-    Op.LOAD: 26,
-    Op.POWER: 26,
-    Op.STORE: 24,
-    Op.SET_MODULUS: 280,
+    Op.LENGTH: 3,
+    Op.ADD: 3,
+    Op.MULTIPLY: 26,
+    Op.BITS: 10,
+    Op.LOAD: 24,
+    Op.RAISE: 24,
+    Op.POWER: 21,
+    Op.STORE: 22,
+    Op.COMB: 9,
+    Op.INVERT: 730,
 }
 
 
@@ -35,7 +39,7 @@ def schedule(items: list[Statement | Label]) -> list[Statement | Label]:
 
 
 def _is_movable(item: Statement | Label) -> bool:
-    if isinstance(item, Label) or is_fence(item.instruction):
+    if isinstance(item, Label) or item.pinned or is_fence(item.instruction):
         return False
     return item.instruction.op not in (Op.JUMP, Op.DISPATCH)
 
@@ -45,7 +49,8 @@ def _words(*registers: Register | None) -> set[Hashable]:
 
 
 def _latency(statement: Statement) -> int:
-    return LATENCY.get(statement.instruction.op, ISSUE_CYCLES)
+    instruction = statement.instruction
+    return LATENCY.get(instruction.op, ISSUE_CYCLES) + FLAGS_CYCLES * instruction.sets_flags
 
 
 def _delays(block: list[Statement]) -> list[dict[int, int]]:

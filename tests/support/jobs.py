@@ -4,12 +4,13 @@
 from dataclasses import dataclass, field, replace
 
 from microcode.model import Job
-from regmap.layout import Block, Flag, Opcode, Status
+from regmap.layout import Block, Curve, Flag, Opcode, Status
 from support.reference import small_curve
 
 # Curves small enough to run on every point: of prime order, with x = 0 on it; with three points of
-# order 2; with a = 0 and an order longer than the field; and with a cofactor of 4.
-TINY_CURVES = [(23, 1, 4), (19, 18, 0), (31, 0, 3), (43, 5, 9)]
+# order 2; with a = 0 and an order longer than the field; with a cofactor of 4; and of prime order,
+# with x = 0 on it, over the least field that the fast ladder serves.
+TINY_CURVES = [(23, 1, 4), (19, 18, 0), (31, 0, 3), (43, 5, 9), (37, 2, 9)]
 
 
 def tiny_curves():
@@ -27,12 +28,17 @@ class Case:
         changed = {**self.job.operands, **{Block[name]: v for name, v in operands.items()}}
         return Case(replace(self.job, operands=changed, sizes=sizes or self.job.sizes), status)
 
+    def held(self, curve: Curve):
+        """The same job, naming the curve that is among its operands."""
+        return replace(self, job=replace(self.job, curve=curve))
+
     def check(self, outcome):
         assert outcome.status == self.status, self
         expected = sum(
             value << (block - Block.RESULT) * 1024 for block, value in self.results.items()
         )
-        assert outcome.result(Block.RESULT, 4096) == expected, self
+        # A slot shows no result unless the status is OK.
+        assert self.status != Status.OK or outcome.result(Block.RESULT, 4096) == expected, self
 
 
 def _job(opcode, sizes, flags=0, **operands):

@@ -1,30 +1,46 @@
 # SPDX-License-Identifier: MIT
-"""ECDSA's arithmetic modulo the order, for a curve whose points a binary engine handles."""
+"""ECDSA's arithmetic modulo the order, for both kinds of curve."""
 
 from regmap.layout import Block, Status
 
-from ..builder import PASS_TO_BINARY_ENGINE, Routine
-from . import ecdsa, limits
-from .curve import FIELD_SIZE, ORDER_SIZE
+from ..builder import Routine
+from . import limits
+from .curve import FIELD_SIZE, ORDER_SIZE, load_scalar
 from .field import Element, Field, load_modulus
 from .masking import random_factor
-from .power import inverses
+from .power import require_prime
 
 
 def finish_signing(code: Routine) -> None:
-    scalars = _scalars(code)
-    key, nonce = ecdsa.load_key_and_nonce(scalars)
-    # With key, nonce and digest all scaled by one factor, s is unchanged.
+    """From the x in SCRATCH_0 to r and s, which stand only if what the slot holds agrees."""
+    scalars = _scalars(code).prepare_subtraction()
+    require_prime(scalars, Block.CURVE_N, ORDER_SIZE)
     factor = random_factor(scalars, ORDER_SIZE)
-    key, nonce, digest = (factor * value for value in (key, nonce, ecdsa.load_digest(scalars)))
-    r = _load_x(scalars)
-    [nonce_inverse] = inverses(code, nonce)
-    ecdsa.store_signature(key, nonce, nonce_inverse, digest, r)
+
+    def load_scaled() -> list[Element]:
+        """With key, nonce and digest all scaled by one factor, s is unchanged."""
+        key = _load_scalar(scalars, Block.SCALAR, Status.SCALAR_RANGE)
+        nonce = _load_scalar(scalars, Block.NONCE, Status.NONCE_RANGE)
+        return [factor * value for value in (key, nonce, _load_digest(scalars))]
+
+    key, nonce, digest = load_scaled()
+    nonce_inverse, r = nonce.plain_inverse(), _load_x(scalars)
+    code.store(Block.RESULT_X, r.plain(), ORDER_SIZE)
+    code.store(Block.RESULT_Y, (digest + r * key).times_plain(nonce_inverse), ORDER_SIZE)
+
+    key, nonce, digest = load_scaled()
+    r, s = (_load_scalar(scalars, half, Status.RETRY) for half in (Block.RESULT_X, Block.RESULT_Y))
+    for difference in (r - _load_x(scalars), s * nonce - (digest + r * key)):
+        code.exit(Status.CHECK_FAILED, ~difference.is_zero())
 
 
 def prepare_verifying(code: Routine) -> None:
-    ecdsa.store_multipliers(*ecdsa.load_signature(_scalars(code)))
-    code.jump(PASS_TO_BINARY_ENGINE)
+    """Puts u1 and u2 in the scratch blocks."""
+    scalars = _scalars(code)
+    r = _load_scalar(scalars, Block.SIGNATURE_R, Status.SIGNATURE_RANGE)
+    s_inverse = _load_scalar(scalars, Block.SIGNATURE_S, Status.SIGNATURE_RANGE).plain_inverse()
+    for block, factor in ((Block.SCRATCH_0, _load_digest(scalars)), (Block.SCRATCH_1, r)):
+        code.store(block, factor.times_plain(s_inverse), ORDER_SIZE)
 
 
 def finish_verifying(code: Routine) -> None:
@@ -38,6 +54,14 @@ def _scalars(code: Routine) -> Field:
     code.length_of_longer(FIELD_SIZE, ORDER_SIZE)
     order = load_modulus(code, limits.BINARY_ORDER_WORDS, Block.CURVE_N, ORDER_SIZE)
     return Field(code, 0, order, order.words).derive_constants(ORDER_SIZE)
+
+
+def _load_scalar(scalars: Field, block: Block, status: Status) -> Element:
+    return scalars.element(load_scalar(scalars.code, block, scalars.modulus, status))
+
+
+def _load_digest(scalars: Field) -> Element:
+    return scalars.element(scalars.code.load(scalars.words, Block.DIGEST, ORDER_SIZE))
 
 
 def _load_x(scalars: Field) -> Element:

@@ -12,10 +12,12 @@ from regmap.layout import Block, Status
 
 from ..builder import (
     BIT_SET,
+    COUNT_NEGATIVE,
     EQUAL,
     NEGATIVE,
     Amount,
     Index,
+    Label,
     Register,
     Routine,
     Statement,
@@ -58,6 +60,16 @@ class Element:
         """The difference, where the caller knows that it cannot be negative."""
         return self._sum(smaller, Term.MINUS, self.bound)
 
+    def twice_less(self, other: "Element") -> "Element":
+        """2 * self - other, where self is a multiple of M as large as its bound."""
+        if other.bound > 2 * self.bound:
+            raise ValueError(f"twice a bound of {self.bound} does not cover {other.bound}")
+        return self._sum(other, Term.MINUS, 2 * self.bound, double=True)
+
+    def bounded(self, bound: int) -> "Element":
+        """An entry that the caller knows to be smaller than its table's bound."""
+        return replace(self, bound=bound)
+
     def twice_plus(self, other: "Element") -> "Element":
         return self._sum(other, Term.PLUS, 2 * self.bound + other.bound, double=True)
 
@@ -80,15 +92,31 @@ class Element:
 
     def is_zero(self) -> Test:
         field = self.field
-        small = self if self.bound <= PRODUCT_BOUND else self * field.one
-        field.code.compare(None, reduce_once(field.code, small.register, field.modulus))
+        field.code.compare(None, reduce_once(field.code, self._small(), field.modulus))
         return EQUAL
+
+    def plain_inverse(self) -> Register:
+        """1 / x in [0, 2 M), and 0 for 0. M must be prime."""
+        field = self.field
+        return field.product(
+            field.code.invert(self._small(), field.modulus), field.r.register
+        ).register
+
+    def times_plain(self, factor: Register) -> Register:
+        """x * factor, in [0, M), for a factor below 2 M."""
+        field = self.field
+        product = self * Element(field, factor, PRODUCT_BOUND)
+        return reduce_once(field.code, product.register, field.modulus)
 
     def plain(self, into: Register | None = None) -> Register:
         """x, in [0, M)."""
         field = self.field
         small = field.product(self.register, field.plain_one())
         return reduce_once(field.code, small.register, field.modulus, into)
+
+    def _small(self) -> Register:
+        """The same, below 2 M."""
+        return (self if self.bound <= PRODUCT_BOUND else self * self.field.one).register
 
     def _sum(self, other: "Element", term: Term, bound: int, double: bool = False) -> "Element":
         if bound >= 1 << (HEADROOM_BITS - 1):
@@ -135,18 +163,15 @@ class Field:
     """One of a context's two moduli, with its constants at the current length."""
 
     def __init__(self, code: Routine, number: int, modulus: Register, words: int) -> None:
-        """Hands the modulus to the multiplier. `derive_constants` must follow."""
+        """Hands the modulus to the multiplier. `derive_constants` or `derive_r` must follow."""
         self.code = code
         self.number = number
         self.modulus = modulus
         self.words = words
-        self.one = self.variable(1)
+        self.one = self.variable()
         self.r = self.variable()  # R as an element, which is R ** 2 mod M
         self._multiple: Element | None = None
-        self.activate()
-
-    def activate(self) -> None:
-        self.code.set_modulus(self.number, self.modulus)
+        code.set_modulus(number, modulus)
 
     def derive_constants(self, size: Amount) -> "Field":
         """R mod M by doubling from the modulus's top bit, and from that R ** 2."""
@@ -161,6 +186,45 @@ class Field:
         code.count_set(Source.RADIX_SIXTEENTH)
         self.r.set(self.power_of_65536())
         return self
+
+    def derive_r(self, block: Block) -> "Field":
+        """R ** 2 alone, with few doublings: for a modulus of the current length, in this block.
+
+        It doubles modulo M moved to the top of its words, as far as the element 2 ** (radix / 128).
+        Squarings supply the radix's low bits, and bring the value down to M's size as they go.
+        """
+        code, first_doublings, squarings = self.code, 2 * HEADROOM_BITS, 7
+        code.count_set(Source.RADIX)
+        code.count_sub(Source.LENGTH)
+        code.count_sub(HEADROOM_BITS)
+        divisor = code.load_raised(self.words, block)
+        code.count_set(Source.RADIX)
+        code.count_sub(first_doublings)
+        power = self.r.register
+        code.add(power, code.power_of_two(self.words), None, flags=True)
+
+        again, weight = Label(), 1 << squarings
+        code.count_set(Source.RADIX)
+        code.count_add((first_doublings - 1) * weight)
+        code.place(again)
+        code.add(power, power, divisor, Term.PLUS_IF_NEGATIVE_ELSE_MINUS, double=True, flags=True)
+        code.count_sub(weight)
+        code.jump(again, ~COUNT_NEGATIVE)
+        code.add(power, power, divisor, Term.PLUS_IF_NEGATIVE)
+
+        # The count is what is left of the radix, less `weight`. A radix is a multiple of 16.
+        while weight := weight // 2:
+            code.multiply(power, power, power, self.number)
+            if weight >= HEADROOM_BITS:
+                code.count_add(weight)
+                with code.when(~COUNT_NEGATIVE):
+                    code.add(power, power, power)
+                    code.count_sub(weight)
+        return self
+
+    def computed_one(self) -> Element:
+        """`one`, for a field that has only had `derive_r`."""
+        return self.element(self.plain_one())
 
     def prepare_subtraction(self) -> "Field":
         multiple = Element(self, self.modulus, 1)
@@ -184,8 +248,9 @@ class Field:
     def register(self) -> Register:
         return register(self.words)
 
-    def variable(self, bound: int = PRODUCT_BOUND, entries: int = 1) -> Element:
-        return Element(self, register(self.words, entries), bound)
+    def variable(self, bound: int = PRODUCT_BOUND, entries: int = 1, words: int = 0) -> Element:
+        """With fewer `words` than the field's, it serves only while the length fits them."""
+        return Element(self, register(words or self.words, entries), bound)
 
     def zero(self) -> Element:
         return Element(self, self.code.add(self.register(), None, None), 0)

@@ -13,7 +13,11 @@ MODULUS_WORDS = words_for(MODULUS_BITS)
 CURVE_WORDS = words_for(CURVE_BITS + 1)
 # A register's words are a power of two.
 BINARY_ORDER_WORDS = 1 << (words_for(BINARY_FIELD_BITS + 1) - 1).bit_length()
+# A blinding number must be longer than the runs of equal bits in the order, up to half of it.
+BLINDING_BITS = 128
+LONG_BLINDING_BITS = 288  # for an order of more than twice BLINDING_BITS
 # A blinded scalar: room for the order, the cofactor and the blinding number.
+BLINDED_SCALAR_BITS = CURVE_BITS + 2 + LONG_BLINDING_BITS
 BLINDED_SCALAR_WORDS = 2 * CURVE_WORDS
 # Two window tables of this size fill half of a context.
 PRIME_WORDS = MODULUS_WORDS // 2

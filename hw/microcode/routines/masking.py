@@ -6,15 +6,15 @@ A random factor comes from the low bits of RANDOM, and each blinding number from
 
 from regmap.layout import BLOCK_BYTES, Block, Flag
 
-from ..builder import Amount, Index, Register, Routine, job_flag, register
-from ..isa import Term
+from ..builder import COUNT_NEGATIVE, Amount, Index, Label, Register, Routine, job_flag, register
+from ..isa import Lookup, Term
 from .field import Element, Field
+from .limits import BLINDING_BITS, LONG_BLINDING_BITS
 
 MASKED = job_flag(Flag.MASKED)
-# Half the length of P-256's order, whose long runs of equal bits a shorter number would not hide.
-BLINDING_BITS = 128
 
-_NEWEST_BIT = Index(0, 1)
+_NEWEST_BIT = Index(Lookup.BIT)
+_RANDOM_BITS = 8 * BLOCK_BYTES
 
 
 def random_factor(field: Field, size: Amount) -> Element:
@@ -28,19 +28,30 @@ def random_factor(field: Field, size: Amount) -> Element:
     return factor
 
 
-def count_blinding_bits(code: Routine) -> None:
-    """Lengthens the count by what `blinded` adds, if the job is masked."""
-    with code.when(MASKED):
-        code.count_add(BLINDING_BITS)
-
-
-def blinded(code: Routine, secret: Register, period: Register, number: int = 0) -> Register:
+def blinded_exponent(code: Routine, secret: Register, period: Register, number: int) -> Register:
     """secret + r * period, for the job's blinding number r = 0 or 1. The length must hold that."""
-    terms = register(period.words, entries=2)
-    code.add(terms[0], None, None)
-    code.add(terms[1], period, None)
-    total = _times_blinding_number(code, terms, number)
-    return code.add(total, total, secret)
+    code.count_set(BLINDING_BITS)
+    return _blinded(code, secret, period, _RANDOM_BITS - (number + 1) * BLINDING_BITS)
+
+
+def count_scalar_blinding(code: Routine, order_size: Amount) -> None:
+    """Sets the count to the bits of a scalar's blinding number."""
+    code.count_set(2 * BLINDING_BITS)
+    code.count_sub(order_size)
+    short, done = Label(), Label()
+    code.jump(short, ~COUNT_NEGATIVE)
+    code.count_set(LONG_BLINDING_BITS)
+    code.jump(done)
+    code.place(short)
+    code.count_set(BLINDING_BITS)
+    code.place(done)
+
+
+def blinded_scalar(
+    code: Routine, secret: Register, period: Register, order_size: Amount
+) -> Register:
+    count_scalar_blinding(code, order_size)
+    return _blinded(code, secret, period, _RANDOM_BITS - LONG_BLINDING_BITS)
 
 
 def split_exponent(code: Routine, block: Block, size: Amount, words: int) -> None:
@@ -49,7 +60,8 @@ def split_exponent(code: Routine, block: Block, size: Amount, words: int) -> Non
     bit = register(words, entries=2)
     code.add(bit[0], None, None)
     code.add(bit[1], code.constant(words, 1), None)
-    divisor = _times_blinding_number(code, bit, 0)
+    code.count_set(BLINDING_BITS)
+    divisor = _times_random(code, bit, _RANDOM_BITS - BLINDING_BITS)
     code.compare(None, divisor)
     code.add(divisor, divisor, bit[1], Term.PLUS_IF_EQUAL)
 
@@ -70,11 +82,17 @@ def split_exponent(code: Routine, block: Block, size: Amount, words: int) -> Non
     code.store(Block.SCRATCH_1, remainder, BLINDING_BITS)
 
 
-def _times_blinding_number(code: Routine, terms: Register, number: int) -> Register:
-    """r * terms[1], where terms[0] is zero."""
-    first_bit = 8 * BLOCK_BYTES - (number + 1) * BLINDING_BITS
+def _blinded(code: Routine, secret: Register, period: Register, first_bit: int) -> Register:
+    terms = register(period.words, entries=2)
+    code.add(terms[0], None, None)
+    code.add(terms[1], period, None)
+    total = _times_random(code, terms, first_bit)
+    return code.add(total, total, secret)
+
+
+def _times_random(code: Routine, terms: Register, first_bit: int) -> Register:
+    """terms[1] times `count` bits of RANDOM, where terms[0] is zero."""
     total = code.add(register(terms.words), None, None)
-    code.count_set(BLINDING_BITS)
     with code.count_down():
         code.count_add(first_bit)
         code.shift_in(0, Block.RANDOM)

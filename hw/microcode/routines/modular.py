@@ -21,7 +21,7 @@ def load_modulus_and_input(code: Routine) -> tuple[Register, Register]:
 
 
 def field_of(code: Routine, modulus: Register) -> Field:
-    return Field(code, 0, modulus, modulus.words).derive_constants(MODULUS_SIZE)
+    return Field(code, 0, modulus, modulus.words).derive_r(Block.MODULUS)
 
 
 def add(code: Routine) -> None:

@@ -3,12 +3,23 @@
 
 from regmap.layout import Block, Flag, Status
 
-from ..builder import BIT_SET, COUNT_NEGATIVE, Register, Routine, job_flag, register
+from ..builder import (
+    BIT_SET,
+    COUNT_NEGATIVE,
+    EQUAL,
+    Label,
+    Register,
+    Routine,
+    Test,
+    job_flag,
+    register,
+)
 from ..isa import Source
-from . import limits
+from . import complete_ladder
 from .curve import FIELD_SIZE, ORDER_SIZE, Curve, load_scalar
-from .masking import BLINDING_BITS, MASKED, blinded
-from .power import inverses
+from .masking import MASKED
+from .multiples import Masking, by_comb_or, multiple, store_checked
+from .power import require_prime
 
 _COFACTOR_SIZE = Source.SIZE2
 _MASKED_COFACTOR_SIZE = Source.SIZE3
@@ -18,60 +29,60 @@ def check(code: Routine) -> None:
     curve = Curve(code)
     point = curve.load_point(Block.POINT_X, Block.POINT_Y)
     with code.when(job_flag(Flag.SUBGROUP)):
-        [multiple] = curve.multiples((point, Block.CURVE_N))
-        code.exit(Status.NOT_IN_SUBGROUP, ~multiple.z.is_zero())
+        product = complete_ladder.multiple(
+            curve, point, curve.field.one, Block.CURVE_N, lambda: code.count_set(ORDER_SIZE)
+        )
+        code.exit(Status.NOT_IN_SUBGROUP, ~product.z.is_zero())
 
 
 def multiply(code: Routine) -> None:
     curve = Curve(code)
     scalar = load_scalar(code, Block.SCALAR, curve.order, Status.SCALAR_RANGE)
     point = curve.load_point(Block.POINT_X, Block.POINT_Y)
+    require_prime(curve.field, Block.CURVE_P, FIELD_SIZE)
 
-    code.count_set(0)
-    code.count_sub(_COFACTOR_SIZE)
-    with code.when(COUNT_NEGATIVE):
+    with code.when(_has_cofactor(code)):
         _multiply_by_cofactor(code, scalar, _COFACTOR_SIZE)
-    _count_plain_bits(code)
-    code.store(Block.SCRATCH_0, scalar, None)
-    with code.when(MASKED):
-        _blind_scalar(code)
-        curve.restore_length()
 
     def count_bits() -> None:
-        _count_plain_bits(code)
-        with code.when(MASKED):
-            _count_blinded_bits(code)
+        code.count_set(ORDER_SIZE)
+        code.count_add(_COFACTOR_SIZE)
 
-    multiple = curve.secret_multiple(count_bits, point, Block.SCRATCH_0)
-    code.exit(Status.AT_INFINITY, multiple.z.is_zero())
-    result = multiple.scaled(*inverses(code, multiple.z))
-    curve.require_on_curve(result, Status.CHECK_FAILED)
-    code.store(Block.RESULT_X, result.x.plain(), FIELD_SIZE)
-    code.store(Block.RESULT_Y, result.y.plain(), FIELD_SIZE)
+    def jump_unless_making_a_key(target: Label) -> None:
+        code.jump(target, MASKED)
+        code.jump(target, _has_cofactor(code))
+        for given, base in ((Block.POINT_X, Block.BASE_X), (Block.POINT_Y, Block.BASE_Y)):
+            code.compare(*(code.load(scalar.words, block, FIELD_SIZE) for block in (given, base)))
+            code.jump(target, ~EQUAL)
 
-
-def _count_plain_bits(code: Routine) -> None:
-    code.count_set(ORDER_SIZE)
-    code.count_add(_COFACTOR_SIZE)
-
-
-def _count_blinded_bits(code: Routine) -> None:
-    code.count_set(ORDER_SIZE)
-    code.count_add(_MASKED_COFACTOR_SIZE)
-    code.count_add(BLINDING_BITS)
+    product = by_comb_or(
+        curve,
+        scalar,
+        jump_unless_making_a_key,
+        lambda: multiple(curve, point, scalar, count_bits, _WholeGroup(curve)),
+    )
+    store_checked(curve, product, Block.RESULT_X, Block.RESULT_Y)
 
 
-def _blind_scalar(code: Routine) -> None:
-    """Adds a multiple of the number of points, since the point need not be in the subgroup."""
-    for least in (1, _COFACTOR_SIZE):
-        code.require_at_most(least, _MASKED_COFACTOR_SIZE, Status.BAD_SIZE)
-    code.length(limits.CURVE_BITS + 2 + BLINDING_BITS)
-    points = code.load(limits.BLINDED_SCALAR_WORDS, Block.CURVE_N, ORDER_SIZE)
-    _multiply_by_cofactor(code, points, _MASKED_COFACTOR_SIZE)
-    _count_plain_bits(code)
-    scalar = blinded(code, code.load(points.words, Block.SCRATCH_0, None), points)
-    _count_blinded_bits(code)
-    code.store(Block.SCRATCH_0, scalar, None)
+class _WholeGroup(Masking):
+    """Blinds with the number of points, since the point need not be in the subgroup."""
+
+    def period(self) -> Register:
+        for least in (1, _COFACTOR_SIZE):
+            self.code.require_at_most(least, _MASKED_COFACTOR_SIZE, Status.BAD_SIZE)
+        points = super().period()
+        _multiply_by_cofactor(self.code, points, _MASKED_COFACTOR_SIZE)
+        return points
+
+    def add_period_bits(self) -> None:
+        super().add_period_bits()
+        self.code.count_add(_MASKED_COFACTOR_SIZE)
+
+
+def _has_cofactor(code: Routine) -> Test:
+    code.count_set(0)
+    code.count_sub(_COFACTOR_SIZE)
+    return COUNT_NEGATIVE
 
 
 def _multiply_by_cofactor(code: Routine, scalar: Register, size: Source) -> None:

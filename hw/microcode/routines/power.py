@@ -1,31 +1,31 @@
 # SPDX-License-Identifier: MIT
 """Exponentiation. Where a function takes two bases, they run side by side, one on each digit."""
 
-from regmap.layout import Block
+from regmap.layout import Block, Flag, Status
 
-from ..builder import BIT_SET, COUNT_NEGATIVE, Index, Label, Routine, changed
-from ..isa import MAX_WORDS, Source, Term
-from .field import Element
-from .masking import BLINDING_BITS, MASKED, split_exponent
+from ..builder import BIT_SET, COUNT_NEGATIVE, HELD_CURVE, Index, Label, Routine, job_flag
+from ..isa import MAX_WORDS, Lookup, Source
+from .field import Element, Field
+from .limits import BLINDING_BITS
+from .masking import MASKED, split_exponent
 
-# Eight entries of the longest numbers fill half of a context.
-_WINDOW = 3
-SCRATCH = (Block.SCRATCH_0, Block.SCRATCH_1)
+_LOOKUPS = {1: Lookup.BIT, 3: Lookup.THREE_BITS, 4: Lookup.FOUR_BITS}
+_SCRATCH = (Block.SCRATCH_0, Block.SCRATCH_1)
 
 
 def public_power(code: Routine, base: Element, exponent: Block, size: Source) -> Element:
     """Square and multiply, in a time that depends on the exponent."""
     power = base.field.variable()
     found, done = Label(), Label()
-    power.set(base.field.one.copy())
+    power.set(base.copy())
     code.count_set(size)
     with code.count_down():
         code.shift_in(0, exponent)
         code.jump(found, BIT_SET)
+    power.set(base.field.computed_one())
     code.jump(done)
 
     code.place(found)
-    power.set(base.copy())
     with code.count_down():
         power.set(power * power)
         code.shift_in(0, exponent)
@@ -35,34 +35,46 @@ def public_power(code: Routine, base: Element, exponent: Block, size: Source) ->
     return power
 
 
-def secret_powers(code: Routine, *pairs: tuple[Element, Block]) -> list[Element]:
-    """Each base to its exponent of `count` bits, by fixed windows, in a time set by the count."""
-    tables = [_table_of_powers(base) for base, _ in pairs]
+def require_prime(field: Field, block: Block, size: Source) -> None:
+    """Fermat's test to the base 3, unless the modulus is known to be prime."""
+    code = field.code
+    with code.when(~HELD_CURVE), code.when(~job_flag(Flag.KNOWN_PRIMES)):
+        three = field.one.twice_plus(field.one) * field.one
+        code.exit(Status.CHECK_FAILED, ~(public_power(code, three, block, size) - three).is_zero())
+
+
+def secret_powers(
+    code: Routine, *pairs: tuple[Element, Block], window: int = 3, words: int = 0
+) -> list[Element]:
+    """Each base to its exponent of `count` bits, by fixed windows, in a time set by the count.
+
+    The tables may fill half of a context, with entries of `words` words if that is given.
+    """
+    tables = [_table_of_powers(base, window, words) for base, _ in pairs]
     powers = [base.field.variable() for base, _ in pairs]
     for power in powers:
         power.set(power.field.one.copy())
 
     def take_window(bits: int) -> None:
-        for bit in range(bits):
-            if bit:
-                code.count_sub(1)
-            for digit, (power, (_, exponent)) in enumerate(zip(powers, pairs, strict=True)):
+        """Of which the count is the lowest."""
+        for digit, (_, exponent) in enumerate(pairs):
+            code.shift_in(digit, exponent, bits, offset=bits - 1, step=-1)
+        for _ in range(bits):
+            for power in powers:
                 power.set(power * power)
-                code.shift_in(digit, exponent)
         for digit, (power, table) in enumerate(zip(powers, tables, strict=True)):
-            power.set(power * table[Index(digit, bits)])
+            power.set(power * table[Index(_LOOKUPS[bits], digit)])
 
     whole_window, rest = Label(), Label()
     code.drain()
     code.place(whole_window)
-    code.count_sub(_WINDOW)
+    code.count_sub(window)
     code.jump(rest, COUNT_NEGATIVE)
-    code.count_add(_WINDOW - 1)
-    take_window(_WINDOW)
+    take_window(window)
     code.jump(whole_window)
 
     code.place(rest)
-    code.count_add(_WINDOW)
+    code.count_add(window)
     with code.count_down():
         take_window(1)
     return powers
@@ -78,6 +90,7 @@ def split_if_masked(code: Routine, exponent: Block, size: Source) -> None:
 def maskable_power(code: Routine, base: Element, exponent: Block, size: Source) -> Element:
     """base ** e for a secret e; in a masked job as (base ** r) ** q * base ** s."""
     field = base.field
+    field.one.set(field.computed_one())
     raised, rest = field.variable(), field.variable()
     raised.set(base.copy())
     with code.when(MASKED):
@@ -89,8 +102,8 @@ def maskable_power(code: Routine, base: Element, exponent: Block, size: Source) 
         code.count_set(BLINDING_BITS)
         with code.count_down():
             for digit, power in enumerate((raised, rest)):
-                code.shift_in(digit, SCRATCH[digit])
-                power.set(power * power * factors[Index(digit, 1)])
+                code.shift_in(digit, _SCRATCH[digit])
+                power.set(power * power * factors[Index(Lookup.BIT, digit)])
 
     code.count_set(size)
     [power] = secret_powers(code, (raised, exponent))
@@ -99,49 +112,10 @@ def maskable_power(code: Routine, base: Element, exponent: Block, size: Source) 
     return power
 
 
-def _table_of_powers(base: Element) -> Element:
-    table = base.field.variable(entries=1 << _WINDOW)
+def _table_of_powers(base: Element, window: int, words: int) -> Element:
+    table = base.field.variable(entries=1 << window, words=words)
     table[0].set(base.field.one.copy())
     table[1].set(base.copy())
-    for n in range(2, 1 << _WINDOW):
+    for n in range(2, 1 << window):
         table[n].set(table[n // 2] * table[n - n // 2])
     return table
-
-
-def start_ladder(code: Routine, digit: int) -> None:
-    """Makes a digit's newest bit 1.
-
-    A Montgomery ladder keeps (R0, R1) as a table of (last doubled, last sum). After a bit of 1 that
-    is (R1, R0). The next to double is then at `changed(digit)`, and R0 at `Index(digit, 1)`.
-    """
-    code.count_set(0)
-    code.shift_in(digit, Block.CURVE_P)  # which is odd
-
-
-def inverses(code: Routine, *elements: Element) -> list[Element]:
-    """x ** (M - 2) for prime M, and so 0 for 0. Uses the slot's scratch blocks.
-
-    A ladder has two products a bit, but neither waits for the other.
-    """
-    ladders = []
-    for digit, element in enumerate(elements):
-        field = element.field
-        code.count_set(1)
-        two = code.power_of_two(field.words)
-        code.store(SCRATCH[digit], code.add(two, field.modulus, two, Term.MINUS), Source.LENGTH)
-        ladder = field.variable(max(element.bound, 2), entries=2)
-        ladder[0].set(element.copy())
-        ladder[1].set(field.one.copy())
-        start_ladder(code, digit)
-        ladders.append(ladder)
-
-    code.count_set(Source.LENGTH)
-    code.drain()
-    with code.count_down():
-        for digit, ladder in enumerate(ladders):
-            code.shift_in(digit, SCRATCH[digit])
-            # Both products read the table before either may write it.
-            doubled = ladder[changed(digit)].copy()
-            ladder[1].set(ladder[0] * ladder[1])
-            ladder[0].set(doubled * doubled)
-    return [ladder[Index(digit, 1)].copy() for digit, ladder in enumerate(ladders)]

@@ -3,11 +3,12 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import EQUAL, Amount, Register, Routine, register
-from ..isa import Source, Term
+from ..builder import COUNT_NEGATIVE, EQUAL, Amount, Label, Register, Routine, register
+from ..isa import Source, Term, length_of
 from . import limits
-from .field import Element, Field, load_modulus, reduce_once
-from .masking import BLINDING_BITS, MASKED, blinded, count_blinding_bits
+from .field import Element, Field, load_below, load_modulus, reduce_once
+from .limits import BLINDING_BITS
+from .masking import MASKED, blinded_exponent
 from .modular import EXPONENT_SIZE, MODULUS_SIZE, field_of, load_modulus_and_input
 from .power import maskable_power, public_power, secret_powers, split_if_masked
 
@@ -23,7 +24,7 @@ def private(code: Routine) -> None:
     modulus, value = load_modulus_and_input(code)
     field = field_of(code, modulus)
     root = maskable_power(code, field.element(value), Block.PRIVATE_EXPONENT, _D_SIZE)
-    _release(code, field, root.plain(), value)
+    _release(code, field, root.plain())
 
 
 def private_crt(code: Routine) -> None:
@@ -40,9 +41,7 @@ def private_crt(code: Routine) -> None:
         _blind_exponent(code, 0, Block.CRT_DP, Block.CRT_P, _P_SIZE)
         _blind_exponent(code, 1, Block.CRT_DQ, Block.CRT_Q, _Q_SIZE)
         code.length_of_longer(_P_SIZE, _Q_SIZE)
-    code.count_set(Source.LENGTH)
-    count_blinding_bits(code)
-    root_p, root_q = secret_powers(code, (value_p, Block.CRT_DP), (value_q, Block.CRT_DQ))
+    root_p, root_q = _roots(code, value_p, value_q)
 
     # Garner: the root is low + q * high, with low = root_q and high = (root_p - low) / q mod p.
     code.length(MODULUS_SIZE)
@@ -57,7 +56,30 @@ def private_crt(code: Routine) -> None:
     code.length(MODULUS_SIZE)
     n = field_of(code, modulus)
     root = n.element(root_q.field.modulus) * n.element(high) + n.element(low)
-    _release(code, n, root.plain(), value)
+    _release(code, n, root.plain())
+
+
+def _roots(code: Routine, value_p: Element, value_q: Element) -> tuple[Element, Element]:
+    """Overwrites the values. Short primes leave room for the tables of a wider window."""
+
+    def exponentiate(window: int, words: int) -> None:
+        code.count_set(Source.LENGTH)
+        with code.when(MASKED):
+            code.count_add(BLINDING_BITS)
+        pairs = (value_p, Block.CRT_DP), (value_q, Block.CRT_DQ)
+        roots = secret_powers(code, *pairs, window=window, words=words)
+        for (value, _), root in zip(pairs, roots, strict=True):
+            value.set(root.copy())
+
+    done, short_words = Label(), limits.PRIME_WORDS // 2
+    code.count_set(length_of(short_words))
+    code.count_sub(Source.LENGTH)
+    with code.when(~COUNT_NEGATIVE):
+        exponentiate(4, short_words)
+        code.jump(done)
+    exponentiate(3, limits.PRIME_WORDS)
+    code.place(done)
+    return value_p, value_q
 
 
 def _residue(code: Routine, number: int, block: Block, size: Source, value: Register) -> Element:
@@ -87,15 +109,16 @@ def _blind_exponent(code: Routine, number: int, block: Block, prime: Block, size
     period = code.load(limits.MODULUS_WORDS, prime, size)
     code.add(period, period, code.constant(period.words, 1), Term.MINUS)
     code.for_longer(_P_SIZE, _Q_SIZE, code.count_set)
-    exponent = blinded(code, code.load(period.words, block, None), period, number)
+    exponent = blinded_exponent(code, code.load(period.words, block, None), period, number)
     code.for_longer(_P_SIZE, _Q_SIZE, code.count_set)
     code.count_add(BLINDING_BITS)
     code.store(block, exponent, None)
 
 
-def _release(code: Routine, field: Field, root: Register, value: Register) -> None:
-    """The check starts from the very register that is stored."""
-    image = public_power(code, field.element(root), Block.EXPONENT, EXPONENT_SIZE)
-    code.compare(image.plain(), value)
-    code.exit(Status.CHECK_FAILED, ~EQUAL)
+def _release(code: Routine, field: Field, root: Register) -> None:
+    """The check is on what the slot holds, whose parity guards it from there on."""
     code.store(Block.RESULT, root, MODULUS_SIZE)
+    stored = load_below(code, Block.RESULT, MODULUS_SIZE, field.modulus, Status.CHECK_FAILED)
+    image = public_power(code, field.element(stored), Block.EXPONENT, EXPONENT_SIZE)
+    code.compare(image.plain(), code.load(field.words, Block.INPUT, MODULUS_SIZE))
+    code.exit(Status.CHECK_FAILED, ~EQUAL)

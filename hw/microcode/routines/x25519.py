@@ -3,12 +3,12 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import Index, Register, Routine, changed
+from ..builder import EQUAL, Register, Routine
 from ..isa import Term
 from . import limits
+from .complete_ladder import LOWER, NEXT_TO_DOUBLE, start_ladder
 from .field import Element, Field
 from .masking import random_factor
-from .power import inverses, start_ladder
 
 _BITS = 255
 _PRIME = 2**_BITS - 19
@@ -32,25 +32,23 @@ def x25519(code: Routine) -> None:
     x[1].set(u * scale)
     z[1].set(scale.copy())
     _double(a24, x[1] + z[1], x[1] - z[1], x[0], z[0])
-    start_ladder(code, 0)
+    start_ladder(code)
 
     code.count_set(_BITS - 1 - _CLEARED_BITS)
     code.drain()
-    with code.count_down():
-        code.count_add(_CLEARED_BITS)
-        code.shift_in(0, Block.SCALAR)
-        code.count_sub(_CLEARED_BITS)
+    with code.count_down(), code.as_written():
+        code.shift_in(0, Block.SCALAR, offset=_CLEARED_BITS)
         _step(a24, u, x, z)
 
-    result_x, result_z = x[Index(0, 1)].copy(), z[Index(0, 1)].copy()
+    result_x, result_z = x[LOWER].copy(), z[LOWER].copy()
     code.count_set(_CLEARED_BITS)
     with code.count_down():
         _double(a24, result_x + result_z, result_x - result_z, result_x, result_z)
 
-    [z_inverse] = inverses(code, result_z)
-    result = result_x * z_inverse
-    code.exit(Status.AT_INFINITY, result.is_zero())
-    code.store(Block.RESULT_X, result.plain(), _BITS)
+    result = result_x.times_plain(result_z.plain_inverse())
+    code.compare(None, result)
+    code.exit(Status.AT_INFINITY, EQUAL)
+    code.store(Block.RESULT_X, result, _BITS)
 
 
 def _load_without_top_bit(code: Routine, words: int) -> Register:
@@ -61,16 +59,29 @@ def _load_without_top_bit(code: Routine, words: int) -> Register:
 
 
 def _step(a24: Element, u: Element, x: Element, z: Element) -> None:
-    """One bit, in 10 products, 3 deep."""
-    plus, minus = u.field.variable(4, entries=2), u.field.variable(32, entries=2)
-    for entry in range(2):
+    """One bit, in 10 products, 3 deep, in the order of issue."""
+    field = u.field
+    above = field.multiple_above(x)
+    plus, minus = field.variable(4, entries=2), field.variable(32, entries=2)
+    raised = [x[entry] + above for entry in range(2)]
+    for entry in (1, 0):
         plus[entry].set(x[entry] + z[entry])
-        minus[entry].set(x[entry] - z[entry])
-    first, second = plus[0] * minus[1], minus[0] * plus[1]
-    _double(a24, plus[changed(0)], minus[changed(0)], x[0], z[0])
-    total, difference = first + second, first - second
+        minus[entry].set(raised[entry].less(z[entry]))
+
+    first = plus[0] * minus[1]
+    plus_squared = plus[NEXT_TO_DOUBLE] * plus[NEXT_TO_DOUBLE]
+    second = minus[0] * plus[1]
+    minus_squared = minus[NEXT_TO_DOUBLE] * minus[NEXT_TO_DOUBLE]
+
+    first_raised, square_raised = first + above, plus_squared + above
+    total, difference = first + second, first_raised.less(second)
+    xz4 = square_raised.less(minus_squared)
     x[1].set(total * total)
-    z[1].set(difference * difference * u)
+    difference_squared, scaled = difference * difference, a24 * xz4
+    x[0].set(plus_squared * minus_squared)
+
+    z[1].set(difference_squared * u)
+    z[0].set(xz4 * (plus_squared + scaled))
 
 
 def _double(a24: Element, plus: Element, minus: Element, into_x: Element, into_z: Element) -> None:

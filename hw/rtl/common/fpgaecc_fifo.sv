@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
 // A queue in LUT RAM. What is pushed shows at head_o on the next cycle. The caller neither pushes
-// when Depth entries are held nor pops when none is; a push and a pop may share a cycle.
+// when Depth entries are held nor pops when none is. A push and a pop may share a cycle, and then
+// an empty queue stays empty.
 module fpgaecc_fifo #(
     parameter int Width = 8,
     parameter int Depth = 16   // a power of two

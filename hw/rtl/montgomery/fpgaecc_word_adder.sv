@@ -20,9 +20,17 @@ module fpgaecc_word_adder
   logic carry_q;
   logic [Limbs:0] carries;
 
-  // The carries between limbs are the carries of a sum with one bit for each limb.
-  assign carries = ({1'b0, generates_q | propagates_q} + {1'b0, generates_q} + (Limbs + 1)'(carry_q))
-      ^ {1'b0, propagates_q};
+  // Looked ahead in LUTs: a carry chain would take twice as long to enter and to leave.
+  always_comb begin
+    logic carry;
+    carry = carry_q;
+    for (int k = 0; k < Limbs; k++) begin
+      carries[k] = carry;
+      carry = generates_q[k] || propagates_q[k] && carry;
+    end
+    carries[Limbs] = carry;
+  end
+
   assign complementary_o = &propagates_q;
 
   always_ff @(posedge clk_i) begin

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 
-// One job's thread: its next instruction, the tags it has in flight, and its small registers.
+// One job's thread: its next two instructions, the tags it has in flight, and its small registers.
 //
-// An instruction is granted, and runs on the next cycle, while the ROM delivers the one after it.
-// So a context issues on every second cycle at most, and each instruction sees the
-// count and the length that the one before it left.
+// A grant takes one instruction and fetches the next but one, so a context can issue on every
+// cycle. After a jump that is taken, the instruction in between becomes a NOP.
+//
+// A bit that flips in any of these registers while it rests ends the job with CHECK_FAILED.
 module fpgaecc_context
   import fpgaecc_job_pkg::*;
   import fpgaecc_montgomery_pkg::*;
@@ -31,7 +32,7 @@ module fpgaecc_context
     input  logic                         grant_i,
     output instruction_t                 instruction_o,
     output rom_address_t                 next_address_o,
-    input  instruction_t                 fetched_i,
+    input  instruction_t                 fetched_i,     // on the cycle after a grant
     output logic                         measures_o,    // the length is new: on the next cycle
     input  word_index_t                  last_index_i,  // these two must describe it
     input  length_t                      radix_i,
@@ -40,27 +41,34 @@ module fpgaecc_context
     output context_t                     state_o
 );
 
-  logic granted_q, measured_q, has_job_q, ending_q, aborting_q;
+  logic granted_q, measured_q, has_job_q, ending_q, aborting_q, faulty_q;
   logic [Tags-1:0] pending_q, completed;
-  rom_address_t address_q;  // of the instruction after instruction_o
+  instruction_t following, following_q;
+  rom_address_t address_q;  // of `following`
   logic [$clog2(AbortAddress)-1:0] opcode_q;
-  logic [2:0] job_flags_q;
+  logic [3:0] job_flags_q;
+  curve_id_t curve_q;
   logic [3:0][15:0] sizes_q;
   length_t radix_q;
+  logic [7:0] status_q;
+  op_e op;
 
   // Issue.
 
-  logic unit_ready, is_tagged, holds;
+  logic unit_ready, is_tagged, holds, aborts, jumps;
+
+  assign op = instruction_o.op;
 
   always_comb begin
     is_tagged = 1'b1;
-    unique case (instruction_o.op)
+    unique case (op)
       DoAdd: unit_ready = units_i.adder;
       DoMultiply: unit_ready = units_i.multiplier;
       DoSetModulus: unit_ready = units_i.modulus;
-      DoLoad, DoPower, DoStore, DoBit: unit_ready = units_i.transfer;
+      DoLoad, DoRaise, DoPower, DoStore, DoBits, DoComb: unit_ready = units_i.transfer;
+      DoInvert: unit_ready = units_i.inverter;
       default: begin
-        unit_ready = instruction_o.op != DoDispatch || has_job_q;
+        unit_ready = op != DoDispatch || has_job_q;
         is_tagged  = 1'b0;
       end
     endcase
@@ -69,18 +77,23 @@ module fpgaecc_context
       ConditionNegative: holds = state_o.negative;
       ConditionEqual: holds = state_o.equal;
       ConditionCountNegative: holds = state_o.count[$bits(count_t)-1];
-      ConditionBit: holds = state_o.digits[instruction_o.digit][0];
+      ConditionBit: holds = state_o.digits[0].bits[0];
       ConditionFlag0: holds = job_flags_q[0];
       ConditionFlag1: holds = job_flags_q[1];
       ConditionFlag2: holds = job_flags_q[2];
+      ConditionFlag3: holds = job_flags_q[3];
+      ConditionHeldCurve: holds = curve_q != '0;
+      ConditionCombCurve: holds = curve_q == curve_id_t'(CombCurve);
+      ConditionStep: holds = StepOpcodes[opcode_q];
       default: holds = 1'b1;
     endcase
 
-    if (aborting_q && !ending_q) next_address_o = rom_address_t'(AbortAddress);
-    else if (instruction_o.op == DoDispatch) next_address_o = rom_address_t'(opcode_q);
-    else if (instruction_o.op == DoJump && holds != instruction_o.invert) begin
-      next_address_o = rom_address_t'({instruction_o.dst, instruction_o.a});
-    end else next_address_o = address_q;
+    aborts = aborting_q && !ending_q;
+    jumps  = aborts || op == DoDispatch || op == DoJump && holds != instruction_o.invert;
+    if (!jumps) next_address_o = address_q + 1'b1;
+    else if (aborts) next_address_o = rom_address_t'(AbortAddress);
+    else if (op == DoDispatch) next_address_o = rom_address_t'(opcode_q);
+    else next_address_o = rom_address_t'({instruction_o.dst, instruction_o.a});
 
     completed = '0;
     for (int n = 0; n < Completions; n++) begin
@@ -90,33 +103,31 @@ module fpgaecc_context
     end
   end
 
-  assign ready_o = !(granted_q || measures_o || measured_q) && unit_ready
+  assign following = granted_q ? fetched_i : following_q;
+  assign ready_o = !(measures_o || measured_q) && unit_ready
       && (pending_q & instruction_o.wait_for) == 0;
 
-  // What would follow a grant is worked out every cycle, so that the grant itself enables little.
-  rom_address_t fetching_q;
-  logic takes_abort_q;
-
   always_ff @(posedge clk_i) begin
-    granted_q     <= grant_i;
-    fetching_q    <= next_address_o;
-    takes_abort_q <= aborting_q;
-    pending_q     <= pending_q & ~completed | Tags'(granted_q && is_tagged) << instruction_o.tag;
-    if (granted_q) begin
-      instruction_o <= fetched_i;
-      address_q     <= fetching_q + 1'b1;
+    granted_q   <= grant_i;
+    following_q <= following;
+    pending_q   <= pending_q & ~completed | Tags'(grant_i && is_tagged) << instruction_o.tag;
+    if (grant_i) begin
+      instruction_o <= following;
+      address_q     <= next_address_o;
+      if (jumps) {instruction_o.op, instruction_o.wait_for} <= {DoNop, Tags'(0)};
     end
     if (!rst_ni) begin
-      granted_q     <= 1'b0;
-      pending_q     <= '0;
-      instruction_o <= '0;  // DoNop
-      address_q     <= '0;
+      {granted_q, pending_q} <= '0;
+      {instruction_o.op, instruction_o.wait_for} <= {DoNop, Tags'(0)};
+      {following_q.op, following_q.wait_for} <= {DoNop, Tags'(0)};
+      address_q <= '1;
     end
   end
 
   // The job and the small registers.
 
   logic [15:0] source;
+  logic counts, takes_flags, takes_digit, clears_digits;
 
   always_comb begin
     unique case (source_e'(instruction_o.choice))
@@ -129,45 +140,100 @@ module fpgaecc_context
     endcase
   end
 
-  assign ends_job_o = granted_q && instruction_o.op == DoEnd && has_job_q;
+  assign counts = grant_i && op inside {DoCountSet, DoCountAdd, DoCountSub};
+  assign clears_digits = grant_i && (op == DoEnd || op == DoBits && instruction_o.erase);
+  assign takes_flags = flags_i.valid && flags_i.context_id == Id;
+  assign takes_digit = digit_i.valid && digit_i.context_id == Id;
+  assign status_o = faulty_q ? fpgaecc_regs_pkg::StatusCheckFailed : status_q;
 
   always_ff @(posedge clk_i) begin
-    aborting_q <= has_job_q && abort_i[state_o.slot];
-    if (flags_i.valid && flags_i.context_id == Id) begin
-      {state_o.negative, state_o.equal} <= {flags_i.negative, flags_i.equal};
-    end
-    if (digit_i.valid && digit_i.context_id == Id) begin
-      state_o.digits[digit_i.digit] <= {state_o.digits[digit_i.digit][2:0], digit_i.value};
+    aborting_q <= has_job_q && (abort_i[state_o.slot] || faulty_q);
+    ends_job_o <= rst_ni && grant_i && op == DoEnd && has_job_q;
+    if (takes_flags) {state_o.negative, state_o.equal} <= {flags_i.negative, flags_i.equal};
+    for (int n = 0; n < 2; n++) begin
+      if (clears_digits && (op == DoEnd || instruction_o.digit == 1'(n))) begin
+        state_o.digits[n] <= '0;
+      end else if (takes_digit && digit_i.digit == 1'(n)) begin
+        state_o.digits[n] <= shifted_in(state_o.digits[n], digit_i.value);
+      end
     end
 
-    measures_o <= rst_ni && granted_q && instruction_o.op == DoLength;
+    measures_o <= rst_ni && grant_i && op == DoLength;
     measured_q <= measures_o;
     if (measured_q) {state_o.last_index, radix_q} <= {last_index_i, radix_i};
 
     if (take_job_i) begin
       {has_job_q, idle_o, ending_q} <= 3'b100;
-      state_o.slot  <= job_i.slot;
-      sizes_q       <= job_i.sizes;
-      opcode_q      <= $bits(opcode_q)'(job_i.opcode);
-      job_flags_q   <= job_i.flags[2:0];
+      state_o.slot <= job_i.slot;
+      sizes_q      <= job_i.sizes;
+      opcode_q     <= $bits(opcode_q)'(job_i.opcode);
+      job_flags_q  <= $bits(job_flags_q)'(job_i.flags);
+      curve_q      <= job_i.curve;
     end
 
-    if (granted_q) begin
-      if (takes_abort_q) ending_q <= 1'b1;
-      case (instruction_o.op)
-        DoCountSet, DoCountAdd, DoCountSub: begin
-          state_o.count <= (instruction_o.op == DoCountSet ? '0 : state_o.count)
-              + (count_t'(source) ^ {$bits(count_t){instruction_o.op == DoCountSub}})
-              + count_t'(instruction_o.op == DoCountSub);
-        end
+    if (counts) begin
+      state_o.count <= (op == DoCountSet ? '0 : state_o.count)
+          + (count_t'(source) ^ {$bits(count_t){op == DoCountSub}}) + count_t'(op == DoCountSub);
+    end
+
+    if (grant_i) begin
+      if (aborts) ending_q <= 1'b1;
+      case (op)
         DoLength: state_o.length <= length_t'(source);
-        DoStatus: {ending_q, status_o} <= {1'b1, source[7:0]};
-        DoEnd: {has_job_q, idle_o, state_o.digits} <= {2'b01, 8'b0};
+        DoStatus: {ending_q, status_q} <= {1'b1, instruction_o.dst[0], instruction_o.a};
+        DoEnd: {has_job_q, idle_o} <= 2'b01;
         default: ;
       endcase
     end
 
     if (!rst_ni) {has_job_q, idle_o, ending_q} <= 3'b001;
   end
+
+  // Flips, in groups that are written at different times.
+
+  logic [3:0] flipped;
+
+  fpgaecc_flip_detector #(
+      .Width(2 * $bits(instruction_t) + $bits(rom_address_t))
+  ) u_program_flips (
+      .clk_i,
+      .value_i  ({instruction_o, following_q, address_q}),
+      .written_i(grant_i || granted_q),
+      .flipped_o(flipped[0])
+  );
+
+  fpgaecc_flip_detector #(
+      .Width($bits(count_t))
+  ) u_count_flips (
+      .clk_i,
+      .value_i  (state_o.count),
+      .written_i(counts),
+      .flipped_o(flipped[1])
+  );
+
+  fpgaecc_flip_detector #(
+      .Width(2 * $bits(digit_t) + 2)
+  ) u_secret_flips (
+      .clk_i,
+      .value_i  ({state_o.digits, state_o.negative, state_o.equal}),
+      .written_i(clears_digits || takes_digit || takes_flags),
+      .flipped_o(flipped[2])
+  );
+
+  localparam int JobBits = $bits({state_o.slot, sizes_q, opcode_q, job_flags_q, curve_q, status_q});
+
+  fpgaecc_flip_detector #(
+      .Width(JobBits + 2 * $bits(length_t) + $bits(word_index_t))
+  ) u_job_flips (
+      .clk_i,
+      .value_i({
+        state_o.slot, sizes_q, opcode_q, job_flags_q, curve_q, status_q,
+        state_o.length, radix_q, state_o.last_index
+      }),
+      .written_i(take_job_i || measured_q || grant_i && op inside {DoLength, DoStatus}),
+      .flipped_o(flipped[3])
+  );
+
+  always_ff @(posedge clk_i) faulty_q <= !take_job_i && (faulty_q || flipped != '0);
 
 endmodule

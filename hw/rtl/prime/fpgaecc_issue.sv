@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 
 // Sends a granted instruction to its unit, reading its operands one word a cycle, and keeps count
-// of what the units can take. Each output meets its words as they leave the register file.
+// of what the units can take. An addition or a request leads its words by a cycle.
 //
-// A digit, which may be secret, reaches the read addresses and nothing else.
+// A digit, which may be secret, reaches the read addresses of RAMs and nothing else.
 module fpgaecc_issue
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_microcode_pkg::*;
@@ -29,29 +29,26 @@ module fpgaecc_issue
     input  logic                multiplied_i,
     input  logic                modulus_ready_i,
     output transfer_t           transfer_o,
+    output comb_entry_t         comb_entry_o,
     input  logic                transfer_ready_i,
-    input  logic                store_request_i,     // for one word, through port a
-    input  word_address_t       store_address_i,
-    output logic                store_grant_o
+    input  logic                inverter_idle_i,
+    input  logic                fetch_request_i,     // for one word, through port a
+    input  word_address_t       fetch_address_i,
+    output logic                fetch_grant_o
 );
 
   op_e op;
   ticket_t ticket;
   word_index_t index_q;
-  logic continuing_q, last_q, streams, last, is_transfer;
+  logic continuing_q, last_q, streams, last;
 
   assign op = instruction_i.op;
-  assign is_transfer = op inside {DoLoad, DoPower, DoStore, DoBit};
-  assign ticket = '{
-          context_id: context_id_i,
-          tag: instruction_i.tag,
-          target: op == DoStore ? instruction_i.a : instruction_i.dst
-      };
+  assign ticket = '{context_id: context_id_i, tag: instruction_i.tag, target: instruction_i.dst};
 
   assign streams = continuing_q || issued_i && op inside {DoAdd, DoMultiply, DoSetModulus};
   assign last = continuing_q ? last_q : state_i.last_index == 0;
-  assign can_issue_o = (!streams || last) && !store_request_i;
-  assign store_grant_o = store_request_i && !streams;
+  assign can_issue_o = (!streams || last) && !fetch_request_i;
+  assign fetch_grant_o = fetch_request_i && !streams;
 
   always_ff @(posedge clk_i) begin
     continuing_q <= rst_ni && streams && !last;
@@ -61,72 +58,75 @@ module fpgaecc_issue
 
   // Addresses.
 
-  digit_t digit, entry;
-  register_t offset;
+  digit_t digit;
+
+  assign digit = state_i.digits[instruction_i.digit];
+
+  function automatic word_address_t operand_address(register_t base, lookup_e lookup);
+    register_t offset;
+    offset = register_t'(table_entry(digit.started, digit.bits[3:0], lookup)) << instruction_i.stride;
+    return word_address(context_id_i, base | offset, index_q);
+  endfunction
 
   always_comb begin
-    digit = state_i.digits[instruction_i.digit];
-    entry = digit & ~(digit_t'('1) << instruction_i.window);
-    if (instruction_i.window == 0) entry = digit_t'(^digit[1:0]);
-    offset = register_t'(entry) << instruction_i.stride;
+    a_address_o = streams ? operand_address(instruction_i.a, instruction_i.lookup_a) : fetch_address_i;
+    b_address_o = operand_address(instruction_i.b, instruction_i.lookup_b);
   end
 
-  assign read_o = streams || store_request_i;
-  assign a_address_o = !streams ? store_address_i
-      : word_address(context_id_i, instruction_i.a | (instruction_i.index_a ? offset : '0), index_q);
-  assign b_address_o
-      = word_address(context_id_i, instruction_i.b | (instruction_i.index_b ? offset : '0), index_q);
+  assign read_o = streams || fetch_request_i;
+  assign comb_entry_o = op != DoComb ? '0 : digit.bits[DigitBits-1:1] ^ {DigitBits - 1{!digit.bits[0]}};
 
   // The units.
 
   term_e term;
   assign term = instruction_i.term;
 
-  always_ff @(posedge clk_i) begin
-    addition_o <= '{
-        write: '{valid: rst_ni && streams && op == DoAdd, last: last, ticket: ticket, index: index_q},
-        doubles_a: instruction_i.scale == ScaleTwo,
-        takes_a: instruction_i.scale != ScaleZero,
-        takes_b: !(term == TermNone || term == TermPlusIfNegative && !state_i.negative
-            || term == TermPlusIfEqual && !state_i.equal
-            || term == TermXorUnlessNegative && state_i.negative),
-        xors: term == TermXorUnlessNegative,
-        subtracts: term == TermMinus || term == TermPlusIfNegativeElseMinus && !state_i.negative,
-        sets_flags: instruction_i.sets_flags
-    };
-  end
+  assign addition_o = '{
+          write: '{valid: streams && op == DoAdd, last: last, ticket: ticket, index: index_q},
+          sets_flags: instruction_i.sets_flags,
+          doubles_a: instruction_i.scale == ScaleTwo,
+          takes_a: instruction_i.scale != ScaleZero,
+          xors: term == TermXorUnlessNegative,
+          takes_b: !(term == TermNone || term == TermPlusIfNegative && !state_i.negative
+              || term == TermPlusIfEqual && !state_i.equal
+              || term == TermXorUnlessNegative && state_i.negative),
+          subtracts: term == TermMinus || term == TermPlusIfNegativeElseMinus && !state_i.negative
+      };
 
-  always_comb begin
-    request_o = '{
-        valid: rst_ni && streams && op != DoAdd,
-        set_modulus: op == DoSetModulus,
-        erase: instruction_i.erase,
-        polynomial: instruction_i.polynomial,
-        square: 1'b0,
-        tag: ticket,
-        modulus: {context_id_i, instruction_i.modulus},
-        length: state_i.length,
-        index: index_q,
-        last_index: state_i.last_index
-    };
-  end
+  assign request_o = '{
+          valid: streams && op != DoAdd,
+          set_modulus: op == DoSetModulus,
+          erase: instruction_i.erase,
+          polynomial: instruction_i.polynomial,
+          square: instruction_i.square,
+          tag: ticket,
+          modulus: {context_id_i, instruction_i.modulus},
+          length: state_i.length,
+          index: index_q,
+          last_index: state_i.last_index
+      };
 
   assign transfer_o = '{
-          valid: issued_i && is_transfer,
+          valid: issued_i && op inside {DoLoad, DoRaise, DoPower, DoStore, DoBits, DoComb, DoInvert},
           op: op,
           ticket: ticket,
+          a: instruction_i.a,
+          b: instruction_i.b,
+          bits: instruction_i.choice[2:0],
+          digit: instruction_i.digit,
           slot: state_i.slot,
-          block: instruction_i.b[4:0],
           count: length_t'(state_i.count),
-          last_index: state_i.last_index,
-          digit: instruction_i.digit
+          length: state_i.length,
+          last_index: state_i.last_index
       };
 
   logic [4:0] multiplying_q;
   logic multiplies, sets_modulus, setting_modulus_q, one_lane_free_q, two_lanes_free_q;
+  logic transfer_free;
 
-  assign multiplies   = issued_i && op == DoMultiply;
-  assign sets_modulus = issued_i && op == DoSetModulus;
+  assign multiplies    = issued_i && op == DoMultiply;
+  assign sets_modulus  = issued_i && op == DoSetModulus;
+  assign transfer_free = transfer_ready_i && !transfer_o.valid;
 
   always_ff @(posedge clk_i) begin
     multiplying_q <= multiplying_q + 5'(multiplies) - 5'(multiplied_i);
@@ -141,7 +141,8 @@ module fpgaecc_issue
           adder: adder_ready_i,
           multiplier: multiplies ? two_lanes_free_q : one_lane_free_q,
           modulus: !setting_modulus_q && !sets_modulus,
-          transfer: transfer_ready_i && !transfer_o.valid
+          transfer: transfer_free,
+          inverter: transfer_free && inverter_idle_i
       };
 
 endmodule

@@ -17,24 +17,30 @@ package fpgaecc_microcode_pkg;
   localparam int Tags = 16;
   localparam int RomDepth = 4096;
   localparam int AbortAddress = 32;
+  localparam int DigitBits = 6;
+  localparam int CombCurve = 1;
+  localparam int CombPieceBits = 64;
 
-  typedef enum logic [3:0] {
-    DoNop = 4'd0,
-    DoDispatch = 4'd1,
-    DoJump = 4'd2,
-    DoStatus = 4'd3,
-    DoEnd = 4'd4,
-    DoCountSet = 4'd5,
-    DoCountAdd = 4'd6,
-    DoCountSub = 4'd7,
-    DoLength = 4'd8,
-    DoAdd = 4'd9,
-    DoMultiply = 4'd10,
-    DoSetModulus = 4'd11,
-    DoLoad = 4'd12,
-    DoPower = 4'd13,
-    DoStore = 4'd14,
-    DoBit = 4'd15
+  typedef enum logic [4:0] {
+    DoNop = 5'd0,
+    DoDispatch = 5'd1,
+    DoJump = 5'd2,
+    DoStatus = 5'd3,
+    DoEnd = 5'd4,
+    DoCountSet = 5'd5,
+    DoCountAdd = 5'd6,
+    DoCountSub = 5'd7,
+    DoLength = 5'd8,
+    DoAdd = 5'd9,
+    DoMultiply = 5'd10,
+    DoSetModulus = 5'd11,
+    DoLoad = 5'd12,
+    DoPower = 5'd13,
+    DoStore = 5'd14,
+    DoBits = 5'd15,
+    DoRaise = 5'd16,
+    DoComb = 5'd17,
+    DoInvert = 5'd18
   } op_e;
 
   typedef enum logic [1:0] {
@@ -52,6 +58,17 @@ package fpgaecc_microcode_pkg;
     TermPlusIfNegativeElseMinus = 3'd5,
     TermXorUnlessNegative = 3'd6
   } term_e;
+
+  typedef enum logic [2:0] {
+    LookupNone = 3'd0,
+    LookupBit = 3'd1,
+    LookupThreeBits = 3'd2,
+    LookupFourBits = 3'd3,
+    LookupChanged = 3'd4,
+    LookupEarly = 3'd5,
+    LookupEarlyChanged = 3'd6,
+    LookupEarlyUnchanged = 3'd7
+  } lookup_e;
 
   typedef enum logic [3:0] {
     SourceSize0 = 4'd0,
@@ -73,7 +90,11 @@ package fpgaecc_microcode_pkg;
     ConditionBit = 4'd4,
     ConditionFlag0 = 4'd5,
     ConditionFlag1 = 4'd6,
-    ConditionFlag2 = 4'd7
+    ConditionFlag2 = 4'd7,
+    ConditionFlag3 = 4'd8,
+    ConditionHeldCurve = 4'd9,
+    ConditionCombCurve = 4'd10,
+    ConditionStep = 4'd11
   } condition_e;
 
   typedef struct packed {
@@ -89,10 +110,10 @@ package fpgaecc_microcode_pkg;
     logic modulus;
     logic erase;
     logic polynomial;
-    logic index_a;
-    logic index_b;
+    logic square;
+    lookup_e lookup_a;
+    lookup_e lookup_b;
     logic digit;
-    logic [2:0] window;
     logic [1:0] stride;
     logic [3:0] tag;
     logic [15:0] wait_for;

@@ -40,38 +40,44 @@ module fpgaecc_prime_engine
   // The register file's writers, by priority. The multiplier cannot wait.
   localparam int FromMultiplier = 0, FromTransfer = 1, FromAdder = 2;
 
-  logic can_issue, issued, read, adder_ready, transfer_ready, store_request, store_grant;
-  logic modulus_ready, unused_busy;
+  localparam int Completions = 5;
+  localparam bit IsSmall = Multiplier inside
+      {fpgaecc_regs_pkg::MultiplierCios, fpgaecc_regs_pkg::MultiplierCsa};
+
+  logic idle, can_issue, issued, read, adder_ready, transfer_ready, fetch_request, fetch_grant;
+  logic modulus_ready, multiplier_busy, inverter_idle;
   units_t units;
   instruction_t instruction;
   context_id_t context_id;
   context_t state;
   length_t length, radix;
-  completion_t completions[3];
+  completion_t completions[Completions], sum_completions[2];
   flags_update_t flags;
   digit_update_t digit;
-  word_address_t read_addresses[2], store_address;
+  word_address_t read_addresses[2], fetch_address;
   word_t operands[2], results[3];
   write_t writes[3];
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [2:0] written;
+  logic [2:0] granted, taken;
   /* verilator lint_on UNUSEDSIGNAL */
   addition_t addition;
   transfer_t transfer;
+  comb_entry_t comb_entry;
   request_t request;
-  response_t announced, coming_q, response;
+  response_t response;
   tag_t modulus_tag;
   logic [4:0] capacity;
 
   fpgaecc_sequencer #(
       .Contexts   (Contexts),
-      .Completions(3),
+      .Completions(Completions),
       .ModulusBits(ModulusBits)
   ) u_sequencer (
       .clk_i,
       .rst_ni,
       .job_valid_i,
       .job_ready_o,
+      .idle_o       (idle),
       .job_i,
       .abort_i,
       .end_o,
@@ -107,10 +113,12 @@ module fpgaecc_prime_engine
       .multiplied_i    (response.valid && response.last),
       .modulus_ready_i (modulus_ready),
       .transfer_o      (transfer),
+      .comb_entry_o    (comb_entry),
       .transfer_ready_i(transfer_ready),
-      .store_request_i (store_request),
-      .store_address_i (store_address),
-      .store_grant_o   (store_grant)
+      .inverter_idle_i (inverter_idle),
+      .fetch_request_i (fetch_request),
+      .fetch_address_i (fetch_address),
+      .fetch_grant_o   (fetch_grant)
   );
 
   fpgaecc_register_file #(
@@ -118,13 +126,14 @@ module fpgaecc_prime_engine
       .Writers (3)
   ) u_registers (
       .clk_i,
+      .rst_ni,
       .read_i          (read),
       .read_addresses_i(read_addresses),
       .read_words_o    (operands),
       .writes_i        (writes),
-      .words_i         (results),
-      .written_o       (written),
-      .completion_o    (completions[0])
+      .granted_o       (granted),
+      .taken_o         (taken),
+      .words_i         (results)
   );
 
   fpgaecc_multiplier #(
@@ -139,14 +148,12 @@ module fpgaecc_prime_engine
       .request_i      (request),
       .a_i            (operands[0]),
       .b_i            (operands[1]),
-      .response_o     (announced),
+      .response_o     (response),
       .product_o      (results[FromMultiplier]),
       .modulus_ready_o(modulus_ready),
       .modulus_tag_o  (modulus_tag),
-      .busy_o         (unused_busy)
+      .busy_o         (multiplier_busy)
   );
-
-  always_ff @(posedge clk_i) {response, coming_q} <= rst_ni ? {coming_q, announced} : '0;
 
   assign writes[FromMultiplier] = '{
           valid: response.valid,
@@ -154,48 +161,53 @@ module fpgaecc_prime_engine
           ticket: response.tag,
           index: response.index
       };
+  assign completions[0] = '{valid: response.valid && response.last, ticket: response.tag};
   assign completions[1] = '{valid: modulus_ready, ticket: modulus_tag};
+  assign {completions[3], completions[4]} = {sum_completions[0], sum_completions[1]};
 
   fpgaecc_adder #(
       .HasXor(fpgaecc_multiplier_pkg::has_polynomials(Multiplier))
   ) u_adder (
       .clk_i,
       .rst_ni,
-      .ready_o   (adder_ready),
-      .addition_i(addition),
-      .a_i       (operands[0]),
-      .b_i       (operands[1]),
-      .flags_o   (flags),
-      .write_o   (writes[FromAdder]),
-      .sum_o     (results[FromAdder]),
-      .written_i (written[FromAdder])
+      .ready_o      (adder_ready),
+      .addition_i   (addition),
+      .a_i          (operands[0]),
+      .b_i          (operands[1]),
+      .flags_o      (flags),
+      .write_o      (writes[FromAdder]),
+      .granted_i    (granted[FromAdder]),
+      .taken_i      (taken[FromAdder]),
+      .sum_o        (results[FromAdder]),
+      .completions_o(sum_completions)
   );
 
-  fpgaecc_transfer u_transfer (
+  fpgaecc_transfer #(
+      .FastInverter(!IsSmall)
+  ) u_transfer (
       .clk_i,
       .rst_ni,
       .ready_o        (transfer_ready),
+      .inverter_idle_o(inverter_idle),
       .transfer_i     (transfer),
+      .comb_entry_i   (comb_entry),
       .access_o,
       .read_data_i,
       .write_o        (writes[FromTransfer]),
+      .granted_i      (granted[FromTransfer]),
+      .taken_i        (taken[FromTransfer]),
       .word_o         (results[FromTransfer]),
-      .written_i      (written[FromTransfer]),
-      .store_request_o(store_request),
-      .store_address_o(store_address),
-      .store_grant_i  (store_grant),
-      .store_word_i   (operands[0]),
+      .fetch_request_o(fetch_request),
+      .fetch_address_o(fetch_address),
+      .fetch_grant_i  (fetch_grant),
+      .fetched_i      (operands[0]),
       .digit_o        (digit),
       .completion_o   (completions[2])
   );
 
-  logic [3:0] jobs_q, working;
+  logic [3:0] working;
 
-  always_ff @(posedge clk_i) begin
-    jobs_q <= rst_ni ? jobs_q + 4'(job_valid_i && job_ready_o) - 4'(end_o.valid) : '0;
-  end
-
-  assign working    = {request.valid, addition.write.valid, 1'b0, !transfer_ready};
-  assign activity_o = jobs_q == '0 ? '0 : {working, working == '0};
+  assign working    = {multiplier_busy, addition.write.valid, !inverter_idle, !transfer_ready};
+  assign activity_o = idle ? '0 : {working, working == '0};
 
 endmodule

@@ -16,7 +16,13 @@ package fpgaecc_prime_pkg;
   typedef logic [RegisterBits-1:0] register_t;
   typedef logic [$clog2(MaxContexts*ContextWords)-1:0] word_address_t;
   typedef logic signed [17:0] count_t;  // holds a sum or difference of two unchecked sizes
-  typedef logic [3:0] digit_t;
+  typedef logic [DigitBits-2:0] comb_entry_t;
+
+  // The newest bits of an exponent or a scalar.
+  typedef struct packed {
+    logic                 started;  // some bit before the newest two was 1
+    logic [DigitBits-1:0] bits;
+  } digit_t;
 
   // Travels with an instruction, and says where its result goes and which tag that releases.
   typedef struct packed {
@@ -49,7 +55,7 @@ package fpgaecc_prime_pkg;
     logic            equal;
   } context_t;
 
-  // One word of an addition. Its operands come from the register file in the same cycle.
+  // One word of an addition.
   typedef struct packed {
     write_t write;
     logic   doubles_a;
@@ -67,15 +73,19 @@ package fpgaecc_prime_pkg;
     logic        equal;
   } flags_update_t;
 
+  // An instruction for the transfer unit, with what it needs of its context.
   typedef struct packed {
     logic        valid;
-    op_e         op;          // DoLoad, DoPower, DoStore or DoBit
-    ticket_t     ticket;      // for DoStore, its target is the source
-    slot_id_t    slot;
-    logic [4:0]  block;
-    length_t     count;
-    word_index_t last_index;
+    op_e         op;
+    ticket_t     ticket;  // for DoBits, its target is the step
+    register_t   a;
+    register_t   b;
+    logic [2:0]  bits;
     logic        digit;
+    slot_id_t    slot;
+    length_t     count;
+    length_t     length;
+    word_index_t last_index;
   } transfer_t;
 
   typedef struct packed {
@@ -91,12 +101,30 @@ package fpgaecc_prime_pkg;
     logic multiplier;
     logic modulus;
     logic transfer;
+    logic inverter;
   } units_t;
 
   // Registers are aligned to their size, so the index needs no carry.
   function automatic word_address_t word_address(context_id_t context_id, register_t base,
                                                  word_index_t index);
     return {context_id, base, 1'b0} | word_address_t'(index);
+  endfunction
+
+  function automatic digit_t shifted_in(digit_t digit, logic value);
+    return '{started: digit.started || digit.bits[1], bits: DigitBits'({digit.bits, value})};
+  endfunction
+
+  function automatic logic [3:0] table_entry(logic started, logic [3:0] bits, lookup_e lookup);
+    unique case (lookup)
+      LookupBit: return {3'b0, bits[0]};
+      LookupThreeBits: return {1'b0, bits[2:0]};
+      LookupFourBits: return bits;
+      LookupChanged: return {3'b0, ^bits[1:0]};
+      LookupEarly: return {2'b0, !started, 1'b0};
+      LookupEarlyChanged: return {2'b0, !started, ^bits[1:0]};
+      LookupEarlyUnchanged: return {2'b0, !started, ~^bits[1:0]};
+      default: return '0;
+    endcase
   endfunction
 
   // What an engine declares, for its multiplier's kind and size.

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: MIT
 
 // Every context's numbers, with two read ports and one write port. Read data arrives on the next
-// cycle, late in it. Of the units that offer a word, the one with the lowest number writes.
+// cycle, late in it, and includes what is written in the cycle of the read.
+//
+// A unit asks for the write port ResponseLead cycles before it has the word; of those that ask, the
+// one with the lowest number gets it. If its instruction completes then, one that waits for it
+// reads the word just as it is written.
 module fpgaecc_register_file
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_microcode_pkg::*;
@@ -11,53 +15,83 @@ module fpgaecc_register_file
     parameter int Writers  = 3
 ) (
     input  logic                        clk_i,
+    input  logic                        rst_ni,
     input  logic                        read_i,
     /* verilator lint_off UNUSEDSIGNAL */
     input  word_address_t               read_addresses_i[2],
     /* verilator lint_on UNUSEDSIGNAL */
     output word_t                       read_words_o    [2],
     input  write_t                      writes_i        [Writers],
-    input  word_t                       words_i         [Writers],
-    output logic          [Writers-1:0] written_o,
-    output completion_t                 completion_o
+    output logic          [Writers-1:0] granted_o,
+    output logic          [Writers-1:0] taken_o,        // the word is written in this cycle
+    input  word_t                       words_i         [Writers]
 );
 
   localparam int Depth = Contexts * ContextWords;
 
-  write_t write;
-  word_t word;
-  /* verilator lint_off UNUSEDSIGNAL */
-  word_address_t address;  // wide enough for MaxContexts
-  /* verilator lint_on UNUSEDSIGNAL */
+  typedef logic [$clog2(Depth)-1:0] address_t;
+
+  typedef struct packed {
+    logic                       valid;
+    logic [$clog2(Writers)-1:0] writer;
+    address_t                   address;
+  } booking_t;
+
+  booking_t booking, bookings_q[ResponseLead], write;
+  word_t word, written_q;
+  address_t written_address_q;
+  logic has_written_q;
 
   always_comb begin
-    write = writes_i[Writers-1];
-    word = words_i[Writers-1];
-    written_o = Writers'(write.valid) << (Writers - 1);
-    for (int n = Writers - 2; n >= 0; n--) begin
+    booking   = '0;
+    granted_o = '0;
+    for (int n = Writers - 1; n >= 0; n--) begin
       if (writes_i[n].valid) begin
-        write = writes_i[n];
-        word = words_i[n];
-        written_o = Writers'(1) << n;
+        booking = '{
+            valid: 1'b1,
+            writer: $bits(booking.writer)'(n),
+            address: address_t'(word_address(
+                writes_i[n].ticket.context_id, writes_i[n].ticket.target, writes_i[n].index
+            ))
+        };
+        granted_o = Writers'(1) << n;
       end
     end
   end
 
-  assign address = word_address(write.ticket.context_id, write.ticket.target, write.index);
-  assign completion_o = '{valid: write.valid && write.last, ticket: write.ticket};
+  assign write   = bookings_q[ResponseLead-1];
+  assign word    = words_i[write.writer];
+  assign taken_o = Writers'(write.valid) << write.writer;
+
+  always_ff @(posedge clk_i) begin
+    bookings_q[0] <= booking;
+    for (int n = 1; n < ResponseLead; n++) bookings_q[n] <= bookings_q[n-1];
+    if (!rst_ni) for (int n = 0; n < ResponseLead; n++) bookings_q[n].valid <= 1'b0;
+
+    has_written_q     <= write.valid;
+    written_address_q <= write.address;
+    if (write.valid) written_q <= word;
+  end
 
   for (genvar port = 0; port < 2; port++) begin : gen_port
+    address_t address_q;
+    word_t stored;
+
+    always_ff @(posedge clk_i) address_q <= address_t'(read_addresses_i[port]);
+
+    assign read_words_o[port] = has_written_q && address_q == written_address_q ? written_q : stored;
+
     fpgaecc_block_ram #(
         .Width(WordBits),
         .Depth(Depth)
     ) u_ram (
         .clk_i,
         .write_i        (write.valid),
-        .write_address_i(address[$clog2(Depth)-1:0]),
+        .write_address_i(write.address),
         .write_data_i   (word),
         .read_i,
-        .read_address_i (read_addresses_i[port][$clog2(Depth)-1:0]),
-        .read_data_o    (read_words_o[port])
+        .read_address_i (address_t'(read_addresses_i[port])),
+        .read_data_o    (stored)
     );
   end
 

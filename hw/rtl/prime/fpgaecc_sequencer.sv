@@ -16,6 +16,7 @@ module fpgaecc_sequencer
     input  logic                         rst_ni,
     input  logic                         job_valid_i,
     output logic                         job_ready_o,
+    output logic                         idle_o,
     input  job_t                         job_i,
     input  logic          [MaxSlots-1:0] abort_i,
     output job_end_t                     end_o,
@@ -42,6 +43,7 @@ module fpgaecc_sequencer
   word_index_t last_index_q;
 
   assign job_ready_o = |idle;
+  assign idle_o      = &idle;
   assign first_idle  = idle & -idle;
 
   for (genvar c = 0; c < Contexts; c++) begin : gen_context
@@ -109,7 +111,7 @@ module fpgaecc_sequencer
       state_o       <= chosen_state;
     end
 
-    // A cycle late is soon enough: the context just granted is not ready until then.
+    // This is a cycle late, so a context may have two grants in a row while another waits.
     for (int i = 0; i < Contexts; i++) begin
       for (int j = 0; j < Contexts; j++) begin
         if (!rst_ni || i == j) goes_before_q[i][j] <= j < i;

@@ -3,6 +3,8 @@
 
 import random
 from collections import defaultdict, deque
+from functools import partial
+from math import gcd
 
 import cocotb
 from cocotb.clock import Clock
@@ -10,12 +12,12 @@ from cocotb.triggers import ClockCycles, FallingEdge
 
 from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
 from microcode import model
-from microcode.isa import CONTEXT_WORDS, WORD_BITS, Op
+from microcode.isa import CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
 from microcode.routines import build_rom
-from regmap.layout import Opcode, Status
+from regmap.layout import Curve, Opcode, Status
 from support import jobs
 from support.hdl import run_cocotb
-from support.reference import rsa_key
+from support.reference import named_curve, rsa_key
 
 CONTEXTS = 4
 SLOT_READ_LATENCY = 3
@@ -41,6 +43,7 @@ class Bench:
         self.rom = build_rom().instructions
         self.running = {}  # by slot: the case and what the RTL has done for it
         self.slot_of = {}  # by context
+        self.inverses = defaultdict(deque)  # by slot
         self.reads = deque([0] * SLOT_READ_LATENCY)
         self.aborted = set()
         self.cycle = 0
@@ -68,7 +71,8 @@ class Bench:
         await self.until(lambda: self.dut.job_ready_o.value)
         job, slot = case.job, min(set(range(32)) - self.running.keys() - self.aborted)
         sizes = sum(size << 16 * n for n, size in enumerate(job.sizes))
-        self.dut.job_i.value = ((slot << 8 | job.opcode) << 8 | job.flags) << 64 | sizes
+        command = ((job.curve << 5 | slot) << 8 | job.opcode) << 8 | job.flags
+        self.dut.job_i.value = command << 64 | sizes
         self.dut.job_valid_i.value = 1
         self.running[slot] = (case, model.Outcome(slot=job.slot()))
         self.slot_of[self.dut.u_sequencer.first_idle.value.integer.bit_length() - 1] = slot
@@ -107,12 +111,27 @@ class Bench:
         dut = self.dut
         if dut.issued.value and (seen := self.seen_by(dut.context_id.value.integer)):
             instruction = dut.instruction.value.integer
-            if instruction >> (len(dut.instruction) - 4) != Op.DISPATCH:
+            op = instruction >> (len(dut.instruction) - FIELD_WIDTHS["op"])
+            if op not in (Op.NOP, Op.DISPATCH):
                 seen.path.append(instruction)
-        if dut.written.value.integer:
-            context, address = divmod(dut.u_registers.address.value.integer, CONTEXT_WORDS)
+        if dut.taken.value.integer:
+            address = dut.u_registers.write.value.integer % (CONTEXTS * CONTEXT_WORDS)
+            context, address = divmod(address, CONTEXT_WORDS)
+            word = dut.u_registers.word.value.integer
             if seen := self.seen_by(context):
-                seen.writes.append((address, dut.u_registers.word.value.integer))
+                seen.writes.append((address, word))
+            if dut.u_transfer.taken_i.value and dut.u_transfer.is_inversion.value:
+                index = dut.u_transfer.index_q.value.integer
+                inverses = self.inverses[self.slot_of[context]]
+                inverses.append((inverses.pop() if index else 0) | word << index * WORD_BITS)
+
+    def next_inverse(self, slot, value, modulus):
+        """The inverter has a choice of answers, so the model follows the one that it gave."""
+        inverse = self.inverses[slot].popleft()
+        if gcd(value, modulus) == 1:
+            assert inverse * value % modulus == 1
+            assert inverse < INVERSE_BOUND * modulus
+        return inverse
 
     def seen_by(self, context):
         return self.running[self.slot_of[context]][1] if context in self.slot_of else None
@@ -125,7 +144,7 @@ class Bench:
         if slot in self.aborted:
             assert status == Status.ABORTED
             return
-        expected = model.run(self.rom, case.job)
+        expected = model.run(self.rom, case.job, inverse=partial(self.next_inverse, slot))
         for step, address in enumerate(expected.path):
             assert seen.path[step] == self.rom[address].encode(), f"step {step}, at {address}"
         assert len(seen.path) == len(expected.path)
@@ -137,7 +156,7 @@ class Bench:
 @cocotb.test()
 async def every_operation_side_by_side(dut):
     bench, rng = await Bench(dut).start(), random.Random(1)
-    key, (curve, with_cofactor, *_) = rsa_key(rng, 20, 24), jobs.tiny_curves()
+    key, (curve, with_cofactor, *_, fast) = rsa_key(rng, 20, 24), jobs.tiny_curves()
     g, minus_g = curve.g, curve.neg(curve.g)
     cases = [
         *jobs.refusals(key, curve),
@@ -146,12 +165,15 @@ async def every_operation_side_by_side(dut):
         jobs.rsa(rsa_key(rng, 260, 30, e=3), 2**280),
         *(jobs.power(3**400, 0x5A7, 2**700 - 1, 11, public) for public in (False, True)),
         *(jobs.point_mul(curve, k, g) for k in (1, curve.n - 1)),
+        *(jobs.point_mul(fast, k, fast.g) for k in (1, 6, fast.n - 1)),
+        jobs.sign(named_curve("P-256"), 3**150, 5**100, 7).held(Curve.P_256),
         jobs.point_mul(with_cofactor, 1, (0, 0), cofactor=True),
         jobs.point_check(with_cofactor, (0, 0), subgroup=False),
         jobs.point_check(curve, g, subgroup=True),
         jobs.sign(curve, 3, 5, 7),
         masked(jobs.sign(curve, 3, 5, 7), rng.getrandbits(1024)),
         sign_finish(9, 251, 500, 3, 5, 7),
+        sign_finish(571, 251, 500, 3, 5, 7),
         verify_scalars(9, 251, 3, 5, 7),
         verify_finish(571, 251, 2**571 - 1),
         *(jobs.verify(curve, q, z, 1, 1) for q, z in ((g, 0), (g, 1), (minus_g, 1), (g, 5))),

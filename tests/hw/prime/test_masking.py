@@ -7,6 +7,7 @@ import pytest
 
 from hw.prime.cases import masked, sign_finish, x25519
 from microcode import model
+from microcode.isa import WORD_BITS
 from microcode.routines import build_rom
 from regmap.layout import Block, Status
 from support import jobs
@@ -52,9 +53,18 @@ def test_the_secrets_that_are_scanned_are_blinded():
         ("rsa-crt", Block.CRT_DQ, 3072, KEY.dq + second * (KEY.q - 1)),
         ("rsa", Block.PRIVATE_EXPONENT, 4096, KEY.d // first),
         ("power", Block.EXPONENT, 4096, 7**110 // first),
-        ("sign", Block.NONCE, 1024, 5**100 + first * P256.n),
     ):
         assert run(masked(CASES[name], RANDOMS[2])).result(block, bits) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "scalar", "order", "bits"),
+    [("sign", 5**100, P256.n, 128), ("point 521", P521.n - 1, P521.n, 288)],
+)
+def test_a_scalar_is_blinded_past_the_runs_in_its_order(name, scalar, order, bits):
+    blinded = scalar + (RANDOMS[2] >> 1024 - 288) % 2**bits * order
+    written = {word for _, word in run(masked(CASES[name], RANDOMS[2])).writes}
+    assert {blinded >> low & 2**WORD_BITS - 1 for low in range(0, 816, WORD_BITS)} <= written
 
 
 @pytest.mark.parametrize("name", ["point", "x25519"])
@@ -66,11 +76,19 @@ def test_randomness_changes_the_values_computed(name):
     assert len(first & second) < 0.35 * len(first)
 
 
-def test_a_binary_curves_nonce_is_inverted_under_a_mask():
-    first, second = (
-        {word for _, word in run(masked(CASES["binary sign"], r)).writes} for r in RANDOMS[2:]
-    )
-    assert len(first & second) < 0.5 * len(first)
+@pytest.mark.parametrize("name", ["sign", "binary sign"])
+def test_the_nonce_is_inverted_under_a_mask(name):
+    def inverted_last(randomness):
+        values = []
+
+        def inverse(value, modulus):
+            values.append(value % modulus)
+            return model.largest_inverse(value, modulus)
+
+        model.run(ROM, masked(CASES[name], randomness).job, inverse=inverse)
+        return values[-1]
+
+    assert inverted_last(RANDOMS[2]) != inverted_last(RANDOMS[3])
 
 
 @pytest.mark.slow

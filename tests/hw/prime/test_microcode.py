@@ -219,9 +219,9 @@ def test_an_engine_takes_what_it_declares_and_no_more():
 
 
 def test_no_job_has_more_multiplications_than_the_cycle_bound_allows():
-    """An order may be a bit longer than the longest field, and the exponents may be all ones."""
+    """A short order takes the complete ladder, and the exponents may be all ones."""
     curve, key = named_curve("secp521r1"), rsa_key(random.Random(4), 24, 24)
-    verification = jobs.verify(curve, curve.g, 1, 2, 3).broken(None, [521, 522], CURVE_N=2**522 - 3)
+    verification = jobs.verify(curve, curve.g, 1, 2, 3).broken(None, [521, 520], CURVE_N=2**520 - 3)
     signing = jobs.rsa(key, 2, crt=False).broken(None, [key.n.bit_length(), 4096, 4096])
     for case in (verification, signing.broken(None, EXPONENT=2**4096 - 1)):
         count = sum(ROM[address].op == Op.MULTIPLY for address in model.run(ROM, case.job).path)

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+"""The multiples of P-256's base point that the signed comb adds up.
+
+An odd scalar is a sum of +1 or -1 times each power of two below 2 ** BITS. A digit collects the
+signs of TEETH powers that lie STEP apart. Its last is the sign of the whole entry, so a table needs
+only the entries in which that is +1.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from regmap import held_curves
+from regmap.layout import Curve
+
+from .isa import DIGIT_BITS, WORD_BITS
+
+CURVE = Curve.P_256
+TEETH = DIGIT_BITS
+TABLES = 4
+ROUNDS = 11  # each has a doubling, and an addition from every table
+STEP = TABLES * ROUNDS
+BITS = TEETH * STEP
+ENTRIES = 1 << (TEETH - 1)
+
+_CURVE_TABLE = Path(__file__).resolve().parents[2] / "lib/job/curve_table.c"
+
+Point = tuple[int, int]
+
+
+def entry_of(digit: int) -> int:
+    return (digit if digit & 1 else ~digit) >> 1 & (ENTRIES - 1)
+
+
+@cache
+def tables() -> list[list[Point]]:
+    """In Montgomery form: for a length of 256 bits, every multiplier has R = 2 ** WORD_BITS."""
+    numbers = next(c for c in held_curves.read_table(_CURVE_TABLE) if c.name == CURVE.name).numbers
+    p, a = numbers["p"], numbers["a"]
+
+    def add(first: Point, second: Point) -> Point:
+        (x1, y1), (x2, y2) = first, second
+        rise, run = (3 * x1 * x1 + a, 2 * y1) if first == second else (y2 - y1, x2 - x1)
+        slope = rise * pow(run, -1, p)
+        x = (slope * slope - x1 - x2) % p
+        return x, (slope * (x1 - x) - y1) % p
+
+    powers = [(numbers["gx"], numbers["gy"])]
+    while len(powers) < BITS:
+        powers.append(add(powers[-1], powers[-1]))
+
+    def entry(table: int, index: int) -> Point:
+        *lower, total = powers[table * ROUNDS :: STEP]
+        for bit, (x, y) in enumerate(reversed(lower)):
+            total = add(total, (x, y if index >> bit & 1 else p - y))
+        return (total[0] << WORD_BITS) % p, (total[1] << WORD_BITS) % p
+
+    return [[entry(table, index) for index in range(ENTRIES)] for table in range(TABLES)]

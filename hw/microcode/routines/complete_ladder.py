@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: MIT
+"""Montgomery's ladder on (x : z), from (infinity, P), so that no leading zero shows.
+
+The addition is the form of Izu and Takagi (2002) that adds x(P) rather than multiplying by it.
+It has no exceptions: it holds for x(P) = 0, at infinity, and for points of any order.
+"""
+
+from collections.abc import Callable
+
+from regmap.layout import Block
+
+from ..builder import Index, Routine
+from ..isa import Lookup
+from .curve import Affine, Curve, Projective
+from .field import Element
+
+# The coordinates are sums of at most four products.
+_BOUND = 8
+
+NEXT_TO_DOUBLE = Index(Lookup.CHANGED)
+LOWER = Index(Lookup.BIT)
+
+
+def start_ladder(code: Routine) -> None:
+    """Makes digit 0's newest bit 1.
+
+    A ladder keeps (R0, R1) as a table of (last doubled, last sum). After a bit of 1 that is
+    (R1, R0). So R0 is at LOWER.
+    """
+    code.count_set(0)
+    code.shift_in(0, Block.CURVE_P)  # which is odd
+
+
+def multiple(
+    curve: Curve, point: Affine, scale: Element, scalar: Block, count_bits: Callable[[], None]
+) -> Projective:
+    """The point times a scalar whose length `count_bits` puts in the count: 19 products a bit,
+    3 deep. `scale` is the z that the ladder starts from."""
+    code, field = curve.code, curve.field
+    minus_x = -point.x
+    x, z = (field.variable(_BOUND, entries=2) for _ in range(2))
+    x[0].set(point.x * scale)
+    z[0].set(scale.copy())
+    x[1].set(scale.copy())
+    z[1].set(field.zero())
+    start_ladder(code)
+
+    count_bits()
+    code.drain()
+    with code.count_down():
+        code.shift_in(0, scalar)
+        xz, zx, xx, zz = x[0] * z[1], z[0] * x[1], x[0] * x[1], z[0] * z[1]
+        curve.double(x[NEXT_TO_DOUBLE], z[NEXT_TO_DOUBLE], x[0], z[0])
+        difference = xz - zx
+        z[1].set(difference * difference)
+        rest = curve.b4 * zz * zz + minus_x * z[1]
+        x[1].set(((xz + zx) * (xx + curve.a * zz)).twice_plus(rest))
+    return _with_y(curve, point, x, z)
+
+
+def _with_y(curve: Curve, point: Affine, xs: Element, zs: Element) -> Projective:
+    """kP from the (x : z) of kP and (k + 1)P, after Okeya and Sakurai (2001)."""
+    x, y = point
+    x1, z1 = xs[LOWER].copy(), zs[LOWER].copy()
+    x2, z2 = (xs[0] + xs[1]).less(x1), (zs[0] + zs[1]).less(z1)
+
+    x_z1 = x * z1
+    difference = x_z1 - x1
+    chord = (curve.b * z1 * z1).twice_plus((curve.a * z1 + x * x1) * (x_z1 + x1))
+    scale = (y + y) * z1 * z2
+    general = Projective(scale * x1, z2 * chord - difference * difference * x2, scale * z1)
+
+    # If (k + 1)P is at infinity, those three are 0.
+    z2.is_zero()
+    return general.or_negative_if_equal(point)
