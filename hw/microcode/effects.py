@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .isa import Condition, Instruction, Op, Source, Term
 
 _TERMS_ON_FLAGS = frozenset(Term) - {Term.PLUS, Term.MINUS, Term.NONE}
-_SOURCES_ON_LENGTH = (Source.LENGTH, Source.RADIX, Source.RADIX_SIXTEENTH)
+_SOURCES_ON_LENGTH = (Source.LENGTH, Source.RADIX, Source.RADIX_SIXTEENTH, Source.PADDING)
 
 
 class Effects(NamedTuple):

@@ -99,6 +99,7 @@ class Source(IntEnum):
     RADIX = 6  # log2(R) at this length
     RADIX_SIXTEENTH = 7
     MODULUS_LIMIT = 8  # the bits of the longest modulus that this engine declares
+    PADDING = 9  # what rounds the length up to 16
 
 
 class Condition(IntEnum):

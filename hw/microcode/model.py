@@ -274,7 +274,8 @@ class _Context:
     def source(self, i: Instruction) -> int:
         radix = self.radix(self.length)
         sizes = [*self.job.sizes, 0, 0, 0, 0][: Source.SIZE3 + 1]
-        return [*sizes, i.immediate, self.length, radix, radix // 16, self.modulus_limit][i.choice]
+        others = [self.length, radix, radix // 16, self.modulus_limit, -self.length % 16]
+        return [*sizes, i.immediate, *others][i.choice]
 
     def test(self, i: Instruction) -> bool:
         return {

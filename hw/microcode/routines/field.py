@@ -29,6 +29,7 @@ from ..isa import HEADROOM_BITS, Source, Term
 PRODUCT_BOUND = 2
 # Subtraction adds 3 ** _TRIPLINGS times M, to stay positive.
 _TRIPLINGS = 3
+_DOUBLING_STEP = Term.PLUS_IF_NEGATIVE_ELSE_MINUS
 
 
 @dataclass(frozen=True)
@@ -193,21 +194,22 @@ class Field:
         It doubles modulo M moved to the top of its words, as far as the element 2 ** (radix / 128).
         Squarings supply the radix's low bits, and bring the value down to M's size as they go.
         """
-        code, first_doublings, squarings = self.code, 2 * HEADROOM_BITS, 7
+        code, power, again, weight = self.code, self.r.register, Label(), 128
         code.count_set(Source.RADIX)
         code.count_sub(Source.LENGTH)
         code.count_sub(HEADROOM_BITS)
         divisor = code.load_raised(self.words, block)
         code.count_set(Source.RADIX)
-        code.count_sub(first_doublings)
-        power = self.r.register
-        code.add(power, code.power_of_two(self.words), None, flags=True)
+        code.count_sub(HEADROOM_BITS + 1)
+        code.count_sub(Source.PADDING)
+        top_bit = code.power_of_two(self.words)
+        code.count_set(Source.PADDING)
+        self._double_signed(top_bit, power, divisor)
 
-        again, weight = Label(), 1 << squarings
         code.count_set(Source.RADIX)
-        code.count_add((first_doublings - 1) * weight)
+        code.count_add(HEADROOM_BITS * weight)
         code.place(again)
-        code.add(power, power, divisor, Term.PLUS_IF_NEGATIVE_ELSE_MINUS, double=True, flags=True)
+        code.add(power, power, divisor, _DOUBLING_STEP, double=True, flags=True)
         code.count_sub(weight)
         code.jump(again, ~COUNT_NEGATIVE)
         code.add(power, power, divisor, Term.PLUS_IF_NEGATIVE)
@@ -268,13 +270,14 @@ class Field:
         return Element(self, self.code.multiply(self.register(), a, b, self.number), PRODUCT_BOUND)
 
     def _double(self, start: Register, into: Register) -> Register:
-        """start * 2 ** count mod M, for start in [0, M).
+        """start * 2 ** count mod M, for start in [0, M)."""
+        self._double_signed(start, into, self.modulus)
+        return self.code.add(into, into, self.modulus, Term.PLUS_IF_NEGATIVE)
 
-        This is division without restoring: the value stays in [-M, M), at one addition a bit.
-        """
+    def _double_signed(self, start: Register, into: Register, divisor: Register) -> None:
+        """Division without restoring, at one addition a bit: the value stays within plus or minus
+        the divisor, and the flags have its sign."""
         code = self.code
         code.add(into, start, None, flags=True)
         with code.count_down():
-            step = Term.PLUS_IF_NEGATIVE_ELSE_MINUS
-            code.add(into, into, self.modulus, step, double=True, flags=True)
-        return code.add(into, into, self.modulus, Term.PLUS_IF_NEGATIVE)
+            code.add(into, into, divisor, _DOUBLING_STEP, double=True, flags=True)

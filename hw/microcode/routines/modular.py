@@ -51,17 +51,17 @@ def exponentiate(code: Routine) -> None:
     with code.when(~job_flag(Flag.PUBLIC_EXPONENT)):
         split_if_masked(code, Block.EXPONENT, EXPONENT_SIZE)
     modulus, value = load_modulus_and_input(code)
-    base = field_of(code, modulus).element(value)
+    field = field_of(code, modulus)
 
     secret = Label()
     code.jump(secret, ~job_flag(Flag.PUBLIC_EXPONENT))
-    power = public_power(code, base, Block.EXPONENT, EXPONENT_SIZE)
-    code.store(Block.RESULT, power.plain(), MODULUS_SIZE)
+    power = public_power(code, value, field, Block.EXPONENT, EXPONENT_SIZE)
+    code.store(Block.RESULT, power, MODULUS_SIZE)
     code.exit(Status.OK)
 
     code.place(secret)
-    power = maskable_power(code, base, Block.EXPONENT, EXPONENT_SIZE)
-    code.store(Block.RESULT, power.plain(), MODULUS_SIZE)
+    element = maskable_power(code, field.element(value), Block.EXPONENT, EXPONENT_SIZE)
+    code.store(Block.RESULT, element.plain(), MODULUS_SIZE)
 
 
 def _load_operand(code: Routine, block: Block, modulus: Register) -> Register:

@@ -3,7 +3,7 @@
 
 from regmap.layout import Block, Flag, Status
 
-from ..builder import BIT_SET, COUNT_NEGATIVE, HELD_CURVE, Index, Label, Routine, job_flag
+from ..builder import BIT_SET, COUNT_NEGATIVE, HELD_CURVE, Index, Label, Register, Routine, job_flag
 from ..isa import MAX_WORDS, Lookup, Source
 from .field import Element, Field
 from .limits import BLINDING_BITS
@@ -13,22 +13,41 @@ _LOOKUPS = {1: Lookup.BIT, 3: Lookup.THREE_BITS, 4: Lookup.FOUR_BITS}
 _SCRATCH = (Block.SCRATCH_0, Block.SCRATCH_1)
 
 
-def public_power(code: Routine, base: Element, exponent: Block, size: Source) -> Element:
-    """Square and multiply, in a time that depends on the exponent."""
+def public_power(
+    code: Routine, value: Register, field: Field, exponent: Block, size: Source
+) -> Register:
+    """From and to a plain number below M, in a time that depends on the exponent.
+
+    The last product is with a plain factor, which saves one to leave Montgomery form.
+    """
+    base = field.element(value)
+    code.count_set(size)
+    code.count_sub(1)
+    half = _square_and_multiply(code, base, exponent, offset=1)
+    square = half * half
+    factor = field.plain_one()
+    code.shift_in(0, exponent)
+    code.count_sub(size)
+    with code.when(COUNT_NEGATIVE), code.when(BIT_SET):
+        code.add(factor, value, None)
+    return square.times_plain(factor)
+
+
+def _square_and_multiply(code: Routine, base: Element, exponent: Block, offset: int = 0) -> Element:
+    """To the power of `count` bits of the block, from `offset` up."""
     power = base.field.variable()
     found, done = Label(), Label()
-    power.set(base.copy())
-    code.count_set(size)
     with code.count_down():
-        code.shift_in(0, exponent)
+        code.shift_in(0, exponent, offset=offset)
         code.jump(found, BIT_SET)
     power.set(base.field.computed_one())
     code.jump(done)
 
     code.place(found)
+    power.set(base.copy())
     with code.count_down():
         power.set(power * power)
-        code.shift_in(0, exponent)
+        code.shift_in(0, exponent, offset=offset)
         with code.when(BIT_SET):
             power.set(power * base)
     code.place(done)
@@ -40,7 +59,9 @@ def require_prime(field: Field, block: Block, size: Source) -> None:
     code = field.code
     with code.when(~HELD_CURVE), code.when(~job_flag(Flag.KNOWN_PRIMES)):
         three = field.one.twice_plus(field.one) * field.one
-        code.exit(Status.CHECK_FAILED, ~(public_power(code, three, block, size) - three).is_zero())
+        code.count_set(size)
+        power = _square_and_multiply(code, three, block)
+        code.exit(Status.CHECK_FAILED, ~(power - three).is_zero())
 
 
 def secret_powers(

@@ -119,6 +119,6 @@ def _release(code: Routine, field: Field, root: Register) -> None:
     """The check is on what the slot holds, whose parity guards it from there on."""
     code.store(Block.RESULT, root, MODULUS_SIZE)
     stored = load_below(code, Block.RESULT, MODULUS_SIZE, field.modulus, Status.CHECK_FAILED)
-    image = public_power(code, field.element(stored), Block.EXPONENT, EXPONENT_SIZE)
-    code.compare(image.plain(), code.load(field.words, Block.INPUT, MODULUS_SIZE))
+    image = public_power(code, stored, field, Block.EXPONENT, EXPONENT_SIZE)
+    code.compare(image, code.load(field.words, Block.INPUT, MODULUS_SIZE))
     code.exit(Status.CHECK_FAILED, ~EQUAL)

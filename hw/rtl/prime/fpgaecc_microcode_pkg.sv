@@ -79,7 +79,8 @@ package fpgaecc_microcode_pkg;
     SourceLength = 4'd5,
     SourceRadix = 4'd6,
     SourceRadixSixteenth = 4'd7,
-    SourceModulusLimit = 4'd8
+    SourceModulusLimit = 4'd8,
+    SourcePadding = 4'd9
   } source_e;
 
   typedef enum logic [3:0] {
