@@ -41,7 +41,7 @@ module fpgaecc_binary_engine
   operation_t operation;
   failure_t transfer_failure;
   logic issued, computes, core_ready, core_idle, a_is_zero;
-  logic transfer_ready, transfer_idle, loading, power_of_two, last_bit, swap;
+  logic transfer_ready, transfer_idle, transfer_corrupt, loading, power_of_two, last_bit, swap;
   logic wipe, secrets_wiped, all_wiped, write, word_write;
   register_address_t read_addresses[ReadPorts], write_address;
   register_address_t word_read_address, word_write_address;
@@ -72,6 +72,7 @@ module fpgaecc_binary_engine
       .transfer_idle_i   (transfer_idle),
       .loading_i         (loading),
       .transfer_failure_i(transfer_failure),
+      .transfer_corrupt_i(transfer_corrupt),
       .power_of_two_i    (power_of_two),
       .last_bit_i        (last_bit),
       .wipe_o            (wipe),
@@ -95,6 +96,7 @@ module fpgaecc_binary_engine
       .idle_o         (transfer_idle),
       .loading_o      (loading),
       .failure_o      (transfer_failure),
+      .corrupt_o      (transfer_corrupt),
       .power_of_two_o (power_of_two),
       .last_bit_o     (last_bit),
       .swap_o         (swap),

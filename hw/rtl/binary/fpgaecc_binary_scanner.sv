@@ -18,41 +18,64 @@ module fpgaecc_binary_scanner
     output logic        bit_o,         // secret: the one last taken
     output logic        swap_o,        // secret
     output logic        reading_o,
+    output logic        corrupt_o,     // in the cycle after one of its bits has flipped
     output word_index_t word_index_o,
     input  logic [31:0] word_i         // a cycle after word_index_o
 );
 
   localparam int Sign = $bits(bit_count_t);
 
-  logic [Sign:0] index_q;  // negative past the scalar's end
-  logic [Sign:0] steps_q;
-  logic [4:0] position_q;
-  logic past_end_q, previous_q, current;
+  logic [Sign:0] index_d, index_q;  // negative past the scalar's end
+  logic [Sign:0] steps_d, steps_q;
+  logic [4:0] position_d, position_q;
+  logic past_end_d, past_end_q, previous_d, previous_q, last_d, reading_d, swap_d, current;
 
   assign word_index_o = index_q[Sign-1:5];
   assign bit_o        = previous_q;
   assign current      = !past_end_q && word_i[position_q];
 
-  always_ff @(posedge clk_i) begin
-    if (reading_o) {past_end_q, position_q} <= {index_q[Sign], index_q[4:0]};
+  always_comb begin
+    {index_d, steps_d, position_d, past_end_d} = {index_q, steps_q, position_q, past_end_q};
+    {last_d, reading_d, previous_d, swap_d}    = {last_o, reading_o, previous_q, swap_o};
+
+    if (reading_o) {past_end_d, position_d} = {index_q[Sign], index_q[4:0]};
 
     if (take_i) begin
-      index_q    <= index_q - 1'b1;
-      steps_q    <= steps_q - 1'b1;
-      last_o     <= steps_q == (Sign + 1)'(1);
-      reading_o  <= !last_o;
-      previous_q <= current;
-      swap_o     <= current != previous_q;
+      index_d    = index_q - 1'b1;
+      steps_d    = steps_q - 1'b1;
+      last_d     = steps_q == (Sign + 1)'(1);
+      reading_d  = !last_o;
+      previous_d = current;
+      swap_d     = current != previous_q;
     end
 
     if (start_i) begin
-      index_q   <= {1'b0, bits_i} - 1'b1;
-      steps_q   <= {1'b0, bits_i} + {1'b0, zeros_i};
-      last_o    <= 1'b0;
-      reading_o <= 1'b1;
+      index_d   = {1'b0, bits_i} - 1'b1;
+      steps_d   = {1'b0, bits_i} + {1'b0, zeros_i};
+      last_d    = 1'b0;
+      reading_d = 1'b1;
     end
 
-    if (wipe_i) {reading_o, previous_q, swap_o} <= '0;
+    if (wipe_i) {reading_d, previous_d, swap_d} = '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    {index_q, steps_q, position_q, past_end_q} <= {index_d, steps_d, position_d, past_end_d};
+    {last_o, reading_o, previous_q, swap_o}    <= {last_d, reading_d, previous_d, swap_d};
+  end
+
+  // Parity. That of the counts is not predicted in the cycle of start_i, whose paths are long.
+
+  logic count_parity_q, flag_parity_q, bit_parity_q, started_q;
+
+  always_ff @(posedge clk_i) begin
+    started_q <= start_i;
+    count_parity_q <= take_i ? ^{index_q - 1'b1, steps_q - 1'b1} : ^{index_q, steps_q};
+    flag_parity_q <= ^{position_d, past_end_d, last_d, reading_d};
+    bit_parity_q <= previous_d ^ swap_d;
+    corrupt_o <= !wipe_i && (!started_q && count_parity_q != ^{index_q, steps_q}
+        || flag_parity_q != ^{position_q, past_end_q, last_o, reading_o}
+        || bit_parity_q != (previous_q ^ swap_o));
   end
 
 endmodule

@@ -41,6 +41,7 @@ module fpgaecc_binary_sequencer
     input logic     transfer_idle_i,
     input logic     loading_i,
     input failure_t transfer_failure_i,
+    input logic     transfer_corrupt_i,
     input logic     power_of_two_i,
     input logic     last_bit_i,
 
@@ -195,6 +196,46 @@ module fpgaecc_binary_sequencer
     return checked;
   endfunction
 
+  sizes_t job_sizes;
+  assign job_sizes = sizes_of(job_i.opcode, job_i.flags[FlagMasked], job_i.sizes);
+
+  // Faults. A flip in one of these could skip a check, or give another multiple of the point, which
+  // is on the curve too. So each has a parity bit, and the bank a copy.
+
+  function automatic logic parity_of(logic masked, bit_count_t order_bits,
+                                     bit_count_t cofactor_bits, bit_count_t period_bits,
+                                     logic cofactor, logic subgroup);
+    return ^{masked, order_bits, cofactor_bits, period_bits, cofactor, subgroup};
+  endfunction
+
+  logic address_parity_q, job_parity_q, job_corrupt_q, corrupt;
+  logic [CallDepth-1:0] return_parities_q;
+  (* keep *) logic bank_copy_q;
+
+  always_ff @(posedge clk_i) begin
+    if (takes_job || issued_o) address_parity_q <= ^next_address;
+    if (issued_o && holds && instruction_o.flow == Call) begin
+      return_parities_q <= {return_parities_q[CallDepth-2:0], ^following};
+    end
+    if (issued_o && holds && instruction_o.flow == Return) begin
+      {return_parities_q[CallDepth-2:0], address_parity_q} <= return_parities_q;
+    end
+
+    bank_copy_q <= running_q && bank_copy_q != (issued_o && instruction_o.takes_bit);
+
+    if (takes_job) begin
+      job_parity_q <= parity_of(job_sizes.masked, job_sizes.order_bits, job_sizes.cofactor_bits,
+                                job_sizes.period_bits, job_i.sizes[2] != '0,
+                                job_i.flags[FlagSubgroup]);
+    end
+    job_corrupt_q <= running_q && job_parity_q != parity_of(
+        sizes_o.masked, sizes_o.order_bits, sizes_o.cofactor_bits, sizes_o.period_bits, cofactor_q,
+        subgroup_q);
+  end
+
+  assign corrupt = address_parity_q != ^address_q || bank_copy_q != bank_q || wipe_o
+      || job_corrupt_q || transfer_corrupt_i;
+
   logic finishes;
   assign finishes = instruction_o.action == Finish && core_idle_i && transfer_idle_i;
 
@@ -207,15 +248,17 @@ module fpgaecc_binary_sequencer
       end_o.slot <= job_i.slot;
       subgroup_q <= job_i.flags[FlagSubgroup];
       cofactor_q <= job_i.sizes[2] != '0;
-      sizes_o    <= sizes_of(job_i.opcode, job_i.flags[FlagMasked], job_i.sizes);
+      sizes_o    <= job_sizes;
     end
 
     if (running_q) begin
       if (aborting_q) end_o.code <= StatusAborted;
+      else if (corrupt) end_o.code <= StatusCheckFailed;
       else if (test_failure_q.valid) end_o.code <= test_failure_q.status;
       else if (transfer_failure_i.valid) end_o.code <= transfer_failure_i.status;
       else end_o.code <= instruction_o.status;
-      if (aborting_q || test_failure_q.valid || transfer_failure_i.valid || finishes) begin
+      if (aborting_q || corrupt || test_failure_q.valid || transfer_failure_i.valid
+          || finishes) begin
         {running_q, wipe_o} <= 2'b01;
       end
     end

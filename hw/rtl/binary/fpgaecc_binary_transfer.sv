@@ -31,6 +31,7 @@ module fpgaecc_binary_transfer
     output logic              idle_o,
     output logic              loading_o,
     output failure_t          failure_o,
+    output logic              corrupt_o,       // a bit has flipped: see "Faults" below
     output logic              power_of_two_o,  // of the last LoadNumber
     output logic              last_bit_o,      // these two: see fpgaecc_binary_scanner
     output logic              swap_o,
@@ -67,17 +68,20 @@ module fpgaecc_binary_transfer
   /* verilator lint_off UNUSEDSIGNAL */
   beat_t distant, approaching, arrived, judged_q;
   /* verilator lint_on UNUSEDSIGNAL */
+  register_address_t named;
   logic [4:0] block_q;
   logic [9:0] slot_address_q;
   logic [31:0] word_q;  // for the slot, for the scanner, or to compare with or add to
   logic [23:0] cycles_q;
-  logic is_scan, stores, writes_q, counting_q;
+  logic is_scan, starts, stores, writes_q, counting_q;
 
   function automatic logic adds(action_e action);
     return action inside {Add, DoubleAndAdd};
   endfunction
 
   assign is_scan = instruction_i.action inside {[ScanScalar : ScanBlinding]};
+  assign starts = issued_i && (is_scan || instruction_i.action >= CheckField);
+  assign named = is_scan || instruction_i.action inside {Store, DoubleAndAdd} ? source_i : target_i;
   assign stores = request_q.action inside {StorePeriod, Store, StoreCycles};
   assign distant = arrivals_q[SlotReadLatency-2];
   assign approaching = arrivals_q[SlotReadLatency-1];
@@ -103,13 +107,12 @@ module fpgaecc_binary_transfer
       request_q.valid <= !ready_o;
     end
 
-    if (issued_i && (is_scan || instruction_i.action >= CheckField)) begin
+    if (starts) begin
       block_q <= instruction_i.block;
       request_q <= '{
           valid: !is_scan,
           action: instruction_i.action,
-          address: is_scan || instruction_i.action inside {Store, DoubleAndAdd}
-              ? source_i : target_i,
+          address: named,
           index: '0,
           status: instruction_i.status
       };
@@ -139,7 +142,8 @@ module fpgaecc_binary_transfer
     return '{address: Blinded | register_address_t'(index[0]), index: index >> 1};
   endfunction
 
-  logic scanning, scanned_bit, compares_q, accumulates_q, uses_blinded_q;
+  logic scanning, scanner_corrupt, scanned_bit,
+      compares_q, accumulates_q, uses_blinded, uses_blinded_q;
   word_index_t scan_index, wanted_index;
   bit_count_t blinded_bits_q, scan_bits;
   logic [31:0] sum;
@@ -172,12 +176,12 @@ module fpgaecc_binary_transfer
     endcase
   end
 
+  assign uses_blinded = instruction_i.action == StorePeriod
+      || sizes_i.masked && instruction_i.action inside {ScanScalar, ScanShifted};
+
   always_ff @(posedge clk_i) begin
     if (loading_o) blinded_bits_q <= sizes_i.order_bits + sizes_i.period_bits + BlindingBits;
-    if (issued_i && (is_scan || instruction_i.action >= CheckField)) begin
-      uses_blinded_q <= instruction_i.action == StorePeriod
-          || sizes_i.masked && instruction_i.action inside {ScanScalar, ScanShifted};
-    end
+    if (starts) uses_blinded_q <= uses_blinded;
   end
 
   fpgaecc_binary_adder u_adder (
@@ -212,9 +216,39 @@ module fpgaecc_binary_transfer
       .bit_o(scanned_bit),
       .swap_o,
       .reading_o(scanning),
+      .corrupt_o(scanner_corrupt),
       .word_index_o(scan_index),
       .word_i(word_q)
   );
+
+  // Faults. A ladder that takes a wrong bit still ends on the curve, so the result's check would
+  // pass. Hence the scanner and the name of its register have parity, and by the first Store the
+  // bits that the ladder took must have the parity of the secret scalar as it was written.
+
+  logic [7:0] scalar_parity_q;  // of each nibble of the words
+  logic taken_parity_q, has_scalar_q, scans_scalar_q, name_parity_q, corrupt_q;
+
+  always_ff @(posedge clk_i) begin
+    if (arrived.valid && arrived.action inside {LoadScalar, Add}) begin
+      has_scalar_q <= 1'b1;
+      for (int n = 0; n < 8; n++) begin
+        scalar_parity_q[n] <= ^write_word_o[4*n+:4] ^ (scalar_parity_q[n] && arrived.index != '0);
+      end
+    end
+    if (starts) begin
+      scans_scalar_q <= instruction_i.action inside {ScanScalar, ScanShifted};
+      name_parity_q  <= ^{named, uses_blinded};
+    end
+    // A scan's first take finds the bit 0, and its last one the scalar's last bit.
+    if (issued_i && instruction_i.takes_bit && scans_scalar_q) begin
+      taken_parity_q <= taken_parity_q ^ scanned_bit;
+    end
+    corrupt_q <= scanning && name_parity_q != ^{request_q.address, uses_blinded_q}
+        || has_scalar_q && request_q.action == Store && taken_parity_q != ^scalar_parity_q;
+    if (wipe_i) {scalar_parity_q, taken_parity_q, has_scalar_q, corrupt_q} <= '0;
+  end
+
+  assign corrupt_o = corrupt_q || scanner_corrupt;
 
   // The core's cycles. The store issues in the cycle after the last of them.
 

@@ -50,6 +50,37 @@ def random_curve(rng, polynomial, order_bits):
     return BinaryCurve("random", polynomial, a, b, n, 2, (x, y))
 
 
+def koblitz_curve(polynomial):
+    """y^2 + xy = x^3 + 1, with its points counted by Weil's recurrence. n need not be prime."""
+    m = polynomial.bit_length() - 1
+    before, trace = 2, -1
+    for _ in range(m - 1):
+        before, trace = trace, -trace - 2 * before
+    count = 2**m + 1 - trace
+    h = count & -count
+    group = BinaryCurve("koblitz", polynomial, 0, 1, count // h, h, (0, 0))
+    return replace(group, g=group.mul(h, _some_point(group)))
+
+
+def _some_point(curve):
+    """Solves y^2 + xy = x^3 + 1, which is linear in y. Half-traces would need an odd m."""
+    for x in range(0x12345, 0x12400):
+        rows = []
+        for y in (1 << bit for bit in range(curve.field_bits)):
+            rows.append(_reduced((gf2m_mul(y, y ^ x, curve.p), y), rows))
+        rest, y = _reduced((gf2m_mul(gf2m_mul(x, x, curve.p), x, curve.p) ^ 1, 0), rows)
+        if not rest:
+            return x, y
+    raise AssertionError("no point")
+
+
+def _reduced(row, rows):
+    for value, y in rows:
+        if row[0] ^ value < row[0]:
+            row = row[0] ^ value, row[1] ^ y
+    return row
+
+
 def refusal(curve, point, cofactor):
     """The status for a point of the curve whose order is too small, or None."""
     if curve.mul(2, point) is None:

@@ -25,7 +25,7 @@ TINY_POLYNOMIAL = 0b100101
 def _probed(*arguments):
     plain = engine(*arguments)
     inputs, outputs = (
-        {**plain.inputs, "probe_i": 1, "fault_i": 1},
+        {**plain.inputs, "probe_i": 1, "fault_i": 1, "strike_i": 1, "target_i": 5},
         {**plain.outputs, "state_o": 6144, "ladder_bits_o": 128, "ladder_value_o": 64},
     )
     return replace(plain, name=PROBE.stem, inputs=inputs, outputs=outputs)

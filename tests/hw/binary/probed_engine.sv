@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 
 // A binary engine over a small field, whose every register is copied to state_o when probe_i
-// rises. fault_i flips a bit of the curve's b.
+// rises. fault_i flips a bit of the curve's b. When strike_i rises, the low bit of the register
+// numbered target_i flips.
 module probed_engine
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -20,6 +21,8 @@ module probed_engine
     input  logic [31:0]         read_data_i,
     input  logic                probe_i,
     input  logic                fault_i,
+    input  logic                strike_i,
+    input  logic [4:0]          target_i,
     output logic [2:0][2047:0]  state_o,
     output logic [127:0]        ladder_bits_o,  // of the job so far, the latest lowest
     output logic [63:0]         ladder_value_o  // what the core writes in a ladder step, else 0
@@ -35,6 +38,32 @@ module probed_engine
       u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] <=
           u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] ^ 32'd4;
     end
+  end
+
+`define FLIP(name) u.name <= u.name ^ 1'b1;
+  always @(posedge strike_i) begin
+    case (target_i)
+      0: `FLIP(u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::Scalar])
+      1: `FLIP(u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::Blinded])
+      2: `FLIP(u_transfer.u_scanner.swap_o)
+      3: `FLIP(u_transfer.u_scanner.last_o)
+      4: `FLIP(u_transfer.u_scanner.reading_o)
+      5: `FLIP(u_transfer.u_scanner.previous_q)
+      6: `FLIP(u_transfer.u_scanner.past_end_q)
+      7: `FLIP(u_transfer.u_scanner.index_q)
+      8: `FLIP(u_transfer.u_scanner.steps_q)
+      9: `FLIP(u_transfer.u_scanner.position_q)
+      10: `FLIP(u_transfer.request_q.address)
+      11: `FLIP(u_transfer.uses_blinded_q)
+      12: `FLIP(u_sequencer.bank_q)
+      13: `FLIP(u_sequencer.address_q)
+      14: `FLIP(u_sequencer.returns_q[0])
+      15: `FLIP(u_sequencer.cofactor_q)
+      16: `FLIP(u_sequencer.sizes_o.order_bits)
+      17: `FLIP(u_sequencer.sizes_o.masked)
+      18: `FLIP(u_sequencer.wipe_o)
+      default: ;
+    endcase
   end
 
   logic in_step;
@@ -64,6 +93,13 @@ module probed_engine
       u.u_transfer.uses_blinded_q, u.u_transfer.blinded_bits_q, u.u_transfer.u_adder.double_q,
       u.u_transfer.u_adder.include_q, u.u_transfer.u_adder.carry_q, u.u_transfer.u_adder.top_bit_q,
       u.u_transfer.compares_q, u.u_transfer.accumulates_q,
+      u.u_transfer.scalar_parity_q, u.u_transfer.taken_parity_q, u.u_transfer.has_scalar_q,
+      u.u_transfer.scans_scalar_q, u.u_transfer.name_parity_q, u.u_transfer.corrupt_q,
+      u.u_transfer.u_scanner.count_parity_q, u.u_transfer.u_scanner.flag_parity_q,
+      u.u_transfer.u_scanner.bit_parity_q, u.u_transfer.u_scanner.started_q,
+      u.u_sequencer.address_parity_q, u.u_sequencer.return_parities_q[0],
+      u.u_sequencer.bank_copy_q,
+      u.u_sequencer.job_parity_q, u.u_sequencer.job_corrupt_q,
       u.u_registers.wiping_q, u.swap, u.a_is_zero, u.instruction
     };
     for (int n = 0; n <= fpgaecc_binary_isa_pkg::One; n++) begin

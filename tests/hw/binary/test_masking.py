@@ -23,7 +23,6 @@ from hw.binary.models import (
 from papers.binary_engine import SLOT, Run
 from regmap.layout import Block, Flag, Status
 from support.paths import ROOT, full_run
-from support.reference import BinaryCurve, gf2m_mul
 
 ALL_ONES = 2**1024 - 1
 # From an abort to the end of a masked job, which wipes every register first.
@@ -38,38 +37,6 @@ def blinding_number(random, m):
     """As the manual has it: the block's words from the last one down, cut to the length."""
     number = sum((random >> 32 * (31 - n) & 0xFFFFFFFF) << 32 * n for n in range(32))
     return number % 2 ** min(m, m // 2 + 32)
-
-
-def koblitz_curve(device):
-    """y^2 + xy = x^3 + 1, with its points counted by Weil's recurrence. n need not be prime."""
-    polynomial = polynomial_of(device)
-    m = polynomial.bit_length() - 1
-    before, trace = 2, -1
-    for _ in range(m - 1):
-        before, trace = trace, -trace - 2 * before
-    count = 2**m + 1 - trace
-    h = count & -count
-    group = BinaryCurve("koblitz", polynomial, 0, 1, count // h, h, (0, 0))
-    return replace(group, g=group.mul(h, some_point(group)))
-
-
-def some_point(curve):
-    """Solves y^2 + xy = x^3 + 1, which is linear in y. Half-traces would need an odd m."""
-    for x in range(0x12345, 0x12400):
-        rows = []
-        for y in (1 << bit for bit in range(curve.field_bits)):
-            rows.append(reduced((gf2m_mul(y, y ^ x, curve.p), y), rows))
-        rest, y = reduced((gf2m_mul(gf2m_mul(x, x, curve.p), x, curve.p) ^ 1, 0), rows)
-        if not rest:
-            return x, y
-    raise AssertionError("no point")
-
-
-def reduced(row, rows):
-    for value, y in rows:
-        if row[0] ^ value < row[0]:
-            row = row[0] ^ value, row[1] ^ y
-    return row
 
 
 @pytest.mark.parametrize("name", TINY_ENGINES)
@@ -106,7 +73,7 @@ def test_every_point_has_its_multiples_in_the_same_cycles(name, coefficients):
 @each_kind
 def test_the_ladder_sees_only_the_blinded_scalar(name):
     device, rng = device_of(name), Random(name)
-    curve = koblitz_curve(device)
+    curve = cases.koblitz_curve(polynomial_of(device))
     k = rng.randrange(1, curve.n)
     for case, period, factor in [
         (cases.point_mul(curve, k, curve.g), curve.n * curve.h, 1),
@@ -132,7 +99,7 @@ def ladder_values(device, case):
 @each_kind
 def test_the_coordinates_are_random_even_for_one_blinded_scalar(name):
     device, rng = device_of(name), Random(name)
-    curve = koblitz_curve(device)
+    curve = cases.koblitz_curve(polynomial_of(device))
     blinding = rng.getrandbits(512) << 512
     for case in (cases.point_mul(curve, 12345, curve.g), cases.sign(curve, 12345)):
         first, second = (
@@ -145,7 +112,7 @@ def test_the_coordinates_are_random_even_for_one_blinded_scalar(name):
 @each_kind
 def test_nothing_of_scalar_or_mask_is_left_after_any_end(name):
     device, rng = device_of(name), Random(name)
-    curve = koblitz_curve(device)
+    curve = cases.koblitz_curve(polynomial_of(device))
     twins = [masked(cases.point_mul(curve, k, curve.g), rng.getrandbits(1024)) for k in (1, 77777)]
     length = twins[0].run(device).cycles
 
@@ -174,7 +141,7 @@ def test_nothing_of_scalar_or_mask_is_left_after_any_end(name):
 @each_kind
 def test_a_masked_multiple_needs_the_size_of_the_cofactor(name):
     device = device_of(name)
-    curve = koblitz_curve(device)
+    curve = cases.koblitz_curve(polynomial_of(device))
     m, bits = curve.field_bits, curve.n.bit_length()
     case = masked(cases.point_mul(curve, 2, curve.g), 1)
     for sizes in ([0, 0], [3, 2], [0, m + 3 - bits], [0, 1025], [0, 65535]):
@@ -184,7 +151,7 @@ def test_a_masked_multiple_needs_the_size_of_the_cofactor(name):
 @each_kind
 def test_the_flag_changes_no_job_without_a_secret(name):
     device = device_of(name)
-    curve = koblitz_curve(device)
+    curve = cases.koblitz_curve(polynomial_of(device))
     for case in (
         cases.point_check(curve, curve.g, subgroup=True),
         cases.verify_points(curve, curve.g, 3, 5),
