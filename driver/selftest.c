@@ -12,37 +12,8 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "crypto/curve.h"
 #include "selftest.h"
-
-static const u32 p256_p[] = {
-	0xffffffff, 0xffffffff, 0xffffffff, 0x00000000,
-	0x00000000, 0x00000000, 0x00000001, 0xffffffff,
-};
-
-static const u32 p256_a[] = {
-	0xfffffffc, 0xffffffff, 0xffffffff, 0x00000000,
-	0x00000000, 0x00000000, 0x00000001, 0xffffffff,
-};
-
-static const u32 p256_b[] = {
-	0x27d2604b, 0x3bce3c3e, 0xcc53b0f6, 0x651d06b0,
-	0x769886bc, 0xb3ebbd55, 0xaa3a93e7, 0x5ac635d8,
-};
-
-static const u32 p256_n[] = {
-	0xfc632551, 0xf3b9cac2, 0xa7179e84, 0xbce6faad,
-	0xffffffff, 0xffffffff, 0x00000000, 0xffffffff,
-};
-
-static const u32 p256_gx[] = {
-	0xd898c296, 0xf4a13945, 0x2deb33a0, 0x77037d81,
-	0x63a440f2, 0xf8bce6e5, 0xe12c4247, 0x6b17d1f2,
-};
-
-static const u32 p256_gy[] = {
-	0x37bf51f5, 0xcbb64068, 0x6b315ece, 0x2bce3357,
-	0x7c0f9e16, 0x8ee7eb4a, 0xfe1a7f9b, 0x4fe342e2,
-};
 
 static const u32 p256_result_x[] = {
 	0x844f8f4f, 0x4b9d23ff, 0xd9f88260, 0xf0825695,
@@ -72,21 +43,16 @@ static const u32 power_result[] = {
 	0x296d77fb, 0x0351a9fd, 0xf39aab9e, 0x5eac604a,
 };
 
-static u32 *block_words(struct fpgaecc_hw_job *job, unsigned int block)
-{
-	return &job->data[block * FPGAECC_HW_BLOCK_WORDS];
-}
-
 static void put(struct fpgaecc_hw_job *job, unsigned int block, const u32 *value, u8 words)
 {
-	memcpy(block_words(job, block), value, words * sizeof(u32));
+	memcpy(fpgaecc_job_operand(job, block), value, words * sizeof(u32));
 	job->words[block] = words;
 }
 
 /* Word i is (i + 1) * step. */
 static u32 *put_multiples(struct fpgaecc_hw_job *job, unsigned int block, u32 step, u8 words)
 {
-	u32 *value = block_words(job, block);
+	u32 *value = fpgaecc_job_operand(job, block);
 	unsigned int i;
 
 	for (i = 0; i < words; i++)
@@ -123,12 +89,17 @@ static void power_operands(struct fpgaecc_hw_job *job, u8 words)
 
 static void p256_operands(struct fpgaecc_hw_job *job, u8 words)
 {
-	put(job, FPGAECC_BLOCK_CURVE_P, p256_p, words);
-	put(job, FPGAECC_BLOCK_CURVE_A, p256_a, words);
-	put(job, FPGAECC_BLOCK_CURVE_B, p256_b, words);
-	put(job, FPGAECC_BLOCK_CURVE_N, p256_n, words);
-	put(job, FPGAECC_BLOCK_POINT_X, p256_gx, words);
-	put(job, FPGAECC_BLOCK_POINT_Y, p256_gy, words);
+	struct fpgaecc_curve curve;
+	unsigned int index = 0;
+
+	do {
+		if (WARN_ON(!fpgaecc_curve_next(&curve, &index)))
+			return;
+	} while (strcmp(curve.numbers->names[0], "P-256"));
+
+	fpgaecc_curve_put(job, &curve);
+	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_POINT_X, curve.numbers->gx);
+	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_POINT_Y, curve.numbers->gy);
 	put_input(job, FPGAECC_BLOCK_SCALAR, words);
 }
 
@@ -181,7 +152,7 @@ static bool is_right(struct fpgaecc_hw_job *job, const struct known_answer *test
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(test->results) && test->results[i]; i++) {
-		if (memcmp(block_words(job, FPGAECC_BLOCK_RESULT + i), test->results[i],
+		if (memcmp(fpgaecc_job_operand(job, FPGAECC_BLOCK_RESULT + i), test->results[i],
 			   test->words * sizeof(u32)))
 			return false;
 	}
