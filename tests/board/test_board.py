@@ -109,14 +109,21 @@ def test_package_lists_are_updated_only_when_old_or_of_another_mirror(tmp_path, 
         ("BUG kmalloc-8k (Tainted: G O): Poison overwritten", "crashed"),
         ("Unable to handle kernel paging request", "crashed"),
         ("------------[ cut here ]------------", "warned"),
-        ("WARNING: possible circular locking dependency detected", "warned"),
+        ("WARNING: CPU: 0 PID: 1 at crypto/testmgr.c:1 alg_test+0x4/0x8", "warned"),
+        ("=====\n[    2.000001] WARNING: possible recursive locking detected", "found a bug"),
+        ("INFO: trying to register non-static key.", "found a bug"),
+        ("BUG: KASAN: slab-use-after-free in probe+0x4/0x8", "found a bug"),
+        ("UBSAN: shift-out-of-bounds in probe.c:1:1", "found a bug"),
+        ("kmemleak: 1 new suspected memory leaks", "found a bug"),
+        ("OF: ERROR: memory leak, expected refcount 1 instead of 2", "found a bug"),
     ],
 )
 def test_the_log_is_judged(line, problem):
+    log = f"[    1.000000] fine\n[    2.000000] {line}\n"
     with pytest.raises(BoardError, match=f"the kernel {problem}"):
-        machine.check_log(f"[    1.000000] fine\n[    2.000000] {line}\n", allow_warnings=False)
+        machine.check_log(log, allow_warnings=problem != "warned")
     if problem == "warned":
-        machine.check_log(f"[    2.000000] {line}\n", allow_warnings=True)
+        machine.check_log(log, allow_warnings=True)
 
 
 def test_the_device_tree_can_be_changed_or_replaced(tmp_path):

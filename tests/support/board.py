@@ -13,6 +13,9 @@ from support.paths import BUILD
 TIMED_OUT = 124
 FAILED = 125
 
+# It has KASAN, UBSAN, lockdep and kmemleak. Building it takes minutes, so only slow tests use it.
+DEBUG_KERNEL = "6.12-debug"
+
 
 @dataclass(frozen=True)
 class Run:
@@ -65,7 +68,7 @@ def boot(
     extra      More options for build/board.
 
     An oops, a panic or a WARN makes the status FAILED. A failed crypto self-test is a WARN:
-    pass `allow_warnings` if you expect one.
+    pass `allow_warnings` if you expect one. Nothing allows a report of DEBUG_KERNEL's detectors.
 
     The script switches faults with `board-fault`: see docs/virtual-board.md.
     """

@@ -8,6 +8,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from board import debug_kernel
 from board.archive import Archive, host_arch
 from board.host import BoardError, cached, tool
 from board.targets import Arch, Series
@@ -24,13 +25,17 @@ class Kernel:
     modules: Path
     """What goes in /lib/modules/RELEASE, before depmod."""
     headers: Path
+    debug: bool
 
 
 def fetch(arch: Arch, series: Series) -> Kernel:
-    folder = cached(f"linux-{series.name}-{arch.name}", lambda empty: fill(empty, arch, series))
+    if series.debug:
+        folder = debug_kernel.fetch(arch, series)
+    else:
+        folder = cached(f"linux-{series.name}-{arch.name}", lambda empty: fill(empty, arch, series))
     release = (folder / "release").read_text()
-    headers = folder / "usr/src" / f"linux-headers-{release}"
-    return Kernel(arch, release, folder / "vmlinuz", folder / "modules", headers)
+    headers = folder / ("objects" if series.debug else f"usr/src/linux-headers-{release}")
+    return Kernel(arch, release, folder / "vmlinuz", folder / "modules", headers, series.debug)
 
 
 def fill(folder: Path, arch: Arch, series: Series) -> None:

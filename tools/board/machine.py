@@ -31,6 +31,14 @@ PARAMETERS = (
 CRASH = re.compile(
     r"^\[[ \d.]+\] (Kernel panic|Internal error|Unable to handle|(\w+: )?BUG[: ])", re.M
 )
+# These are never allowed. Lockdep rules off its heading, which tells it from a WARN.
+REPORT = re.compile(
+    r"^\[[ \d.]+\] (BUG: KASAN|UBSAN: |=+\n.*\] WARNING: |INFO: trying to register non-static"
+    r"|(kmemleak: )?unreferenced object|kmemleak: \d+ new suspected|OF: .*memory leak)",
+    re.M,
+)
+# The last words of guest/init on the debug kernel.
+SCANNED = "board: kmemleak has scanned, and lockdep is still on"
 WARNING = re.compile(r"^\[[ \d.]+\] (-+\[ cut here \]|WARNING: )", re.M)
 EXCERPT_LINES = 40
 
@@ -106,6 +114,8 @@ class Machine:
         status = self.folder / STATUS
         if not status.exists():
             raise BoardError(f"the guest stopped before its command had ended{ending(log)}")
+        if self.kernel.debug and SCANNED not in log:
+            raise BoardError(f"kmemleak or lockdep was not on to the end{ending(log)}")
         return int(status.read_text())
 
     def log(self) -> str:
@@ -118,11 +128,14 @@ def ending(log: str) -> str:
 
 
 def check_log(log: str, allow_warnings: bool) -> None:
-    """Raise a BoardError if the kernel crashed or warned."""
-    if found := CRASH.search(log):
-        problem = "crashed"
-    elif not allow_warnings and (found := WARNING.search(log)):
-        problem = "warned"
+    """Raise a BoardError if the kernel crashed or warned, or one of its detectors spoke."""
+    crash, report = CRASH.search(log), REPORT.search(log)
+    if report and not (crash and crash.start() < report.start()):
+        found, problem = report, "found a bug"
+    elif crash:
+        found, problem = crash, "crashed"
+    elif not allow_warnings and (warning := WARNING.search(log)):
+        found, problem = warning, "warned"
     else:
         return
     # The line before often says why.

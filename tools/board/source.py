@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Debian's kernel source, for its scripts, its device trees and in-tree builds."""
+"""Debian's kernel source, for its scripts and device trees, and to build kernels from."""
 
 import shutil
 from pathlib import Path
@@ -7,15 +7,14 @@ from pathlib import Path
 from board.archive import Archive, host_arch
 from board.host import cached, run
 
-PACKAGE = "linux-source-6.1"
 
-
-def fetch() -> Path:
+def fetch(series: str = "6.1") -> Path:
     """The top of the unpacked tree. It is shared, so build elsewhere and change nothing."""
+    package = f"linux-source-{series}"
 
     def fill(folder: Path) -> None:
-        Archive("bookworm", host_arch()).unpack(folder, PACKAGE)
-        run("tar", "-xf", f"usr/src/{PACKAGE}.tar.xz", "--no-same-owner", cwd=folder)
+        Archive("bookworm", host_arch()).unpack(folder, package)
+        run("tar", "-xf", f"usr/src/{package}.tar.xz", "--no-same-owner", cwd=folder)
         shutil.rmtree(folder / "usr")
 
-    return cached(PACKAGE, fill) / PACKAGE
+    return cached(package, fill) / package

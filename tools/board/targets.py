@@ -35,6 +35,15 @@ class Series:
     """The Debian release that has it."""
     arches: tuple[str, ...]
 
+    @property
+    def version(self) -> str:
+        return self.name.removesuffix("-debug")
+
+    @property
+    def debug(self) -> bool:
+        """Whether it is built here, with debug.config, and not by Debian."""
+        return self.name != self.version
+
 
 ARCHES = {
     "arm64": Arch(
@@ -65,6 +74,7 @@ ARCHES = {
 SERIES = {
     "6.1": Series("6.1", "bookworm", ("arm64", "armhf")),
     "6.12": Series("6.12", "bookworm", ("arm64",)),
+    "6.12-debug": Series("6.12-debug", "bookworm", ("arm64",)),
     "7.3": Series("7.3", "trixie", ("arm64",)),
 }
 
