@@ -4,9 +4,11 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from board import kernel, modules
 from board.targets import ARCHES, SERIES
-from support.board import boot
+from support.board import DEBUG_KERNEL, boot
 from support.paths import BUILD, ROOT
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -18,6 +20,12 @@ driver=/sys/bus/platform/drivers/fpgaecc
 device=a0000000.fpgaecc
 fails() { if "$@"; then echo "should have failed: $*"; exit 1; fi; }
 """
+
+
+def also_on_the_debug_kernel(series: str):
+    """Gives a test the parameter `series`."""
+    debug = pytest.param(DEBUG_KERNEL, marks=pytest.mark.slow)
+    return pytest.mark.parametrize("series", [series, debug])
 
 
 def programs(*names: str) -> list[Path]:

@@ -12,6 +12,7 @@ from board.targets import ARCHES
 from driver.guest import (
     LIBRARY_PROGRAMS,
     PROGRAMS,
+    also_on_the_debug_kernel,
     check_no_warnings,
     passed,
     programs,
@@ -60,7 +61,8 @@ def check_speed(output, row):
     return stats
 
 
-def test_requests_faults_and_wiping(tmp_path):
+@also_on_the_debug_kernel("6.12")
+def test_requests_faults_and_wiping(series, tmp_path):
     compat = tmp_path / "uapi32"
     includes = [f"-I{ROOT / folder}" for folder in ("lib/include", "lib/job", "driver/uapi")]
     compiler = ARCHES["armhf"].gcc
@@ -69,6 +71,7 @@ def test_requests_faults_and_wiping(tmp_path):
 
     outputs = run_steps(
         {name: name for name in names} | {"32-bit process": "./uapi32", "unload": "rmmod fpgaecc"},
+        kernel=series,
         programs=programs(*names),
         files=[compat],
     )
@@ -76,10 +79,11 @@ def test_requests_faults_and_wiping(tmp_path):
         assert outputs[name] == passed(scenarios(name))
     assert outputs["32-bit process"] == outputs["uapi"]
     assert "a job is stuck: resetting" in outputs["log"]
-    check_no_warnings("arm64", "6.12")
+    check_no_warnings("arm64", series)
 
 
-def test_library_engine_and_many_processes():
+@also_on_the_debug_kernel("6.12")
+def test_library_engine_and_many_processes(series):
     binary = configs.load("pynq-z2").binary
     outputs = run_steps(
         {
@@ -93,6 +97,7 @@ def test_library_engine_and_many_processes():
             "bench": f"fpgaecc bench --quiet --json --jobs=1 {' '.join(MOST_ACCESSES)}",
             "counters": "cd $class/counters; cat failed_jobs resets pending_jobs",
         },
+        kernel=series,
         programs=[
             *programs("crowd"),
             LIBRARY_PROGRAMS / "threads.c",

@@ -8,7 +8,7 @@ import configs
 from board import kernel, modules
 from board.host import run
 from board.targets import ARCHES, SERIES
-from driver.guest import check_no_warnings, passed, programs, run_steps
+from driver.guest import also_on_the_debug_kernel, check_no_warnings, passed, programs, run_steps
 from support.paths import BUILD, ROOT
 
 ABI = ROOT / "docs/ABI/sysfs-class-misc-fpgaecc"
@@ -28,7 +28,11 @@ CLOCK_USERS = "cat /sys/kernel/debug/clk/clock-pl/clk_enable_count"
 FREE_SLOT = 0x100
 
 
-def test_from_modprobe_to_rmmod():
+@also_on_the_debug_kernel("6.1")
+def test_from_modprobe_to_rmmod(series):
+    # KASAN keeps freed memory allocated for a while, so there leaks are left to kmemleak.
+    traced = not SERIES[series].debug
+    allocations, orphans = (ALLOCATIONS, ORPHANS) if traced else (":", ":")
     outputs = run_steps(
         {
             "nodes": "ls /dev/fpgaecc*; stat -c %a /dev/fpgaecc0",
@@ -38,7 +42,7 @@ def test_from_modprobe_to_rmmod():
                 "cd /sys/class/misc; cat fpgaecc1/polling fpgaecc1/counters/interrupts\n"
                 "cat fpgaecc0/counters/user_jobs fpgaecc1/counters/user_jobs"
             ),
-            "bound": f"{CLOCK_USERS}; {ALLOCATIONS}",
+            "bound": f"{CLOCK_USERS}; {allocations}",
             "unbind second": "echo a0100000.fpgaecc >$driver/unbind",
             "removals": f"faults {' '.join(REMOVALS)}",
             "unbind": "echo $device >$driver/unbind; devmem 0xa0000014; devmem 0xa000100c",
@@ -47,15 +51,15 @@ def test_from_modprobe_to_rmmod():
                 'board-fault $fault; fails sh -c "echo $device >$driver/bind" 2>/dev/null\n'
                 "fails test -e /dev/fpgaecc0; done; board-fault none"
             ),
-            "unbound": f"{CLOCK_USERS}; {ALLOCATIONS}",
-            "unload": f"grep ^fpgaecc /proc/modules; rmmod fpgaecc; {ORPHANS}",
+            "unbound": f"{CLOCK_USERS}; {allocations}",
+            "unload": f"grep ^fpgaecc /proc/modules; rmmod fpgaecc; {orphans}",
             "reload": "board-load; ls /dev/fpgaecc*; rmmod fpgaecc",
         },
-        kernel="6.1",
+        kernel=series,
         devices=4,
         trees=[Path(__file__).with_name("devices.dtsi")],
         programs=programs("faults", "crowd"),
-        extra=["--append=slub_debug=FZPU,kmalloc-*"],
+        extra=["--append=slub_debug=FZPU,kmalloc-*"] if traced else [],
     )
     log = outputs["log"]
     assert outputs["nodes"].split() == ["/dev/fpgaecc0", "/dev/fpgaecc1", "600"]
@@ -73,17 +77,23 @@ def test_from_modprobe_to_rmmod():
     for complaint in REFUSALS.values():
         assert complaint in log
 
-    assert outputs["bound"].startswith("2\n") and "fpgaecc_queue_create" in outputs["bound"]
+    assert [outputs[step].split()[0] for step in ("bound", "unbound")] == ["2", "0"]
+    assert outputs["reload"].split() == ["/dev/fpgaecc0", "/dev/fpgaecc1"]
+    check_no_warnings("arm64", series)
+    if traced:
+        check_allocations(outputs)
+
+
+def check_allocations(outputs):
+    assert "fpgaecc_queue_create" in outputs["bound"]
     # Only the algorithms outlive the devices, and nothing outlives the module.
-    clock_users, *callers = outputs["unbound"].split()
+    _, *callers = outputs["unbound"].split()
     registration = (ROOT / "driver/crypto/register.c").read_text()
-    assert clock_users == "0" and len(set(callers)) == 1
+    assert len(set(callers)) == 1
     assert f"{callers[0].split('.')[0]}(" in registration
     module, *orphans = outputs["unload"].splitlines()
     _, size, _, _, _, start, *_ = module.split()
     assert not [each for each in orphans if 0 <= int(each, 16) - int(start, 16) < int(size)]
-    assert outputs["reload"].split() == ["/dev/fpgaecc0", "/dev/fpgaecc1"]
-    check_no_warnings("arm64", "6.1")
 
 
 def test_nothing_pins_the_device_tree_node():

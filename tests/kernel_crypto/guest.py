@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kernel_crypto.curve_cases import kernel_name
-from support.board import boot
+from support.board import DEBUG_KERNEL, boot
 
 HERE = Path(__file__).parent
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """One of Debian's kernels, and what its configuration has."""
+    """One of the board's kernels, and what its configuration has."""
 
     series: str
     arch: str
@@ -37,6 +37,7 @@ KERNELS = (
     Kernel("7.3", "arm64", (*ECDH_CURVES, "P-521"), sig=True, curve25519=False, ffdhe=True),
     Kernel("6.1", "arm64", ()),
     Kernel("6.1", "armhf", ()),
+    Kernel(DEBUG_KERNEL, "arm64", (*ECDH_CURVES, "P-521"), ffdhe=True),
 )
 KERNEL = {str(kernel): kernel for kernel in KERNELS}
 

@@ -57,6 +57,7 @@ def nist_steps(name, encoding):
         slow("hpecc-409", "6.12-arm64", "akcipher"),
         ("hpecc-571", "7.3-arm64", "x962"),
         slow("hpecc-571", "6.1-armhf", "akcipher"),
+        slow("hpecc-571", "6.12-debug-arm64", "akcipher"),
         slow("llecc-163", "6.12-arm64", "akcipher"),
         slow("lfsr-163", "6.12-arm64", "akcipher"),
     ],

@@ -19,6 +19,7 @@
 #define NODE "/dev/fpgaecc0"
 #define CLASS "/sys/class/misc/fpgaecc0/"
 #define DRIVER "/sys/bus/platform/drivers/fpgaecc/"
+#define DEVICE "a0000000.fpgaecc"
 
 /* A bound on hangs, not a check of speed. */
 #define HANG_SECONDS 120
@@ -54,10 +55,9 @@ static inline uint32_t factor_of(uint64_t id)
 	return (uint32_t)((id + 1) * 0x9e3779b9U % PRIME);
 }
 
-/* Squares a number that follows from the id. The operands last until the next call. */
-static inline struct fpgaecc_ioc_job squaring(uint64_t id)
+/* Squares a number that follows from the id. */
+static inline struct fpgaecc_ioc_job squaring_in(slot_image image, uint64_t id)
 {
-	static slot_image image;
 	struct fpgaecc_ioc_job job = {
 		.id = id,
 		.operands = (uintptr_t)image,
@@ -72,6 +72,14 @@ static inline struct fpgaecc_ioc_job squaring(uint64_t id)
 	image[FPGAECC_BLOCK_MODULUS][0] = PRIME;
 	image[FPGAECC_BLOCK_INPUT][0] = image[FPGAECC_BLOCK_SECOND][0] = factor_of(id);
 	return job;
+}
+
+/* The operands last until the next call. */
+static inline struct fpgaecc_ioc_job squaring(uint64_t id)
+{
+	static slot_image image;
+
+	return squaring_in(image, id);
 }
 
 static inline bool all_zero(const void *memory, size_t bytes)
@@ -173,10 +181,9 @@ static inline void await_pending(long long jobs)
 
 static inline void write_driver(const char *file)
 {
-	static const char device[] = "a0000000.fpgaecc";
 	int fd = open(file, O_WRONLY);
 
-	CHECK(write(fd, device, strlen(device)) > 0);
+	CHECK(write(fd, DEVICE, strlen(DEVICE)) > 0);
 	close(fd);
 }
 
