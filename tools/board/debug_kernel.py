@@ -24,10 +24,10 @@ def check_config(wanted: str, result: str) -> None:
 def build(folder: Path, arch: Arch, linux: Path) -> None:
     """Leaves the files that kernel.py expects of a cache entry. Compiles only what has changed."""
     objects, modules = folder / "objects", folder / "modules"
-    make = ("make", "-s", "-j2", "-C", linux, f"O={objects}", *arch.kbuild_variables)
-    run(*make, f"KCONFIG_ALLCONFIG={CONFIG}", "allnoconfig")
+    options = ("-s", "-j2", "-C", str(linux), f"O={objects}", *arch.kbuild_variables)
+    run("make", *options, f"KCONFIG_ALLCONFIG={CONFIG}", "allnoconfig")
     check_config(CONFIG.read_text(), (objects / ".config").read_text())
-    run(*make, "Image", "modules")
+    run("make", *options, "Image", "modules")
 
     shutil.copy(objects / f"arch/{arch.linux}/boot/Image", folder / "vmlinuz")
     modules.mkdir(exist_ok=True)
