@@ -51,12 +51,14 @@ def expose_state(config: configs.Config, folder: Path) -> Path:
     state = set()
     for module in ElementTree.parse(folder / f"{PREFIX}.xml").iter("module"):
         outputs = {port.attrib["name"] for port in module.iterfind("var[@dir='output']")}
+        # A module that instantiates itself has a copy under another name.
+        module_name = module.attrib["origName"] + "__Vrcm" * ("__Vrcm" in module.attrib["name"])
         contents = module.iterfind(".//initial//assign[arraysel]")
         for assignment in (*module.iter("assigndly"), *contents):
             for name in assigned_names(assignment[1]):
                 # A writable variable slows every cycle, but a read-only port is a mere copy.
                 access = "rw" if name in outputs else "rd"
-                where = f'-module "{module.attrib["origName"]}" -var "{name}"'
+                where = f'-module "{module_name}" -var "{name}"'
                 state.add(f"public_flat_{access} {where}\n")
     path = folder / "state.vlt"
     path.write_text("`verilator_config\n" + "".join(sorted(state)))
