@@ -8,11 +8,11 @@ import random
 
 import pytest
 
-from lib.rig import SimBus, engine_register
 from openssl_engine.der import padded
-from regmap.layout import Block, EngineReg, Flag
+from regmap.layout import Block
 from security import memcheck
 from support import reference
+from support.paths import ROOT
 
 RNG = random.Random(8)
 MODULUS = 2**127 - 1
@@ -23,7 +23,8 @@ CRT_BLOCKS = {Block.CRT_P, Block.CRT_Q, Block.CRT_DP, Block.CRT_DQ, Block.CRT_QI
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return memcheck.build(tmp_path_factory.mktemp("library"), "library", "-lfpgaecc")
+    node = (memcheck.HERE / "mock_node.c", f"-I{ROOT / 'driver/uapi'}")
+    return memcheck.build(tmp_path_factory.mktemp("library"), "library", *node, "-lfpgaecc")
 
 
 def equals(*expected):
@@ -62,6 +63,7 @@ def prime_cases():
     )
     yield ("x25519", peer), {Block.SCALAR}, agrees
     yield from curve_cases("P-192")
+    yield from curve_cases("P-256")  # The device holds it.
 
 
 def curve_cases(name):
@@ -78,9 +80,10 @@ def curve_cases(name):
     yield ("sign", name, A, digest, b""), signing, lambda r, s: curve.verify(public, z, r, s)
 
 
-def assert_no_leak(program, cases, masked=False, config="prime"):
+def assert_no_leak(program, cases, masked=False, config="prime", **variables):
     requests, blocks, checks = zip(*cases, strict=True)
-    answers, findings = memcheck.run([program, "masked" if masked else "plain"], requests, config)
+    command = [program, "masked" if masked else "plain"]
+    answers, findings = memcheck.run(command, requests, config, **variables)
     assert findings == set()
     for request, secret, check, answer in zip(requests, blocks, checks, answers, strict=True):
         assert answer.secret_blocks == secret | ({Block.RANDOM} if masked else set()), request
@@ -96,12 +99,13 @@ def test_nor_does_one_when_masked(program):
     assert_no_leak(program, prime_cases(), masked=True)
 
 
-def test_nor_does_one_on_a_binary_curve(program):
-    assert_no_leak(program, curve_cases("K-163"), config="pynq-z2")
-    with SimBus("pynq-z2") as bus:
-        masks = bus.peek(engine_register(EngineReg.FLAGS, 1)) >> Flag.MASKED & 1
-    if masks:
-        assert_no_leak(program, curve_cases("K-163"), masked=True, config="pynq-z2")
+def test_nor_does_one_on_the_way_to_a_device_node(program):
+    assert_no_leak(program, prime_cases(), FPGAECC_DEVICE="/dev/null")
+
+
+@pytest.mark.parametrize("masked", [False, True])
+def test_nor_does_one_on_a_binary_curve(program, masked):
+    assert_no_leak(program, curve_cases("K-163"), masked, config="pynq-z2")
 
 
 def test_valgrind_finds_deliberate_leaks(program):

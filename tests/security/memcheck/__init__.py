@@ -50,7 +50,8 @@ def build(folder: Path, name: str, *arguments: object) -> Path:
     compiler = ["cc", "-std=c11", "-O2", "-g", "-Wall", "-Wextra", "-Werror"]
     compiler += [f"-I{ROOT / include}" for include in ("lib/include", "lib/job", "hw/sim")]
     bridge, program = folder / "libfpgaecc-sim-bridge.so", folder / name
-    subprocess.run([*compiler, "-shared", "-fPIC", HERE / "secrecy.c", "-o", bridge], check=True)
+    sources = [HERE / "secrecy.c", ROOT / "lib/job/fpgaecc_hw.c"]
+    subprocess.run([*compiler, "-shared", "-fPIC", *sources, "-o", bridge], check=True)
     command = [*compiler, HERE / f"{name}.c", "-o", program, *arguments, bridge]
     subprocess.run([*command, f"-L{BUILD / 'lib'}"], check=True)
     return program
@@ -109,7 +110,7 @@ def run(
     valgrind += ["--num-callers=64", "--expensive-definedness-checks=yes"]
     ours, theirs = socket.socketpair()
     ours.settimeout(TIMEOUT)
-    variables |= {"FPGAECC_DEVICE": "sim:bridge", "FPGAECC_SIM_DIR": folder}
+    variables = {"FPGAECC_DEVICE": "sim:bridge", "FPGAECC_SIM_DIR": folder} | variables
     variables |= {"BUS_FD": theirs.fileno(), "PATH": os.environ["PATH"]}
     with ours, theirs, script.open() as stdin, output.open("w") as stdout:
         process = subprocess.Popen(

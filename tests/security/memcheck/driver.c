@@ -4,22 +4,9 @@
 
 #include "../../../driver/crypto/curve.h"
 #include "../../../driver/crypto/power.h"
-#include "fpgaecc_sim.h"
 #include "secrecy.h"
 
 static struct fpgaecc_device the_device;
-
-static int bus_read(void *context, uint32_t offset, uint32_t *word)
-{
-	return fpgaecc_sim_read(context, offset, word);
-}
-
-static int bus_write(void *context, uint32_t offset, uint32_t word)
-{
-	return fpgaecc_sim_write(context, offset, word);
-}
-
-static const struct fpgaecc_hw_bus bus = { NULL, bus_read, bus_write };
 
 struct fpgaecc_device *fpgaecc_device_find(const struct fpgaecc_hw_command *command)
 {
@@ -35,9 +22,8 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev)
 /* In place of the driver's queue, which looks at no operand. */
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 {
-	REQUIRE(fpgaecc_hw_start(&bus, 0, 1, &req->job) == FPGAECC_HW_SUCCESS);
-	fpgaecc_sim_run(NULL, fdev->description.cycle_bound);
-	REQUIRE(fpgaecc_hw_finish(&bus, 0, 1, &req->job) == FPGAECC_HW_SUCCESS);
+	(void)fdev;
+	run_job(&req->job);
 	return 0;
 }
 
@@ -95,8 +81,7 @@ int main(void)
 		{ NULL, NULL },
 	};
 
-	REQUIRE(fpgaecc_hw_probe(&bus, &the_device.description) == FPGAECC_HW_SUCCESS);
-	REQUIRE(fpgaecc_hw_reset(&bus, the_device.description.slots) == FPGAECC_HW_SUCCESS);
+	the_device.description = *reset_device();
 	serve_requests(requests);
 	return 0;
 }

@@ -13,10 +13,10 @@
 #include <unistd.h>
 #include <valgrind/memcheck.h>
 
-#include "fpgaecc_regs.h"
 #include "fpgaecc_sim.h"
 
 #define MAX_VALUES 16
+#define MAX_JOB_CYCLES 10000000
 
 static value values[MAX_VALUES];
 static size_t values_used;
@@ -190,4 +190,32 @@ uint64_t fpgaecc_sim_run(struct fpgaecc_sim *sim, uint64_t max_cycles)
 {
 	(void)sim;
 	return ask(RUN, 0, max_cycles < UINT32_MAX ? (uint32_t)max_cycles : UINT32_MAX);
+}
+
+static int bus_read(void *context, uint32_t offset, uint32_t *word)
+{
+	return fpgaecc_sim_read(context, offset, word);
+}
+
+static int bus_write(void *context, uint32_t offset, uint32_t word)
+{
+	return fpgaecc_sim_write(context, offset, word);
+}
+
+static const struct fpgaecc_hw_bus bus = { .read = bus_read, .write = bus_write };
+
+const struct fpgaecc_hw_description *reset_device(void)
+{
+	static struct fpgaecc_hw_description description;
+
+	REQUIRE(fpgaecc_hw_probe(&bus, &description) == FPGAECC_HW_SUCCESS);
+	REQUIRE(fpgaecc_hw_reset(&bus, description.slots) == FPGAECC_HW_SUCCESS);
+	return &description;
+}
+
+void run_job(struct fpgaecc_hw_job *job)
+{
+	REQUIRE(fpgaecc_hw_start(&bus, 0, 1, job) == FPGAECC_HW_SUCCESS);
+	fpgaecc_sim_run(NULL, MAX_JOB_CYCLES);
+	REQUIRE(fpgaecc_hw_finish(&bus, 0, 1, job) == FPGAECC_HW_SUCCESS);
 }

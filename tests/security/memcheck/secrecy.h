@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fpgaecc_hw.h"
+
 #define MAX_VALUE_BYTES 1024
 
 typedef struct value {
@@ -47,6 +49,10 @@ void results_are_public(void);
 
 /* Prints a result, after "secret:" if Valgrind has followed a secret into it, or else "public:". */
 void answer(const uint8_t *data, size_t len);
+
+/* For programs that stand in for the driver's queue. run_job() waits, and uses the first slot. */
+const struct fpgaecc_hw_description *reset_device(void);
+void run_job(struct fpgaecc_hw_job *job);
 
 /* Ends the program unless the condition holds. */
 #define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition, __LINE__))
