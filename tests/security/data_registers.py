@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: MIT
+"""The registers and RAMs that may hold what comes of a secret. Everything else is control.
+
+Never add a valid bit, a counter, a write address or a program's address. A key is the end of a
+path, in which * stands for anything and # for an index. Its value has the bits that are data.
+"""
+
+import functools
+import re
+
+ALL = -1
+
+
+def _whole(*patterns: str) -> dict[str, int]:
+    return dict.fromkeys(patterns, ALL)
+
+
+def _of(path: str, names: str) -> dict[str, int]:
+    return _whole(*(f"{path}.{name}" for name in names.split()))
+
+
+HOST = {
+    **_of("u_slot.u_memory", "words output_q read_word_q"),
+    **_whole("u_reader.data_o"),
+}
+
+PRIME_ENGINE = {
+    **_of("u_registers.gen_port#.u_ram", "words read_data_o"),
+    **_of("u_engine.u_adder", "a_q a_top_q b_q equal_q u_sums.entries"),
+    # Every fpgaecc_word_adder, in the multipliers too, and the binary engine's carry.
+    **_of("u_adder", "carry_q generates_q partial_q propagates_q"),
+    # The flags of a comparison, and takes_b and subtracts, by which they choose an addend.
+    "u_adder.flags_o": 0b11,
+    **dict.fromkeys(("u_issue.addition_o", "u_adder.arriving_q"), 0b1100),
+    **dict.fromkeys(("u_adder.operands_q", "u_adder.sum_q"), 0b1100),
+    # Those flags, and the digits of a secret, which choose a read address in the register file.
+    **dict.fromkeys(("u_context.state_o", "u_sequencer.state_o"), 0xFFFF),
+    **_whole("u_secret_flips.parity_q", "u_registers.gen_port#.address_q", "u_registers.written_q"),
+    # A digit also chooses an entry of the comb's ROM.
+    **_of("u_transfer", "comb_entry_q u_comb.piece_o u_comb.words"),
+    "g_prime#.*u_transfer.digit_o": 0b1,
+    "g_prime#.*u_transfer.word_o": ALL,
+    "g_prime#.*u_transfer.access_o": 0xFFFFFFFF,  # The word for the slot.
+}
+
+# All of its control is in u_control.
+INVERTER = {
+    **_of("u_transfer.u_inverter", "below_modulus_q carry_q columns delta_q negate_q"),
+    **_of("u_transfer.u_inverter", "fed_column_q fed_modulus_q modulus_pieces modulus_top_q"),
+    **_of("u_transfer.u_inverter", "piece_o piece_q gen_stage#.u_divstep.*"),
+}
+
+# An RSA prime is a secret modulus.
+MODULI = {
+    **_of("u_multiplier.u_inverter", "carry_q inverse_o m_q sum_q"),
+    **_of("u_store.u_moduli", "words read_data_o"),
+    **_whole("u_multiplier.inverses", "u_slices.p_q"),
+    **_of("gen_cios.u_multiplier", "inverse_q lowest_q"),
+}
+
+KARATSUBA = {
+    **_of("gen_karatsuba.u_multiplier", "a_q b_q x_q y_q fed_back product_o results_q"),
+    **_of("u_multiplier.u_a", "words read_data_o"),
+    **_of("u_multiplier.u_b_and_moduli", "words read_data_o"),
+    **_of("u_karatsuba", "crossed folded product_o gen_late.delayed_q *.u_adder.sum_o"),
+    **_of("gen_deep.u_inner", "crossed folded product_o"),
+    **_of("gen_product", "x_q y_q u_part.*"),
+    **_of("u_accumulator", "above_q high_q low_q top_q top_carry_q estimate_q estimates"),
+    **_of("u_accumulator", "u_feedback.previous_q u_result.previous_q"),
+    **_of("u_accumulator.u_sums", "words read_data_o"),
+}
+
+OPERAND_STORE = _of("u_store", "a_q a_o a_words b_q b_o b_words sum_o sums product_o")
+
+CIOS = {
+    **_of("gen_cios.u_multiplier", "low_q q_q"),
+    **_of("u_array", "gen_alpha#.a gen_gamma#.m result_o u_beta.m_o *.c_o *.s_o"),
+    **_of("u_array.u_final", "alpha_q below_top_o top_o"),
+}
+
+CSA = {
+    **_of("gen_csa.u_multiplier", "word_q u_core.a_q"),
+    **_of("u_core", "carries lowest_sums upper_sums"),
+    **_of("u_slices", "b_xor_q c2_q c_spill_q c_xor_q q_q spill_q"),
+    **_of("gen_csa.*u_resolver", "carry_q r1_q r2_q"),
+}
+
+BINARY_ENGINE = {
+    **_of("g_binary#.*", "u_registers.g_word#.cells u_transfer.word_q"),
+    # Steps of a range check, whose verdict is control.
+    **_of("g_binary#.*u_transfer", "below_order_q differs_q odd_q"),
+    # Blinding, and the parity of the scalar as it was loaded and as it was scanned.
+    **_of("u_transfer", "u_adder.include_q u_adder.top_bit_q scalar_parity_q taken_parity_q"),
+    **_whole("u_scanner.bit_parity_q"),
+    # The ladder's swap, which chooses a read address among the registers.
+    **_of("u_scanner", "previous_q swap_o"),
+    # Whether the scalar is n - 1, which chooses an addend when y is recovered.
+    "g_binary#.*u_sequencer.zero_q": ALL,
+}
+
+PIPELINED_CORE = {
+    **_of("g_pipelined.u_core", "a_q b_q *.partials_q g_three.swap_q"),
+    **_of("g_three.u_multipliers", "sum_u_q this_x_q this_z_q twice_u_q"),
+    # The read address of an addend, which the swap or zero_q chooses.
+    **dict.fromkeys(("u_core.multiply_q", "u_core.add_q"), 0b1111100),
+}
+
+LFSR_CORE = {
+    **_of("g_lfsr.u_core", "power_q a_is_zero_o"),  # The verdict of a test for zero is control.
+    **_of("g_lfsr.u_core.u_multiplier", "a_q b_q product_o"),
+    "u_core.c_address_q": ALL,  # As above.
+}
+
+DATA = HOST | PRIME_ENGINE | INVERTER | MODULI | KARATSUBA | OPERAND_STORE | CIOS | CSA
+DATA |= BINARY_ENGINE | PIPELINED_CORE | LFSR_CORE
+
+
+@functools.cache
+def matches(pattern: str, name: str) -> bool:
+    expression = re.escape(pattern).replace(r"\*", ".*").replace(r"\#", r"\[\d+\]")
+    return re.fullmatch(rf"(.*\.)?{expression}", name) is not None
+
+
+def data_bits(name: str) -> int:
+    return next((bits for pattern, bits in DATA.items() if matches(pattern, name)), 0)
