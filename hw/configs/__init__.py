@@ -133,6 +133,19 @@ class _Table:
         return ConfigError(f"{self._place}: {message}")
 
 
+def _read(path: Path) -> dict[str, object]:
+    """Read TOML, but also take a byte-order mark, either letter case and leading zeros."""
+    try:
+        content = path.read_bytes()
+        if b"\0" in content:
+            raise ValueError("it is UTF-16 or binary; save it as UTF-8")
+        # A comment may be in any encoding, and anywhere else the replacement is an error.
+        text = content.decode("utf-8-sig", errors="replace").lower()
+        return tomllib.loads(re.sub(r"(?<![\w.])0+(?=\d)", "", re.sub("\r\n?", "\n", text)))
+    except (OSError, ValueError, RecursionError) as error:
+        raise ConfigError(f"{path}: {error}") from error
+
+
 def names(folder: Path = _FOLDER) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.toml"))
 
@@ -140,14 +153,11 @@ def names(folder: Path = _FOLDER) -> list[str]:
 def load(name: str, folder: Path = _FOLDER) -> Config:
     """Read and check a configuration. Raises ConfigError."""
     if name not in names(folder):
-        raise ConfigError(f"no configuration '{name}'; there are: {', '.join(names(folder))}")
+        raise ConfigError(f"no configuration {name!r}; there are: {', '.join(names(folder))}")
     path = folder / f"{name}.toml"
     if not re.fullmatch(f"[a-z0-9-]{{1,{_NAME_BYTES}}}", name):
         raise ConfigError(f"{path}: a name is up to {_NAME_BYTES} of a-z, 0-9 and '-'")
-    try:
-        table = _Table(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ConfigError(f"{path}: {error}") from error
+    table = _Table(_read(path), str(path))
     prime_engines = table.integer("prime_engines", 1, ENGINE_COUNT)
     binary = table.table("binary")
     config = Config(

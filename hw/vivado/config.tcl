@@ -11,21 +11,38 @@ proc register_constant {name} {
     }
 }
 
-# Reads the part of TOML that configurations use. Returns a dictionary, with keys like binary.kind.
+# A number in decimal, without the leading zeros that would make it octal. Leaves any other word.
+proc plain_word {word} {
+    if {[regexp {^0x([0-9a-f]+)$} $word -> digits]} {
+        return [scan $digits %llx]
+    }
+    regsub {^0+(?=\d)} $word ""
+}
+
+# Reads the part of TOML that configurations use, in either letter case and with leading zeros.
+# Returns a dictionary, with keys like binary.kind.
 proc read_toml {path} {
+    set text [string tolower [regsub {^\xef\xbb\xbf} [slurp $path] ""]]
+    if {[string first \0 $text] >= 0} {
+        fail "$path: it is UTF-16 or binary; save it as UTF-8"
+    }
+    set integer {(?:0x[0-9a-f]+|\d+)}
+    set forms "$integer|\"\[a-z-\]+\"|\\\[\\s*(?:$integer\\s*,\\s*)*$integer\[\\s,\]*\\\]"
     set values {}
     set table ""
     set number 0
-    foreach line [split [string trimleft [slurp $path] "\xef\xbb\xbf"] \n] {
+    foreach line [split [string map {\r\n \n \r \n} $text] \n] {
         incr number
         set line [string trim [lindex [split $line #] 0]]
-        if {[regexp {^\[(\w+)\]$} $line -> name]} {
+        if {[regexp {^\[\s*(\w+)\s*\]$} $line -> name]} {
             set table $name.
         } elseif {
-            [regexp {^(\w+)\s*=\s*(\d+|"[a-z-]+"|\[[\d\s,]+\])$} $line -> key value] &&
+            [regexp "^(\\w+)\\s*=\\s*($forms)\$" $line -> key value] &&
             ![dict exists $values $table$key]
         } {
-            dict set values $table$key [string map {\" "" [ "" ] "" , " "} $value]
+            foreach word [string map {\" "" [ "" ] "" , " "} $value] {
+                dict lappend values $table$key [plain_word $word]
+            }
         } elseif {$line ne ""} {
             fail "$path: cannot read line $number"
         }

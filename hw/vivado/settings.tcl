@@ -10,6 +10,7 @@ proc parse_settings {words} {
         if {![regexp {^(\w+)=(.*)$} $word -> name value] || ![dict exists $settings $name]} {
             fail "'$word' is not NAME=value with a NAME of: [dict keys $settings]"
         }
+        set value [string trim $value]
         if {$value ne ""} {
             dict set settings $name $value
         }

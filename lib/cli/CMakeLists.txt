@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 add_executable(fpgaecc-cli
   bench.c bench_keys.c bench_output.c info.c known_answers.c main.c number.c
-  report.c selftest.c workload.c)
+  report.c selftest.c words.c workload.c)
 target_compile_definitions(fpgaecc-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(fpgaecc-cli PRIVATE fpgaecc)
 include(devicetree/devicetree.cmake)

@@ -2,12 +2,10 @@
 /* The fpgaecc tool: reads the command line, opens the device and runs one command. */
 #include "cli.h"
 #include "devicetree/commands.h"
-#include "workload.h"
+#include "words.h"
 
 #include <getopt.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
 	"Usage: fpgaecc [--device NAME] COMMAND\n"
@@ -48,12 +46,15 @@ enum action {
 	ACTION_BENCH,
 };
 
+#define MAX_OPERATIONS 256
+
 struct request {
 	enum action action;
 	const char *device;
 	bool list;
 	bool full;
 	struct bench_options bench;
+	struct workload named[MAX_OPERATIONS];
 };
 
 enum {
@@ -66,12 +67,14 @@ enum {
 
 static bool parse_jobs(size_t *jobs, const char *text)
 {
-	*jobs = text[strspn(text, "0123456789")] == '\0' ? strtoul(text, NULL, 10) : 0;
-	if (*jobs < 1 || *jobs > FPGAECC_MAX_JOBS) {
+	const uint64_t number = number_in(text);
+
+	if (number < 1 || number > FPGAECC_MAX_JOBS) {
 		report_error("--jobs takes a number from 1 to %d, not '%s'", FPGAECC_MAX_JOBS,
 			     text);
 		return false;
 	}
+	*jobs = (size_t)number;
 	return true;
 }
 
@@ -130,17 +133,21 @@ static bool parse_options(struct request *request, int argc, char **argv)
 	}
 }
 
-static bool parse_bench(struct request *request, char *const *names, size_t count)
+/* Points each of the names at its usual spelling. */
+static bool parse_bench(struct request *request, char **names, size_t count)
 {
-	struct workload workload;
-
+	if (count > MAX_OPERATIONS) {
+		report_error("bench takes up to %d operations, not %zu", MAX_OPERATIONS, count);
+		return false;
+	}
 	for (size_t i = 0; i < count; i++) {
-		if (!workload_by_name(&workload, names[i])) {
+		if (!workload_by_spelling(&request->named[i], names[i])) {
 			report_error(
 				"no operation is called '%s'; 'fpgaecc bench --list' names them",
 				names[i]);
 			return false;
 		}
+		names[i] = request->named[i].name;
 	}
 	request->action = request->list ? ACTION_LIST : ACTION_BENCH;
 	request->bench.names = names;
@@ -148,22 +155,24 @@ static bool parse_bench(struct request *request, char *const *names, size_t coun
 	return true;
 }
 
-static bool parse_command(struct request *request, char *const *words, size_t count)
+static bool parse_command(struct request *request, char **words, size_t count)
 {
 	if (count == 0) {
 		report_error("a command is needed: info, selftest, bench, overlay or doctor");
 		return false;
 	}
-	if (request->full && strcmp(words[0], "selftest") != 0) {
+	const struct text command = text_of(words[0]);
+
+	if (request->full && !text_is(command, "selftest")) {
 		report_error("--full belongs to selftest, not to %s", words[0]);
 		return false;
 	}
-	if (strcmp(words[0], "bench") == 0) {
+	if (text_is(command, "bench")) {
 		return parse_bench(request, words + 1, count - 1);
 	}
-	if (strcmp(words[0], "info") == 0) {
+	if (text_is(command, "info")) {
 		request->action = ACTION_INFO;
-	} else if (strcmp(words[0], "selftest") == 0) {
+	} else if (text_is(command, "selftest")) {
 		request->action = ACTION_SELFTEST;
 	} else {
 		report_error("no command is called '%s'", words[0]);
@@ -198,9 +207,11 @@ static enum exit_code run_on_device(const struct request *request)
 	enum exit_code code = EXIT_CODE_FAILED;
 
 	if (status != FPGAECC_OK) {
-		report_error("cannot open '%s': %s (%s)", name, fpgaecc_strerror(status),
-			     fpgaecc_status_name(status));
-		if (status == FPGAECC_ERR_NO_DEVICE && strncmp(name, "sim", strlen("sim")) != 0) {
+		const struct text shown = text_of(name);
+
+		report_error("cannot open '%.*s': %s (%s)", (int)shown.len, shown.start,
+			     fpgaecc_strerror(status), fpgaecc_status_name(status));
+		if (status == FPGAECC_ERR_NO_DEVICE && !text_names_simulator(shown)) {
 			report_error("to use the simulator instead, pass --device sim");
 		}
 		return EXIT_CODE_NO_DEVICE;
@@ -247,6 +258,7 @@ int main(int argc, char **argv)
 		return EXIT_CODE_USAGE;
 	}
 	argv[0] = program; /* getopt_long() starts its messages with this. */
+	argc = tidy_words(argc, argv);
 	if (run_devicetree_command(argc, argv, &code)) {
 		return (int)code;
 	}

@@ -166,6 +166,9 @@ FPGAECC_API const char *fpgaecc_version(void);
  *   "sim:CONFIGURATION"  a new instance of that configuration's RTL under Verilator
  *   anything else        the path of the kernel driver's device node
  *
+ * Blanks, line ends and a byte-order mark round a name are ignored, and so is a simulator's letter
+ * case.
+ *
  * A node is opened again if its descriptor was closed behind the library's back or its device was
  * unbound. Jobs that were with the driver then give FPGAECC_ERR_ABORTED or FPGAECC_ERR_NO_DEVICE.
  *
@@ -471,8 +474,8 @@ typedef struct fpgaecc_curve_params {
 } fpgaecc_curve_params;
 
 /*
- * Makes a named curve. Letter case is ignored, and "P-256", "prime256v1" and "secp256r1" are the
- * same curve, as are "K-163" and "sect163k1".
+ * Makes a named curve. Letter case and blanks round the name are ignored, and "P-256", "prime256v1"
+ * and "secp256r1" are the same curve, as are "K-163" and "sect163k1".
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_by_name(fpgaecc_curve **curve,
 								   const char *name);

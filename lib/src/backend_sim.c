@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "../text/spelling.h"
 #include "backend.h"
 #include "fpgaecc_sim.h"
 #include "registry.h"
@@ -59,10 +60,10 @@ static bool exists_beside_library(char *path, const char *configuration)
 /* `path` has room for PATH_MAX bytes. */
 static bool find(char *path, const char *configuration)
 {
-	const char *folder = secure_getenv("FPGAECC_SIM_DIR");
+	const struct text folder = text_of(secure_getenv("FPGAECC_SIM_DIR"));
 
-	if (folder && *folder) {
-		return exists_in(path, folder, strlen(folder), "", configuration);
+	if (folder.len > 0) {
+		return exists_in(path, folder.start, folder.len, "", configuration);
 	}
 	return exists_beside_library(path, configuration) ||
 	       exists_in(path, install_folder, strlen(install_folder), "", configuration);

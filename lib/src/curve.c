@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../text/spelling.h"
 #include "curve_table.h"
 #include "fpgaecc_regs.h"
 #include "sized.h"
@@ -140,28 +141,13 @@ fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **curve, const fpgaecc_curve_para
 	return flags ? FPGAECC_ERR_FLAGS : create(curve, &ours, NULL);
 }
 
-/* Not tolower(): in a Turkish locale that would not match "PRIME256V1". */
-static int lower(char letter)
-{
-	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool same_name(const char *left, const char *right)
-{
-	while (*left && lower(*left) == lower(*right)) {
-		left++;
-		right++;
-	}
-	return !*left && !*right;
-}
-
-static const struct named_curve *find(const char *name)
+static const struct named_curve *find(struct text name)
 {
 	for (size_t index = 0; fpgaecc_named_curve(index); index++) {
 		const struct named_curve *entry = fpgaecc_named_curve(index);
 
 		for (size_t i = 0; i < MAX_CURVE_NAMES && entry->names[i]; i++) {
-			if (same_name(entry->names[i], name)) {
+			if (text_is(name, entry->names[i])) {
 				return entry;
 			}
 		}
@@ -177,7 +163,7 @@ fpgaecc_status fpgaecc_curve_by_name(fpgaecc_curve **curve, const char *name)
 	if (!curve || !name) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	const struct named_curve *entry = find(name);
+	const struct named_curve *entry = find(text_of(name));
 	if (!entry) {
 		return FPGAECC_ERR_UNKNOWN_CURVE;
 	}

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../text/spelling.h"
 #include "notifier.h"
 #include "registry.h"
 #include "scheduler.h"
@@ -54,7 +55,7 @@ const char *fpgaecc_default_device(void)
 {
 	const char *name = secure_getenv("FPGAECC_DEVICE");
 
-	return name && *name ? name : DEFAULT_DEVICE;
+	return text_of(name).len > 0 ? name : DEFAULT_DEVICE;
 }
 
 static fpgaecc_status begin_open(fpgaecc_device **device, uint32_t flags)
@@ -90,6 +91,18 @@ static fpgaecc_status finish_open(fpgaecc_device **out, struct backend *backend,
 	return FPGAECC_OK;
 }
 
+/* A name's usual spelling, for the caller to free. Only a path keeps its letter case. */
+static char *respell(const char *name)
+{
+	const struct text text = text_of(name);
+	char *usual = text_is(text, "sim") ? strdup(DEFAULT_SIM) : strndup(text.start, text.len);
+
+	for (size_t i = 0; usual && text_names_simulator(text) && i < text.len; i++) {
+		usual[i] = text_lower(usual[i]);
+	}
+	return usual;
+}
+
 fpgaecc_status fpgaecc_open(fpgaecc_device **device, const char *name, uint32_t flags)
 {
 	struct backend *backend = NULL;
@@ -98,18 +111,20 @@ fpgaecc_status fpgaecc_open(fpgaecc_device **device, const char *name, uint32_t 
 	if (status != FPGAECC_OK) {
 		return status;
 	}
-	if (!name) {
-		name = fpgaecc_default_device();
+	char *usual = respell(name ? name : fpgaecc_default_device());
+	if (!usual) {
+		return FPGAECC_ERR_NO_MEMORY;
 	}
-	if (strcmp(name, "sim") == 0) {
-		name = DEFAULT_SIM;
-	}
-	if (strncmp(name, SIM_PREFIX, strlen(SIM_PREFIX)) == 0) {
-		status = fpgaecc_backend_open_sim(&backend, name + strlen(SIM_PREFIX));
+	if (strncmp(usual, SIM_PREFIX, strlen(SIM_PREFIX)) == 0) {
+		status = fpgaecc_backend_open_sim(&backend, usual + strlen(SIM_PREFIX));
 	} else {
-		status = fpgaecc_backend_open_node(&backend, name);
+		status = fpgaecc_backend_open_node(&backend, usual);
 	}
-	return status == FPGAECC_OK ? finish_open(device, backend, name) : status;
+	if (status == FPGAECC_OK) {
+		status = finish_open(device, backend, usual);
+	}
+	free(usual);
+	return status;
 }
 
 fpgaecc_status fpgaecc_open_bus(fpgaecc_device **device, const fpgaecc_bus *bus, uint32_t flags)

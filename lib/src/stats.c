@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../text/spelling.h"
 #include "fpgaecc.h"
 #include "sized.h"
 
@@ -56,10 +58,13 @@ __attribute__((constructor)) static void restart_in_children(void)
 /* A destructor runs after the atexit() handlers, which may still use the device. */
 __attribute__((destructor)) static void append_line(void)
 {
-	const char *path = secure_getenv("FPGAECC_STATS");
-	if (!path || !*path) {
+	const struct text name = text_of(secure_getenv("FPGAECC_STATS"));
+	char path[PATH_MAX + 1]; /* so that open() refuses a name that had to be cut */
+
+	if (name.len == 0) {
 		return;
 	}
+	(void)snprintf(path, sizeof path, "%.*s", (int)name.len, name.start);
 
 	fpgaecc_stats stats = totals();
 	char line[160];

@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,21 +51,10 @@ static long long milliseconds(void)
 /* Without a list, the devices are all the driver's nodes. Returns false past the last. */
 static bool get_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index)
 {
-	const char *list = offload_device_list();
-
-	if (list == NULL) {
-		snprintf(name, OFFLOAD_MAX_DEVICE_NAME + 1, "/dev/fpgaecc%u", index);
-		return true;
+	if (offload_device_list() != NULL) {
+		return offload_device_name(name, index);
 	}
-	for (; index > 0; index--) {
-		list = strchr(list, ',');
-		if (list == NULL) {
-			return false;
-		}
-		list++;
-	}
-	list += strspn(list, " ");
-	snprintf(name, OFFLOAD_MAX_DEVICE_NAME + 1, "%.*s", (int)strcspn(list, ","), list);
+	snprintf(name, OFFLOAD_MAX_DEVICE_NAME + 1, "/dev/fpgaecc%u", index);
 	return true;
 }
 

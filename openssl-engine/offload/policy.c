@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "errors.h"
+#include "spelling.h"
 
 bool offload_is_device_failure(fpgaecc_status status)
 {
@@ -35,11 +36,11 @@ bool offload_is_past_limits(fpgaecc_status status)
 	       status == FPGAECC_ERR_TOO_MANY_JOBS;
 }
 
-static const char *device_names(void)
+static struct text device_names(void)
 {
 	const char *list = offload_device_list();
 
-	return list != NULL ? list : fpgaecc_default_device();
+	return text_of(list != NULL ? list : fpgaecc_default_device());
 }
 
 static void warn_once(fpgaecc_status status)
@@ -47,8 +48,10 @@ static void warn_once(fpgaecc_status status)
 	static atomic_flag warned = ATOMIC_FLAG_INIT;
 
 	if (!atomic_flag_test_and_set(&warned)) {
-		fprintf(stderr, "fpgaecc: %s: %s (%s); using software whenever the device fails\n",
-			device_names(), fpgaecc_strerror(status), fpgaecc_status_name(status));
+		fprintf(stderr,
+			"fpgaecc: %.*s: %s (%s); using software whenever the device fails\n",
+			(int)device_names().len, device_names().start, fpgaecc_strerror(status),
+			fpgaecc_status_name(status));
 	}
 }
 
@@ -99,8 +102,8 @@ offload_result offload_settle(fpgaecc_status status, offload_operation operation
 		return OFFLOAD_SOFTWARE;
 	}
 	offload_raise(software_could ? reason_not_to_fall_back(operation) : OFFLOAD_REASON_FAILED,
-		      "%s on %s: %s (%s)", description, device_names(), fpgaecc_strerror(status),
-		      fpgaecc_status_name(status));
+		      "%s on %.*s: %s (%s)", description, (int)device_names().len,
+		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status));
 	return OFFLOAD_ERROR;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "errors.h"
+#include "spelling.h"
 
 enum {
 	ALL_RSA = OFFLOAD_RSA_PRIVATE | OFFLOAD_RSA_PUBLIC,
@@ -49,7 +50,7 @@ static const char *variable(offload_setting setting)
 {
 	const char *value = secure_getenv(variables[setting]);
 
-	return value != NULL && value[0] != '\0' ? value : NULL;
+	return text_of(value).len > 0 ? value : NULL;
 }
 
 static const char *value_of(offload_setting setting)
@@ -62,59 +63,82 @@ static const char *value_of(offload_setting setting)
 	return value != NULL ? value : from_file[setting];
 }
 
-static bool look_up(unsigned *operations, const char *name, size_t len)
+/* Takes what comes before the next separator, and the separator. Says whether there was one. */
+static bool take_item(struct text *item, struct text *list, const char *separators)
+{
+	size_t len = 0;
+
+	while (len < list->len && strchr(separators, list->start[len]) == NULL) {
+		len++;
+	}
+	const bool more = len < list->len;
+
+	*item = text_trim((struct text){ list->start, len });
+	list->start += len + more;
+	list->len -= len + more;
+	return more;
+}
+
+static bool look_up(unsigned *operations, struct text name)
 {
 	for (size_t i = 0; i < sizeof operation_names / sizeof operation_names[0]; i++) {
-		if (strlen(operation_names[i].name) == len &&
-		    strncmp(operation_names[i].name, name, len) == 0) {
+		if (text_is(name, operation_names[i].name)) {
 			*operations = operation_names[i].operations;
 			return true;
 		}
 	}
-	offload_raise(OFFLOAD_REASON_SETTING, "no operation is called \"%.*s\"", (int)len, name);
+	offload_raise(OFFLOAD_REASON_SETTING, "no operation is called \"%.*s\"", (int)name.len,
+		      name.start);
 	return false;
 }
 
 /* Names add operations from left to right; after a '-' they take them away. */
-static bool parse_operations(unsigned *result, const char *list)
+static bool parse_operations(unsigned *result, const struct text whole)
 {
-	static const char separators[] = ", \t";
+	struct text list = whole;
+	bool any = false;
 
-	list += strspn(list, separators);
-	*result = list[0] == '-' ? ALL : 0;
-	while (list[0] != '\0') {
-		const bool remove = list[0] == '-';
-		const char *name = remove ? list + 1 : list;
-		const size_t len = strcspn(name, separators);
+	while (list.len > 0) {
+		struct text name;
 		unsigned operations = 0;
 
-		if (!look_up(&operations, name, len)) {
+		take_item(&name, &list, "," TEXT_BLANKS);
+		if (name.len == 0) {
+			continue;
+		}
+		const bool remove = text_take(&name, "-");
+		if (!look_up(&operations, name)) {
 			return false;
 		}
+		if (!any) {
+			*result = remove ? ALL : 0;
+		}
 		*result = remove ? *result & ~operations : *result | operations;
-		list = name + len + strspn(name + len, separators);
+		any = true;
 	}
-	return true;
+	/* Separators alone are a mistake, and not a way to say "none". */
+	return any || look_up(result, whole);
 }
 
-static bool check_devices(const char *list)
+static bool check_devices(const char *value)
 {
-	const char *name = list;
+	const struct text whole = text_of(value);
+	struct text list = whole;
 
 	for (int count = 1; count <= OFFLOAD_MAX_DEVICES; count++) {
-		name += strspn(name, " ");
-		const size_t len = strcspn(name, ",");
-		if (len == 0 || len > OFFLOAD_MAX_DEVICE_NAME) {
+		struct text name;
+		const bool more = take_item(&name, &list, ",");
+
+		if (name.len == 0 || name.len > OFFLOAD_MAX_DEVICE_NAME) {
 			break;
 		}
-		if (name[len] == '\0') {
+		if (!more) {
 			return true;
 		}
-		name += len + 1;
 	}
 	offload_raise(OFFLOAD_REASON_SETTING,
-		      "expected 1 to %d device names of 1 to %d bytes, not \"%s\"",
-		      OFFLOAD_MAX_DEVICES, OFFLOAD_MAX_DEVICE_NAME, list);
+		      "expected 1 to %d device names of 1 to %d bytes, not \"%.*s\"",
+		      OFFLOAD_MAX_DEVICES, OFFLOAD_MAX_DEVICE_NAME, (int)whole.len, whole.start);
 	return false;
 }
 
@@ -123,11 +147,12 @@ static bool store(stored_value *values, offload_setting setting, const char *val
 	const char *old = values[setting];
 	unsigned operations = 0;
 
-	if (value == NULL || value[0] == '\0' || (old != NULL && strcmp(old, value) == 0)) {
+	if (text_of(value).len == 0 || (old != NULL && strcmp(old, value) == 0)) {
 		return true;
 	}
 	if ((setting == OFFLOAD_SETTING_DEVICE && !check_devices(value)) ||
-	    (setting == OFFLOAD_SETTING_OPERATIONS && !parse_operations(&operations, value))) {
+	    (setting == OFFLOAD_SETTING_OPERATIONS &&
+	     !parse_operations(&operations, text_of(value)))) {
 		return false;
 	}
 	const char *copy = strdup(value);
@@ -162,12 +187,28 @@ const char *offload_device_list(void)
 	return value_of(OFFLOAD_SETTING_DEVICE);
 }
 
-/* Any value but "0" counts, so that "yes" or "true" does not quietly leave a safeguard off. */
+bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index)
+{
+	struct text list = text_of(offload_device_list());
+	struct text item;
+
+	for (unsigned i = 0; i <= index; i++) {
+		take_item(&item, &list, ",");
+	}
+	return item.len > 0 && text_copy(name, OFFLOAD_MAX_DEVICE_NAME + 1, item);
+}
+
+/* Only a plain no is off, so that a slip of the pen does not quietly leave a safeguard off. */
 static bool is_on(offload_setting setting)
 {
-	const char *value = value_of(setting);
+	const struct text value = text_of(value_of(setting));
+	uint64_t number = 0;
 
-	return value != NULL && strcmp(value, "0") != 0;
+	if (text_number(&number, value)) {
+		return number != 0;
+	}
+	return value.len > 0 && !text_is(value, "no") && !text_is(value, "false") &&
+	       !text_is(value, "off");
 }
 
 bool offload_is_strict(void)

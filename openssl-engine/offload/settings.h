@@ -48,6 +48,9 @@ bool offload_configure(offload_setting setting, const char *value);
 /* Device names with commas between them, or NULL if the user named none. */
 const char *offload_device_list(void);
 
+/* Copies one name of that list, without the blanks round it. Returns false past the last. */
+bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index);
+
 bool offload_is_strict(void);
 bool offload_is_masked(void);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The entry point of the fpgaecc provider. */
 #include <stdio.h>
+#include <string.h>
 
 #include <fpgaecc.h>
 #include <openssl/core_names.h>
@@ -14,6 +15,7 @@
 #include "tables.h"
 
 #define PROPERTIES "provider=fpgaecc"
+#define MAX_KEY_LEN 7
 
 static const OSSL_DISPATCH *const tables[ALGORITHM_COUNT] = {
 	[KEYS_RSA] = rsa_keymgmt,	 [KEYS_RSA_PSS] = rsa_pss_keymgmt,
@@ -139,24 +141,45 @@ static void teardown(void *context)
 	OPENSSL_free(self);
 }
 
+/*
+ * OpenSSL does not list the keys of a provider's section, and silently drops one that is not asked
+ * for in its exact letter case. So every spelling is asked for: 128 for a key of seven letters.
+ */
+static bool configure_key(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_params_fn *ask,
+			  offload_setting setting, const char *key)
+{
+	const size_t len = strlen(key);
+	bool ok = true;
+
+	for (unsigned capitals = 0; ok && capitals < 1U << len; capitals++) {
+		char spelling[MAX_KEY_LEN + 1] = "";
+		char *value = NULL;
+		OSSL_PARAM request[] = { OSSL_PARAM_utf8_ptr(spelling, &value, 0), OSSL_PARAM_END };
+
+		for (size_t i = 0; i < len; i++) {
+			spelling[i] = (char)(capitals >> i & 1 ? key[i] - 'a' + 'A' : key[i]);
+		}
+		ok = ask(handle, request) && offload_configure(setting, value);
+	}
+	return ok;
+}
+
 /* Reads the provider's section of the configuration file. */
 static bool configure(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 {
-	char *values[OFFLOAD_SETTING_COUNT] = { NULL };
-	OSSL_PARAM request[] = {
-		OSSL_PARAM_utf8_ptr(OFFLOAD_KEY_DEVICE, &values[OFFLOAD_SETTING_DEVICE], 0),
-		OSSL_PARAM_utf8_ptr(OFFLOAD_KEY_STRICT, &values[OFFLOAD_SETTING_STRICT], 0),
-		OSSL_PARAM_utf8_ptr(OFFLOAD_KEY_OPERATIONS, &values[OFFLOAD_SETTING_OPERATIONS], 0),
-		OSSL_PARAM_utf8_ptr(OFFLOAD_KEY_MASKED, &values[OFFLOAD_SETTING_MASKED], 0),
-		OSSL_PARAM_END,
+	static const char keys[OFFLOAD_SETTING_COUNT][MAX_KEY_LEN + 1] = {
+		[OFFLOAD_SETTING_DEVICE] = OFFLOAD_KEY_DEVICE,
+		[OFFLOAD_SETTING_STRICT] = OFFLOAD_KEY_STRICT,
+		[OFFLOAD_SETTING_OPERATIONS] = OFFLOAD_KEY_OPERATIONS,
+		[OFFLOAD_SETTING_MASKED] = OFFLOAD_KEY_MASKED,
 	};
 
 	while (core->function_id != 0 && core->function_id != OSSL_FUNC_CORE_GET_PARAMS) {
 		core++;
 	}
-	bool ok = core->function_id != 0 && OSSL_FUNC_core_get_params(core)(handle, request);
+	bool ok = core->function_id != 0;
 	for (offload_setting setting = 0; ok && setting < OFFLOAD_SETTING_COUNT; setting++) {
-		ok = offload_configure(setting, values[setting]);
+		ok = configure_key(handle, OSSL_FUNC_core_get_params(core), setting, keys[setting]);
 	}
 	return ok;
 }

@@ -20,7 +20,7 @@ class _DlInfo(ctypes.Structure):
 
 def _folders() -> list[Path]:
     """Where the library looks for simulators, in its order."""
-    if folder := os.environ.get("FPGAECC_SIM_DIR"):
+    if folder := os.environ.get("FPGAECC_SIM_DIR", "").lstrip("\ufeff").strip():
         return [Path(folder)]
     info = _DlInfo()
     library().dladdr(library().fpgaecc_version, ctypes.byref(info))

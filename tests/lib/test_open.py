@@ -37,7 +37,7 @@ def plain_environment(monkeypatch):
         ("", "DEVICE_NAME"),
         ("sim:", "DEVICE_NAME"),
         ("sim:../fpgaecc/libfpgaecc-sim-prime", "DEVICE_NAME"),
-        ("sim:prime ", "DEVICE_NAME"),
+        ("sim:pri me", "DEVICE_NAME"),
         ("sim:" + "a" * 5000, "DEVICE_NAME"),
     ],
     ids=lambda value: value[:40],

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "commands.h"
 
+#include "../words.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -21,9 +23,9 @@ static const char *command_word(int argc, char **argv)
 bool run_devicetree_command(int argc, char **argv, enum exit_code *code)
 {
 	const char *word = command_word(argc, argv);
-	bool overlay = strcmp(word, "overlay") == 0;
+	bool overlay = text_is(text_of(word), "overlay");
 
-	if (!overlay && strcmp(word, "doctor") != 0) {
+	if (!overlay && !text_is(text_of(word), "doctor")) {
 		return false;
 	}
 #ifdef HAVE_LIBFDT

@@ -2,6 +2,7 @@
 /* fpgaecc doctor: goes from the device tree to OpenSSL, and stops at the first obstacle. */
 #include "doctor.h"
 
+#include "../words.h"
 #include "commands.h"
 #include "node.h"
 #include "placement.h"
@@ -9,6 +10,7 @@
 
 #include <getopt.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +28,8 @@ static const char help[] =
 	"\n"
 	"Exit status: 0 nothing is in the way, 1 something is, 2 a wrong command line.\n";
 
-static void print_line(const char *label, const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
+							     va_list arguments)
 {
 	printf("%-9s", label);
 	vprintf(format, arguments);
@@ -161,21 +164,21 @@ static bool check_device(const char *name)
 	       obstacle(remedy_for(status), "cannot open %s: %s", name, fpgaecc_strerror(status));
 }
 
-static bool is_simulator(const char *device)
-{
-	return strcmp(device, "sim") == 0 || strncmp(device, "sim:", strlen("sim:")) == 0;
-}
-
 static bool check_system(const char *chosen, const char *openssl_conf)
 {
-	const char *device = chosen != NULL ? chosen : fpgaecc_default_device();
+	const struct text name = text_of(chosen != NULL ? chosen : fpgaecc_default_device());
+	char device[PATH_MAX];
 
+	if (!text_copy(device, sizeof device, name)) {
+		return obstacle("check --device and FPGAECC_DEVICE",
+				"the device's name is longer than a path can be");
+	}
 	/* The environment can pick the simulator just because the real device is missing. */
-	if (chosen == NULL || !is_simulator(chosen)) {
+	if (chosen == NULL || !text_names_simulator(name)) {
 		if (!check_tree(LIVE_TREE, true)) {
 			return false;
 		}
-		if (is_simulator(device)) {
+		if (text_names_simulator(name)) {
 			return obstacle("unset it", "FPGAECC_DEVICE selects the simulator");
 		}
 	}

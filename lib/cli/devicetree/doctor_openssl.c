@@ -2,6 +2,7 @@
 /* Reads an OpenSSL configuration, then loads it and sees where a signature is computed. */
 #include "doctor.h"
 
+#include <fcntl.h>
 #include <fpgaecc.h>
 #include <openssl/conf.h>
 #include <openssl/err.h>
@@ -10,6 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define NAME "fpgaecc"
 
@@ -112,10 +115,29 @@ static bool explain_absent_provider(const CONF *conf, const char *path, const ch
 			"%s names the provider, but it is not active", path);
 }
 
+/* As PowerShell writes it. OpenSSL stops at its first zero byte, with a misleading error or none.
+ */
+static bool is_utf16(const char *path)
+{
+	unsigned char start[2] = { 0 };
+	struct stat status;
+	bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode); /* a pipe reads once */
+	int file = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	bool whole = file >= 0 && read(file, start, sizeof start) == sizeof start;
+
+	if (file >= 0) {
+		close(file);
+	}
+	return whole && (memcmp(start, "\xff\xfe", 2) == 0 || memcmp(start, "\xfe\xff", 2) == 0);
+}
+
 static bool check_conf(CONF *conf, const char *path)
 {
 	long line = 0;
 
+	if (is_utf16(path)) {
+		return obstacle("save it as UTF-8", "%s is UTF-16", path);
+	}
 	if (conf == NULL || NCONF_load(conf, path, &line) <= 0) {
 		return line > 0 ? obstacle("mend that line", "%s has an error in line %ld (%s)",
 					   path, line, first_error().text)

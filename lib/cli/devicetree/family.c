@@ -3,8 +3,7 @@
 #include "family.h"
 
 #include "../cli.h"
-
-#include <string.h>
+#include "../words.h"
 
 static const struct port zynq_ports[] = {
 	{ 0x40000000, 0xbfffffff, 0, 0 }, /* M_AXI_GP0 and 1 */
@@ -45,7 +44,7 @@ static const struct family families[] = {
 const struct family *family_by_name(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(families); i++) {
-		if (strcmp(families[i].name, name) == 0) {
+		if (text_is(text_of(name), families[i].name)) {
 			return &families[i];
 		}
 	}

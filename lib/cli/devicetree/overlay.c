@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* fpgaecc overlay: checks what the user says of a design, and writes its overlay. */
+#include "../words.h"
 #include "commands.h"
 #include "overlay_blob.h"
 #include "placement.h"
 #include "tree.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fpgaecc_regs.h>
 #include <getopt.h>
@@ -90,21 +90,11 @@ static bool parse_options(struct request *request, int argc, char **argv)
 	}
 }
 
-/* Takes decimal, or hexadecimal after 0x. Gives UINT64_MAX for anything else. */
-static uint64_t parse_integer(const char *text)
-{
-	bool hexadecimal = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
-	char *end;
-	uint64_t value = strtoull(text, &end, hexadecimal ? 16 : 10);
-
-	return isdigit((unsigned char)text[0]) && *end == '\0' ? value : UINT64_MAX;
-}
-
 static bool parse_address(struct design *design, const char *text)
 {
 	const struct family *family = design->family;
 
-	design->address = parse_integer(text);
+	design->address = number_in(text);
 	if (family_port(family, design->address) == NULL) {
 		report_error("--address takes an address of the fabric, not '%s'. On %s those are:",
 			     text, family->name);
@@ -122,13 +112,21 @@ static bool parse_address(struct design *design, const char *text)
 	return true;
 }
 
-static bool parse_clock(struct design *design, const char *text)
+/* Takes an integer or a decimal fraction. Gives UINT64_MAX for anything else. */
+static double parse_real(const char *text)
 {
 	char *end;
-	double hz = strtod(text, &end) * 1e6;
+	double value = strtod(text, &end);
+	bool decimal = text[strspn(text, "0123456789.")] == '\0' && *end == '\0';
 
-	if (text[strspn(text, "0123456789.")] != '\0' || *end != '\0' || hz < MIN_CLOCK_HZ ||
-	    hz > design->family->max_clock_hz) {
+	return decimal ? value : (double)number_in(text);
+}
+
+static bool parse_clock(struct design *design, const char *text)
+{
+	double hz = parse_real(text) * 1e6;
+
+	if (hz < MIN_CLOCK_HZ || hz > design->family->max_clock_hz) {
 		report_error("--clock takes MHz from %d to %" PRIu32 " on %s, not '%s'",
 			     MIN_CLOCK_HZ / 1000000, design->family->max_clock_hz / 1000000,
 			     design->family->name, text);
@@ -142,7 +140,7 @@ static bool parse_clock(struct design *design, const char *text)
 static bool parse_interrupt(struct design *design, const char *text)
 {
 	const uint32_t *banks = design->family->bank_spi;
-	uint64_t spi = parse_integer(text);
+	uint64_t spi = number_in(text);
 
 	if (spi - banks[0] >= BANK_LINES && spi - banks[1] >= BANK_LINES) {
 		report_error("--interrupt takes %" PRIu32 " to %" PRIu32 " or %" PRIu32
@@ -158,7 +156,7 @@ static bool parse_interrupt(struct design *design, const char *text)
 static bool parse_port_width(struct design *design, const char *text)
 {
 	bool fixed = family_port(design->family, design->address)->width_register == 0;
-	uint64_t bits = parse_integer(text);
+	uint64_t bits = number_in(text);
 
 	if (bits != 32 && (fixed || (bits != 64 && bits != 128))) {
 		report_error("--port-width takes %s on %s, not '%s'",
