@@ -24,6 +24,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 
 include(GNUInstallDirs)
 include(cmake/warnings.cmake)
+include(cmake/sanitizers.cmake)
 
 configure_file(cmake/run run @ONLY)
 
@@ -36,5 +37,8 @@ if(FPGAECC_ENGINE)
   add_subdirectory(openssl-engine)
 endif()
 add_subdirectory(packaging)
+if(TARGET fpgaecc-provider AND TARGET fpgaecc-devicetree AND EXISTS "${PROJECT_SOURCE_DIR}/tests/fuzz")
+  add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
+endif()
 
 install(DIRECTORY "${FPGAECC_BUILT_SIMULATORS}" DESTINATION "${CMAKE_INSTALL_LIBDIR}" OPTIONAL)

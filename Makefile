@@ -6,6 +6,7 @@ CONFIG ?= pynq-z2
 PREFIX ?= /usr/local
 WERROR ?= OFF
 JOBS ?= 2
+FUZZ_SECONDS ?= 60
 
 PYTHON := PYTHONPATH=hw .venv/bin/python
 PYTEST := FPGAECC_BUILD=$(abspath $(BUILD)) .venv/bin/pytest -n $(JOBS)
@@ -25,7 +26,7 @@ ifneq ($(CROSS),)
 export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
-.PHONY: all software sim stage install speed area generate lint test test-full clean \
+.PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
 	ecp5 papers bitstream ip overlays wheel deb configure everything setup-build setup-test
 .NOTPARALLEL:
 
@@ -94,6 +95,10 @@ test: everything lint
 
 test-full: everything lint
 	$(PYTEST)
+
+fuzz: everything
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests:tools .venv/bin/python -m fuzz.campaign \
+		--seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 clean:
 	rm -rf $(BUILD)

@@ -17,7 +17,7 @@ MOCKS = {
     **dict.fromkeys(("clang-format", "clang-tidy", "shellcheck", "sparse", "valgrind"), ""),
     **dict.fromkeys(("bc", "bison", "curl", "fakeroot", "flex", "git", "nginx", "perl", "zsh"), ""),
     **dict.fromkeys(("udevadm", "tclsh", "bootgen", "groff", "berkeley-abc", "z3"), ""),
-    **dict.fromkeys(("dh", "dh_dkms", "dpkg-buildpackage"), ""),
+    **dict.fromkeys(("dh", "dh_dkms", "dpkg-buildpackage", "clang", "llvm-symbolizer"), ""),
     "dpkg-query": "echo installed",
     "verilator": "echo Verilator 5.006 2023-01-22",
     "python3": '[ "$1" != --version ] || echo Python 3.11.2',

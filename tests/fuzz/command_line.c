@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* The tool's arguments, with zero bytes between them. No path that they name is opened. */
+#include <libfdt.h>
+
+#include "../../lib/cli/devicetree/tree.h"
+#include "tool.h"
+
+WRAPPED(fpgaecc_open);
+WRAPPED(tree_load);
+WRAPPED(fopen);
+
+static _Alignas(8) char written[4096];
+static bool wrote;
+
+fpgaecc_status __wrap_fpgaecc_open(fpgaecc_device **device, const char *name, uint32_t flags)
+{
+	REQUIRE(name != NULL && flags == 0);
+	*device = NULL;
+	return FPGAECC_ERR_NO_DEVICE;
+}
+
+void *__wrap_tree_load(const char *path)
+{
+	REQUIRE(path != NULL);
+	return NULL;
+}
+
+/* The only file that the tool writes is an overlay. */
+FILE *__wrap_fopen(const char *path, const char *mode)
+{
+	REQUIRE(path != NULL);
+	wrote = true;
+	return fmemopen(written, sizeof written, mode);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	wrote = false;
+	const int status = run_tool((struct input){ data, size });
+
+	REQUIRE(status >= EXIT_CODE_OK && status <= EXIT_CODE_NO_DEVICE);
+	REQUIRE(!wrote || (status == EXIT_CODE_OK && fdt_check_full(written, sizeof written) == 0));
+	return 0;
+}
