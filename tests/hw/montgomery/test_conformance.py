@@ -158,10 +158,13 @@ class Caller:
         self.run()
         return self.device.get("radix_o")
 
-    def set_modulus(self, number, value, length=None, erase=False):
-        length = value.bit_length() if length is None else length
+    def start_modulus(self, number, value, length, erase):
         self.tag = self.modulus_tag = (self.tag + 1) % 2**14
         self.send(number, length, 0, value, sets_modulus=True, erase=erase)
+
+    def set_modulus(self, number, value, length=None, erase=False):
+        length = value.bit_length() if length is None else length
+        self.start_modulus(number, value, length, erase)
         self.wait(lambda: self.modulus_tag is None)
         return Modulus(number, value, length, self.radix(length))
 
@@ -224,13 +227,15 @@ def test_every_length_interleaved(caller):
 
     def multiply(modulus):
         caller.multiply(modulus, awkward(rng, modulus.radix), awkward(rng, modulus.radix - 1))
+        if not slow:
+            caller.multiply(modulus, *[awkward(rng, modulus.radix - 1)] * 2)
 
     slow = caller.device.module.parameters["Kind"] == Multiplier.CSA
     for words in (1, 2, 3, 4, 5, MAX_WORDS) if slow else range(1, MAX_WORDS + 1):
         length = length_of(words) - rng.choice([0, 0, rng.randrange(255)])
         moduli.append(caller.set_modulus(words - 1, awkward(rng, length) | 1, length))
         multiply(moduli[-1])
-    count = 40 if slow else 400
+    count = 40 if slow else 200
     for modulus in rng.choices(moduli[:4], weights=[3, 2, 1, 1], k=count):
         multiply(modulus)
     caller.drain()
@@ -255,6 +260,7 @@ def test_extremes_overflow_nothing(caller):
             for a in (pattern * every_word % 2**modulus.radix for pattern in patterns):
                 caller.multiply(modulus, a, a % 2 ** (modulus.radix - 1))
                 caller.multiply(modulus, a % 2 ** (modulus.radix - 1), a)
+                caller.multiply(modulus, *[a % 2 ** (modulus.radix - 1)] * 2)
             caller.drain()
 
 
@@ -328,14 +334,97 @@ def test_polynomials(devices, name):
                 assert gf2m_mul(products[0], r, f) == gf2m_mul(a, b, f)
 
 
-@pytest.mark.parametrize("name", ["karatsuba", "karatsuba-dfp"])
-def test_one_karatsuba_product_enters_every_cycle(devices, name):
+KARATSUBAS = ["karatsuba", "karatsuba-dfp"]
+
+
+@pytest.mark.parametrize("name", KARATSUBAS)
+def test_the_carry_out_of_the_skipped_columns_is_exact(devices, name):
+    """It is estimated from the top bits of the words of T, q and M: these make the largest errors."""
+    caller, rng = Caller(devices[name]), random.Random(4)
+    patterns = [WORD_MASK, WORD_MASK >> 8, WORD_MASK >> 1, 1 << WORD_BITS - 1, 0]
+    for words in (1, 2, 3, MAX_WORDS):
+        r = 2 ** (words * WORD_BITS)
+        numbers = [pattern * (r // WORD_MASK) for pattern in patterns]
+        for m in (number % 2 ** length_of(words) | 1 for number in numbers):
+            modulus = caller.set_modulus(0, m, length_of(words))
+            for q in numbers:
+                b = rng.getrandbits(length_of(words)) | 1
+                caller.multiply(modulus, -q * m * pow(b, -1, r) % r, b)
+                caller.multiply(modulus, q, 1)
+            caller.drain()
+
+
+@pytest.mark.parametrize("name", KARATSUBAS)
+def test_moduli_are_set_and_erased_beside_a_full_array(devices, name):
+    caller, rng = Caller(devices[name]), random.Random(5)
+
+    def random_work(modulus):
+        a = awkward(rng, modulus.length)
+        caller.multiply(modulus, a, rng.choice([a, awkward(rng, modulus.length)]))
+
+    steady = [caller.set_modulus(n, random_modulus(rng, length_of(n))) for n in (1, 2, 3, 5)]
+    for turn in range(40):
+        length, erase = length_of(rng.choice([1, 1, 2, 3, 4, 7])), turn % 2 == 1
+        m, start = 0 if erase else random_modulus(rng, length), caller.cycle
+        caller.start_modulus(8 + turn % 8, m, length, erase)
+        neighbours = steady[: rng.choice([1, 1, 2, 4])]
+        while caller.modulus_tag is not None:
+            random_work(rng.choice(neighbours))
+            assert caller.cycle - start < 10_000
+        if not erase:
+            random_work(Modulus(8 + turn % 8, m, length, WORD_BITS * words_for(length)))
+
+
+def cycles_of(caller, modulus, factors):
+    """From the first word at a_i to the last at product_o, for multiplications sent together."""
+    start = caller.cycle + 1
+    for a, b in factors:
+        caller.multiply(modulus, a, b)
+    caller.drain()
+    return caller.answer_cycles[-1] - start
+
+
+@pytest.mark.parametrize(
+    ("words", "setting", "multiplying", "squaring", "four"),
+    [
+        (1, 97, 21, 21, 24),
+        (2, 120, 34, 34, 51),
+        (4, 151, 52, 49, 155),
+        (8, 234, 148, 120, 555),
+        (16, 524, 539, 419, 2123),
+    ],
+)
+def test_karatsuba_latencies(devices, words, setting, multiplying, squaring, four):
+    """The table in docs/prime-engine.md."""
+    caller = Caller(devices["karatsuba"])
+    modulus = caller.set_modulus(0, 2 ** length_of(words) - 1)
+    measured = [caller.answer_cycles[-1] - 1]
+    measured += [cycles_of(caller, modulus, f) for f in ([(2, 3)], [(3, 3)], [(2, 3)] * 4)]
+    assert measured == [setting, multiplying, squaring, four]
+
+
+def test_two_chains_of_four_words_nearly_fill_the_array(devices):
+    """Like the halves of RSA-2048: each repeats four squarings and a multiplication."""
+    caller, length = Caller(devices["karatsuba"]), 50
+    modulus = caller.set_modulus(0, 2 ** length_of(4) - 1)
+    start, ready = caller.cycle, [0, 0]
+    for _ in range(2 * length):
+        while not ready:
+            caller.run()
+        done = ready.pop(0)
+        caller.request(modulus, 3, 2 if done % 5 == 4 else 3, lambda _, n=done: ready.append(n + 1))
+    caller.drain()
+    assert (caller.cycle - start) / length < 67
+
+
+@pytest.mark.parametrize("name", KARATSUBAS)
+@pytest.mark.parametrize("square", [False, True], ids=["multiply", "square"])
+def test_one_karatsuba_product_enters_every_cycle(devices, name, square):
     caller, rng = Caller(devices[name]), random.Random(2)
-    for words, products, count in ((1, 3, 320), (2, 10, 160), (4, 36, 64), (8, 136, 16)):
+    for words, count in ((1, 320), (2, 160), (4, 64), (8, 16)):
+        triangle = words * (words + 1) // 2
+        products = 2 * triangle + (triangle if square and name == "karatsuba" else words**2)
         modulus = caller.set_modulus(0, random_modulus(rng, length_of(words)))
-        start = caller.cycle
-        for _ in range(count):
-            caller.multiply(modulus, rng.getrandbits(256), rng.getrandbits(256))
-        caller.drain()
-        ramp = 50 * words
-        assert count * products < caller.cycle - start < count * products + ramp
+        factors = [(a, a if square else a + 1) for a in map(rng.getrandbits, [255] * count)]
+        ramp = 50
+        assert count * products < cycles_of(caller, modulus, factors) < count * products + ramp

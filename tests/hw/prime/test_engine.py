@@ -206,7 +206,7 @@ def words_held(dut):
     # Under Verilator, cocotb reaches into a generate block only by a signal's whole path.
     rams = [
         dut._id(f"u_multiplier.gen_karatsuba.u_multiplier.{ram}", extended=False)
-        for ram in ("u_a.words", "u_b_and_moduli.words", "inverses", "fed_back")
+        for ram in ("u_a_and_inverses.words", "u_b_and_moduli.words", "u_feedback.words")
     ]
     rams.append(dut.u_adder.u_sums.entries)
     return {ram[n].value.integer for ram in rams for n in range(len(ram))}

@@ -9,6 +9,10 @@
 //
 // Limb k weighs 2^(k * LimbBits). The limbs are signed, unless Biased: then they are unsigned, and
 // add up to the product modulo 2^(2 * Bits).
+//
+// The Montgomery multiplier saves two of the Stages. Prompt, for 272 bits in six stages, drops the
+// register after the differences, and gives x one more bit. SumBits drops the last register, and
+// makes the limbs that wide, so that the caller's addition can merge with the last one here.
 module fpgaecc_karatsuba
   import fpgaecc_tiling_pkg::*;
 #(
@@ -17,14 +21,18 @@ module fpgaecc_karatsuba
     parameter  int Stages    = Deep ? 9 : 6,                      // or up to two fewer
     parameter  int LimbBits  = Bits / 8,                          // or Bits / 4
     parameter  bit Biased    = 1'b0,
+    parameter  bit Prompt    = 1'b0,
+    parameter  int SumBits   = 0,
     localparam int Limbs     = 2 * Bits / LimbBits,
-    localparam int LimbWidth = LimbBits + product_guard_bits(Bits)
+    localparam int LimbWidth = LimbBits + product_guard_bits(Bits),
+    localparam int XBits     = Bits + int'(Prompt),
+    localparam int OutBits   = SumBits != 0 ? SumBits : LimbWidth
 ) (
-    input  logic                        clk_i,
-    input  logic                        valid_i,
-    input  logic        [     Bits-1:0] x_i,
-    input  logic        [     Bits-1:0] y_i,
-    output logic signed [LimbWidth-1:0] product_o[Limbs]
+    input  logic                      clk_i,
+    input  logic                      valid_i,
+    input  logic        [  XBits-1:0] x_i,
+    input  logic        [   Bits-1:0] y_i,
+    output logic signed [OutBits-1:0] product_o[Limbs]
 );
 
   localparam int Parts = 4;
@@ -46,17 +54,25 @@ module fpgaecc_karatsuba
   begin : gen_bad_bits
     $error("fpgaecc_karatsuba: Bits must split evenly into parts, and a part into 1 or 2 limbs");
   end
+  if (Prompt && (Deep || Stages != 6 || Bits != 272 || LimbBits != 34)) begin : gen_bad_prompt
+    $error("fpgaecc_karatsuba: Prompt is for FP with 272 bits, six stages and limbs of 34 bits");
+  end
 
   typedef logic signed [LimbWidth-1:0] limb_t;
 
-  logic [Stages-1:1] valid_q;
+  localparam int LastStage = Stages - 1 - int'(Prompt);
+
+  // Not every form needs them all.
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [LastStage:1] valid_q;
   logic [Bits-1:0] late_x, late_y;
   logic late_valid;
+  /* verilator lint_on UNUSEDSIGNAL */
 
-  always_ff @(posedge clk_i) valid_q <= {valid_q[Stages-2:1], valid_i};
+  always_ff @(posedge clk_i) valid_q <= {valid_q[LastStage-1:1], valid_i};
 
-  if (Lag == 0) begin : gen_prompt
-    assign {late_valid, late_x, late_y} = {valid_i, x_i, y_i};
+  if (Lag == 0) begin : gen_early
+    assign {late_valid, late_x, late_y} = {valid_i, x_i[Bits-1:0], y_i};
   end else begin : gen_late
     logic [2*Bits-1:0] delayed_q[Lag];
 
@@ -107,6 +123,21 @@ module fpgaecc_karatsuba
         for (genvar k = 0; k < 2 * PartLimbs; k++) begin : gen_limb
           assign products[i][j][k] = PartLimbWidth'(product[k*LimbBits+:LimbBits]);
         end
+      end else if (i <= j && Prompt) begin : gen_prompt
+        localparam int Width = PartBits + int'(j == Parts - 1);
+
+        fpgaecc_prompt_part_multiplier #(
+            .XBits    (Width),
+            .Subtracts(i != j)
+        ) u_part (
+            .clk_i,
+            .enable_i ({valid_q[2:1], valid_i}),
+            .x_i      (Width'(x_i[i*PartBits+:(i == j ? Width : PartBits)])),
+            .x_less_i (x_i[j*PartBits+:Width]),
+            .y_i      (y_i[j*PartBits+:PartBits]),
+            .y_less_i (y_i[i*PartBits+:PartBits]),
+            .product_o(products[i][j])
+        );
       end else if (i <= j) begin : gen_product
         logic signed [PartBits:0] x_q, y_q;
 
@@ -166,9 +197,9 @@ module fpgaecc_karatsuba
     localparam bit HasHigh = k >= 2 * PartLimbs;
 
     if (TwoSumStages) begin : gen_register
-      always_ff @(posedge clk_i) if (valid_q[Stages-2]) crossed[k] <= cross_sum(k);
+      always_ff @(posedge clk_i) if (valid_q[LastStage-1]) crossed[k] <= cross_sum(k);
       if (HasLow) begin : gen_low
-        always_ff @(posedge clk_i) if (valid_q[Stages-2]) folded[k] <= fold(k);
+        always_ff @(posedge clk_i) if (valid_q[LastStage-1]) folded[k] <= fold(k);
       end
     end else begin : gen_wire
       always_comb crossed[k] = cross_sum(k);
@@ -177,11 +208,18 @@ module fpgaecc_karatsuba
       end
     end
 
-    always_ff @(posedge clk_i) begin
-      if (valid_q[Stages-1]) begin
-        product_o[k] <= crossed[k] + (HasLow ? folded[HasLow ? k : 0] : '0)
-            + (HasHigh ? folded[HasHigh ? k-2*PartLimbs : 0] : '0);
-      end
+    // Yosys would narrow a signed sum, and then not merge it with the caller's.
+    logic [OutBits-1:0] middle, low, high, sum;
+
+    assign middle = OutBits'(crossed[k]);
+    assign low = HasLow ? OutBits'(folded[HasLow ? k : 0]) : '0;
+    assign high = HasHigh ? OutBits'(folded[HasHigh ? k-2*PartLimbs : 0]) : '0;
+    assign sum = middle + low + high;
+
+    if (SumBits == 0) begin : gen_held
+      always_ff @(posedge clk_i) if (valid_q[LastStage]) product_o[k] <= sum;
+    end else begin : gen_open
+      assign product_o[k] = sum;
     end
   end
 

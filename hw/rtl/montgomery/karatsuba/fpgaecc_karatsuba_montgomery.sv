@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: MIT
 
-// The multiplier interface of fpgaecc_montgomery_pkg on the Karatsuba multiplier: word-serial
-// Montgomery multiplication with R = 2^(WordBits * words), up to Lanes of them interleaved.
+// The multiplier interface of fpgaecc_montgomery_pkg on the Karatsuba multiplier, with
+// R = 2^(WordBits * words). The passes of up to Capacity multiplications fill each other's waits.
 //
-// To erase, it closes to new work, lets the lanes drain, and zeroes the part of them that was used.
+// A step goes through the stages below. Its word is chosen as a factor in the cycle that resolves
+// it, so a trip takes seven cycles, and a lone multiplication of one word three trips.
+//   0        the RAMs are read          AddStage          the product joins its column
+//   1        the factors are chosen     AddStage + 1      carries are found
+//   2 and on the Karatsuba multiplier   WordStage         and added
 module fpgaecc_karatsuba_montgomery
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 #(
-    parameter bit Deep = 1'b0  // DFP instead of FP
+    parameter bit Deep = 1'b0  // DFP instead of FP: four more stages, and no shorter squarings
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -25,204 +29,289 @@ module fpgaecc_karatsuba_montgomery
     output logic       busy_o
 );
 
+  localparam int MultiplyStage = 2;
+  localparam int AddStage = MultiplyStage + (Deep ? 8 : 4);
+  localparam int WordStage = AddStage + 2;
+
   word_index_t last_index_q;
 
   always_ff @(posedge clk_i) last_index_q <= last_word(length_i);
 
   assign radix_o = bits_of_words(last_index_q);
+  assign capacity_o = 5'(Capacity);
 
-  // Requests and their lanes.
+  // Requests: announced, then arriving with their words, then being stored.
 
   /* verilator lint_off UNUSEDSIGNAL */
-  request_t arriving_q, request_q;  // last_index says all that this multiplier needs of the length
+  request_t arriving_q, storing_q;  // last_index says all that this multiplier needs of the length
+  step_t step, steps_q[1:WordStage], adding, carrying, resolved;
   /* verilator lint_on UNUSEDSIGNAL */
-  word_t a_q, b_q;  // zero between requests, for the eraser
-  logic [Lanes-1:0] busy_q;
-  lane_t free_lane, lane_q, scrub_lane, result_lane;
-  word_index_t scrub_index, result_index;
-  tag_t tags[Lanes];
-  logic takes_lane, opens, erasing, erased, scrub, result_valid, result_last;
+  lane_t free_lane, arriving_lane_q, storing_lane_q, answered_lane;
+  word_t a_q, b_q;  // zero when there is nothing to store, for the scrub
+  address_t scrub_address;
+  logic announced, arrives, enters, entered_q, queues, answered, scrub, sums_free, erased;
 
-  assign takes_lane = arriving_q.valid && !arriving_q.set_modulus && arriving_q.index == 0;
-  assign opens = request_q.valid && request_q.index == 0;
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic logic opens_multiplication(request_t request);
+    return request.valid && !request.set_modulus && request.index == 0;
+  endfunction
 
-  always_comb begin
-    free_lane = '0;
-    for (int lane = Lanes - 1; lane >= 0; lane--) if (!busy_q[lane]) free_lane = lane_t'(lane);
-  end
+  function automatic pass_t first_pass(request_t request, lane_t lane);
+    return '{
+        lane: lane,
+        modulus: request.modulus,
+        last_index: request.last_index,
+        phase: LowPass,
+        square: request.square && !Deep,
+        inverts: 1'b0
+    };
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  assign adding = steps_q[AddStage];
+  assign carrying = steps_q[AddStage+1];
+  assign resolved = steps_q[WordStage];
+
+  assign announced = opens_multiplication(request_i);
+  assign arrives = opens_multiplication(arriving_q);
+  // One word needs no RAM, and goes straight in if the array is free.
+  assign enters = announced && request_i.last_index == 0 && !step.valid;
+  assign queues = arrives && !entered_q;
 
   always_ff @(posedge clk_i) begin
     arriving_q <= request_i;
-    request_q <= arriving_q;
-    a_q <= arriving_q.valid ? a_i : '0;
-    b_q <= arriving_q.valid ? b_i : '0;
-    if (takes_lane) begin
-      lane_q <= free_lane;
-      busy_q[free_lane] <= 1'b1;
-    end
-    if (result_valid && result_last) busy_q[result_lane] <= 1'b0;
-    if (opens && !request_q.set_modulus) tags[lane_q] <= request_q.tag;
-
-    if (!rst_ni) begin
-      {arriving_q.valid, request_q.valid} <= '0;
-      busy_q <= '0;
-    end
+    storing_q  <= arriving_q;
+    entered_q  <= enters;
+    if (announced) arriving_lane_q <= free_lane;
+    storing_lane_q <= arriving_lane_q;
+    if (!rst_ni) {arriving_q.valid, storing_q.valid} <= '0;
   end
 
-  fpgaecc_lane_eraser u_eraser (
-      .clk_i,
-      .rst_ni,
-      .multiplies_i(opens && !request_q.set_modulus),
-      .last_index_i(request_q.last_index),
-      .start_i     (opens && request_q.erase),
-      .quiet_i     (busy_q == '0 && !arriving_q.valid),
-      .erasing_o   (erasing),
-      .scrub_o     (scrub),
-      .lane_o      (scrub_lane),
-      .index_o     (scrub_index),
-      .done_o      (erased)
-  );
+  // Moduli. An even one gets M' = 0.
 
-  assign capacity_o = erasing ? '0 : 5'(Lanes);
+  pass_t inverter_pass, start_pass;
+  word_t seed;
+  word_index_t copy_index, copy_indices_q[2];
+  logic stores_modulus, ends_modulus, is_odd, is_odd_q, ends_even_q;
+  logic inverts, inverter_steps, inverter_queues, inverted, copy, copies, copying_q, storing_copy_q;
 
-  // Each modulus's -1 / M.
-
-  (* ram_style = "distributed" *) word_t inverses[MaxModuli];
-  word_t inverse;
-  modulus_id_t inverting_q;
-  logic inverted;
-
-  // The inverse of zero is ready long before the lanes are erased.
-  assign modulus_ready_o = inverted && !erasing || erased;
-
-  fpgaecc_word_inverter #(
-      .Bits(WordBits)
-  ) u_inverter (
-      .clk_i,
-      .rst_ni,
-      .start_i  (opens && request_q.set_modulus),
-      .m_i      (b_q),
-      .done_o   (inverted),
-      .inverse_o(inverse)
-  );
+  assign stores_modulus = storing_q.valid && storing_q.set_modulus;
+  assign inverts = stores_modulus && storing_q.index == 0 && b_q[0];
+  assign inverter_queues = inverter_steps && !arrives;
+  assign modulus_ready_o = inverted || erased || ends_even_q;
+  assign is_odd = storing_q.index == 0 ? b_q[0] : is_odd_q;
+  assign ends_modulus = stores_modulus && storing_q.index == storing_q.last_index;
 
   always_ff @(posedge clk_i) begin
-    if (opens && request_q.set_modulus) begin
-      inverting_q   <= request_q.modulus;
-      modulus_tag_o <= request_q.tag;
-    end
-    if (inverted) inverses[inverting_q] <= inverse;
+    if (stores_modulus) modulus_tag_o <= storing_q.tag;
+    if (stores_modulus) is_odd_q <= is_odd;
+    ends_even_q <= rst_ni && ends_modulus && !storing_q.erase && !is_odd;
+    copying_q <= rst_ni && copies;
+    storing_copy_q <= rst_ni && copying_q;
+    copy_indices_q <= '{copy_index, copy_indices_q[0]};
   end
 
-  // The pipeline. A step's operands are read in stage 0 and chosen in stage 1.
+  fpgaecc_modulus_inverter u_inverter (
+      .clk_i,
+      .rst_ni,
+      .start_i(inverts),
+      .modulus_i(storing_q.modulus),
+      .last_index_i(storing_q.last_index),
+      .word_i(b_q),
+      .seed_o(seed),
+      .step_o(inverter_steps),
+      .pass_o(inverter_pass),
+      .queued_i(inverter_queues),
+      .stepped_i(resolved.valid && resolved.wakes && !has_next_pass(resolved.pass)),
+      .copy_o(copy),
+      .index_o(copy_index),
+      .copied_i(copies),
+      .done_o(inverted)
+  );
 
-  localparam int MultiplyStage = 2;
-  localparam int ProductLatency = Deep ? 9 : 6;
-  localparam int ProductStage = MultiplyStage + ProductLatency;
+  fpgaecc_lane_keeper u_lanes (
+      .clk_i,
+      .rst_ni,
+      .free_lane_o    (free_lane),
+      .take_i         (announced),
+      .release_i      (answered),
+      .release_lane_i (answered_lane),
+      .use_i          (arrives || inverter_steps),
+      .use_lane_i     (start_pass.lane),
+      .last_index_i   (start_pass.last_index),
+      .erase_i        (ends_modulus && storing_q.erase),
+      .operands_free_i(!storing_q.valid),
+      .sums_free_i    (sums_free),
+      .scrub_o        (scrub),
+      .address_o      (scrub_address),
+      .erased_o       (erased)
+  );
 
-  step_t step, steps_q[1:ProductStage];
-  pass_t next_pass;
-  word_index_t index;
-  logic reduces, reduces_q;
+  // The order of the steps.
 
-  // A pass queued at ProductStage reaches stage 1 just after the word that it waits for is stored.
-  always_comb begin
-    next_pass = steps_q[ProductStage].pass;
-    next_pass.quotient = !next_pass.quotient;
-    if (next_pass.quotient) begin
-      next_pass.first_pass = 1'b0;
-      next_pass.last_pass = next_pass.row == next_pass.last_index;
-      next_pass.row = next_pass.row + 1'b1;
-    end
-  end
+  pass_t chosen;
+  sources_t sources, sources_q;
+  address_t x_address, y_address, feedback_address;
+  logic take, port_taken, has_chosen, offer_taken, reads_feedback;
+
+  assign start_pass = arrives ? first_pass(arriving_q, arriving_lane_q) : inverter_pass;
 
   fpgaecc_pass_scheduler u_scheduler (
       .clk_i,
       .rst_ni,
-      .start_i(opens && !request_q.set_modulus),
-      .start_pass_i(pass_t'{
-          lane: lane_q,
-          modulus: request_q.modulus,
-          last_index: request_q.last_index,
-          first_pass: 1'b1,
-          default: '0
-      }),
-      .resume_i(steps_q[ProductStage].valid && steps_q[ProductStage].feeds_back),
-      .resume_pass_i(next_pass),
-      .step_o(step),
-      .reduces_o(reduces),
-      .index_o(index)
+      .start_i(queues || inverter_queues),
+      .start_pass_i(start_pass),
+      .resume_i(carrying.valid && carrying.wakes && has_next_pass(carrying.pass)),
+      .resume_pass_i(next_pass(carrying.pass)),
+      .offer_i(adding.valid && adding.wakes && adding.first && adding.last
+          && has_next_pass(adding.pass)),
+      .offer_pass_i(next_pass(adding.pass)),
+      .take_i(take),
+      .pause_i(copy),
+      .port_taken_i(port_taken),
+      .valid_o(has_chosen),
+      .offer_taken_o(offer_taken),
+      .pass_o(chosen)
   );
 
-  word_t a_word, b_or_m_word, x_q, y_q, feedback, result;
-  (* ram_style = "distributed" *) word_t fed_back[2*Lanes];  // each lane's T[0] and q
-  product_limb_t product[2*Limbs];
-  logic feedback_valid, feedback_is_q;
-  lane_t feedback_lane;
-  word_t [ResponseLead-1:0] results_q;
-
-  assign busy_o = steps_q[MultiplyStage].valid;
-
-  fpgaecc_block_ram #(
-      .Width(WordBits),
-      .Depth(Lanes * MaxWords)
-  ) u_a (
+  fpgaecc_pass_stepper u_stepper (
       .clk_i,
-      .write_i        (request_q.valid ? !request_q.set_modulus : scrub),
-      .write_address_i(request_q.valid ? {lane_q, request_q.index} : {scrub_lane, scrub_index}),
-      .write_data_i   (a_q),
-      .read_i         (step.valid && !reduces),
-      .read_address_i ({step.pass.lane, step.pass.row}),
-      .read_data_o    (a_word)
-  );
-
-  fpgaecc_block_ram #(
-      .Width(WordBits),
-      .Depth((Lanes + MaxModuli) * MaxWords)
-  ) u_b_and_moduli (
-      .clk_i,
-      .write_i(request_q.valid || scrub),
-      .write_address_i(!request_q.valid ? {1'b0, scrub_lane, scrub_index}
-          : {request_q.set_modulus, request_q.set_modulus ? request_q.modulus : lane_q,
-             request_q.index}),
-      .write_data_i(b_q),
-      .read_i(step.valid),
-      .read_address_i({reduces, reduces ? step.pass.modulus : step.pass.lane, index}),
-      .read_data_o(b_or_m_word)
+      .rst_ni,
+      .take_o            (take),
+      .port_taken_o      (port_taken),
+      .valid_i           (has_chosen),
+      .from_resolver_i   (offer_taken),
+      .pass_i            (chosen),
+      .step_o            (step),
+      .sources_o         (sources),
+      .x_address_o       (x_address),
+      .y_address_o       (y_address),
+      .feedback_address_o(feedback_address)
   );
 
   always_ff @(posedge clk_i) begin
-    reduces_q  <= reduces;
-    steps_q[1] <= step;
-    for (int stage = 2; stage <= ProductStage; stage++) steps_q[stage] <= steps_q[stage-1];
-    if (!rst_ni) for (int stage = 1; stage <= ProductStage; stage++) steps_q[stage].valid <= 1'b0;
+    if (step.valid) begin
+      steps_q[1] <= step;
+      sources_q  <= sources;
+    end else begin
+      steps_q[1] <= '{
+          valid: enters,
+          pass: first_pass(request_i, free_lane),
+          rounds: 1'b0,
+          answers: 1'b0,
+          index: '0,
+          default: 1'b1
+      };
+      sources_q <= '{x: FromPort, y: FromPort, doubles: 1'b0};
+    end
+    for (int stage = 2; stage <= WordStage; stage++) steps_q[stage] <= steps_q[stage-1];
+    if (offer_taken) steps_q[AddStage+1].wakes <= 1'b0;
+    // Resetting every bit keeps these out of shift-register LUTs, whose outputs are slow.
+    if (!rst_ni) for (int stage = 1; stage <= WordStage; stage++) steps_q[stage] <= '0;
+  end
 
+  // The RAMs. They read in every cycle, so that their outputs keep nothing that has been erased.
+
+  word_t x_word, y_word, feedback_word, low_word, high_word;
+  address_t store_address;
+  logic stores, feeds_back;
+
+  assign reads_feedback = step.valid && (sources.x == FromFeedback || sources.y == FromFeedback);
+  assign copies = copy && !reads_feedback && !request_i.valid;
+  assign stores = storing_q.valid || scrub;
+  assign store_address = stores_modulus ? {1'b1, storing_q.modulus, storing_q.index}
+      : storing_q.valid ? {1'b0, storing_lane_q, storing_q.index}
+      : storing_copy_q ? {1'b1, inverter_pass.modulus, copy_indices_q[1]}
+      : {1'b0, scrub_address.owner, scrub_address.index};
+  assign feeds_back = resolved.valid && resolved.closes_column && resolved.pass.phase != HighPass;
+  assign sums_free = !feeds_back && !(resolved.valid && resolved.pass.phase == HighPass && !resolved.rounds);
+
+  always_ff @(posedge clk_i) begin
+    a_q <= copying_q ? feedback_word : arriving_q.valid && !arriving_q.set_modulus ? a_i : '0;
+    b_q <= arriving_q.valid ? b_i : '0;
+  end
+
+  fpgaecc_block_ram #(
+      .Width(WordBits),
+      .Depth(2 ** $bits(address_t))
+  ) u_a_and_inverses (
+      .clk_i,
+      .write_i        (stores || storing_copy_q),
+      .write_address_i(store_address),
+      .write_data_i   (a_q | seed),
+      .read_i         (1'b1),
+      .read_address_i (x_address),
+      .read_data_o    (x_word)
+  );
+
+  fpgaecc_block_ram #(
+      .Width(WordBits),
+      .Depth(2 ** $bits(address_t))
+  ) u_b_and_moduli (
+      .clk_i,
+      .write_i        (stores),
+      .write_address_i(store_address),
+      .write_data_i   (b_q),
+      .read_i         (1'b1),
+      .read_address_i (y_address),
+      .read_data_o    (y_word)
+  );
+
+  fpgaecc_block_ram #(
+      .Width(WordBits),
+      .Depth(2 ** $bits(address_t))
+  ) u_feedback (
+      .clk_i,
+      .write_i(feeds_back || scrub && sums_free),
+      .write_address_i(feeds_back ? {resolved.pass.phase == QuotientPass, resolved.pass.lane, resolved.index}
+          : scrub_address),
+      .write_data_i(low_word),
+      .read_i(1'b1),
+      .read_address_i(reads_feedback ? feedback_address : {1'b1, InverterLane, copy_index}),
+      .read_data_o(feedback_word)
+  );
+
+  // The arithmetic.
+
+  logic [WordBits-int'(Deep):0] x_q;  // room for a doubled word
+  word_t y_q;
+  fraction_t previous_x_q, below_q[MultiplyStage+1:AddStage-1];
+  logic signed [SumLimbBits-1:0] product[2*Limbs];
+  sum_limb_t low[Limbs], high[Limbs];
+
+  function automatic word_t factor(source_e source, word_t port, word_t stored);
+    unique case (source)
+      FromPort: return port;
+      FromOperands: return stored;
+      FromFeedback: return feedback_word;
+      FromResolver: return low_word;
+    endcase
+  endfunction
+
+  assign busy_o = steps_q[MultiplyStage].valid;
+
+  // In column n - 1, each word of M and the word of q before its own make a product of column n - 2.
+  always_ff @(posedge clk_i) begin
     if (steps_q[1].valid) begin
-      x_q <= reduces_q ? fed_back[{steps_q[1].pass.lane, !steps_q[1].pass.quotient}] : a_word;
-      y_q <= steps_q[1].pass.quotient ? inverses[steps_q[1].pass.modulus] : b_or_m_word;
+      x_q <= $bits(x_q)'(sources_q.doubles ? {x_word, 1'b0} : {1'b0, factor(sources_q.x, a_i, x_word)});
+      y_q <= factor(sources_q.y, b_i, y_word);
     end
-    if (feedback_valid || scrub) begin
-      fed_back[feedback_valid ? {feedback_lane, feedback_is_q} : {scrub_lane, scrub_index[0]}]
-          <= feedback;
-    end
-
-    response_o <= '{
-        valid: rst_ni && result_valid,
-        last: result_last,
-        tag: tags[result_lane],
-        index: result_index
-    };
-    {product_o, results_q} <= {results_q, result};
+    previous_x_q <= steps_q[MultiplyStage].rounds && !steps_q[MultiplyStage].closes_column
+        ? x_q[WordBits-1-:FractionBits] : '0;
+    below_q[MultiplyStage+1] <= fraction_t'(
+        (2 * FractionBits)'(previous_x_q) * y_q[WordBits-1-:FractionBits] >> FractionBits);
+    for (int stage = MultiplyStage + 2; stage < AddStage; stage++) below_q[stage] <= below_q[stage-1];
   end
 
   fpgaecc_karatsuba #(
       .Bits    (WordBits),
       .Deep    (Deep),
-      .Stages  (ProductLatency),
-      .LimbBits(LimbBits)
+      .LimbBits(LimbBits),
+      .Prompt  (!Deep),
+      .SumBits (SumLimbBits)
   ) u_karatsuba (
       .clk_i,
-      .valid_i  (steps_q[MultiplyStage].valid),
+      .valid_i  (busy_o),
       .x_i      (x_q),
       .y_i      (y_q),
       .product_o(product)
@@ -230,21 +319,47 @@ module fpgaecc_karatsuba_montgomery
 
   fpgaecc_column_accumulator u_accumulator (
       .clk_i,
+      .before_i    (steps_q[AddStage-1]),
+      .step_i      (adding),
+      .after_i     (carrying),
+      .below_i     (below_q[AddStage-1]),
+      .product_i   (product),
+      .scrub_i     (scrub),
+      .scrub_lane_i(scrub_address.owner),
+      .low_o       (low),
+      .high_o      (high)
+  );
+
+  fpgaecc_limb_resolver u_resolver (
+      .clk_i,
       .rst_ni,
-      .step_i          (steps_q[ProductStage-2]),
-      .product_i       (product),
-      .scrub_i         (scrub),
-      .scrub_lane_i    (scrub_lane),
-      .scrub_index_i   (scrub_index),
-      .feedback_valid_o(feedback_valid),
-      .feedback_lane_o (feedback_lane),
-      .feedback_is_q_o (feedback_is_q),
-      .feedback_o      (feedback),
-      .result_valid_o  (result_valid),
-      .result_last_o   (result_last),
-      .result_lane_o   (result_lane),
-      .result_index_o  (result_index),
-      .result_o        (result)
+      .column_i(carrying.valid && carrying.closes_column),
+      .last_i  (carrying.last),
+      .rounds_i(carrying.rounds),
+      .top_i   (carrying.valid && carrying.last && carrying.answers),
+      .low_i   (low),
+      .high_i  (high),
+      .low_o   (low_word),
+      .high_o  (high_word)
+  );
+
+  fpgaecc_answer_port u_answers (
+      .clk_i,
+      .rst_ni,
+      .tag_valid_i  (arrives),
+      .tag_lane_i   (arriving_lane_q),
+      .tag_i        (arriving_q.tag),
+      .early_i      (steps_q[WordStage-3]),
+      .before_i     (carrying),
+      .step_i       (resolved),
+      .low_i        (low_word),
+      .high_i       (high_word),
+      .scrub_i      (scrub && sums_free),
+      .scrub_index_i(scrub_address.index),
+      .answered_o   (answered),
+      .lane_o       (answered_lane),
+      .response_o,
+      .product_o
   );
 
 endmodule

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: MIT
 
-// What the parts of the word-serial Montgomery multiplier on the Karatsuba multiplier share.
+// What the parts of the Montgomery multiplier on the Karatsuba multiplier share.
 package fpgaecc_karatsuba_pkg;
   import fpgaecc_montgomery_pkg::*;
 
-  // Products stay in redundant form: limb k weighs 2^(k * LimbBits), and keeps its own overflow.
-  // With L = 2^LimbBits, a limb of the product of two parts is in (-1.01 L, 4 L).
-  // Limbs k and k + Limbs of a word product hold at most 12 of those between them, and at most 3
-  // that can be much below zero, so they add up to a value in (-3.1 L, 48 L).
-  typedef logic signed [LimbBits+fpgaecc_tiling_pkg::product_guard_bits(WordBits)-1:0]
-      product_limb_t;
-
-  // A word of a running sum takes 2 * MaxWords low and high halves: (-100 L, 1536 L) in each limb.
+  // Sums stay in redundant form: limb k weighs 2^(k * LimbBits), and keeps its own overflow.
+  // With L = 2^LimbBits, limbs k and k + Limbs of a product hold at most 12 limbs of products of
+  // parts between them, which add up to a value in (-3.2 L, 48 L).
+  // A word of a sum takes 2 * MaxWords low and high halves: (-103 L, 1536 L) in each limb.
   // Adding Bias * L to each limb and taking Bias from the next changes nothing, and makes them all
   // positive, so that no borrow is ever needed.
   localparam int OverflowBits = 11;
@@ -22,25 +18,43 @@ package fpgaecc_karatsuba_pkg;
   localparam sum_limb_t LowestBias = sum_limb_t'(Bias) << LimbBits;
   localparam sum_limb_t LimbBias = LowestBias - sum_limb_t'(Bias);
 
-  // Each multiplication in progress has a lane of the RAMs.
-  localparam int Lanes = 16;
-  typedef logic [$clog2(Lanes)-1:0] lane_t;
+  // The top bits of a word, as a fraction of 2^WordBits.
+  localparam int FractionBits = 8;
+  typedef logic [FractionBits-1:0] fraction_t;
 
-  // A multiplication of n words is n + 1 passes over the running sum T, with a quotient between
-  // each two: pass i makes T = (T + q * M) / 2^WordBits + a[i] * b, where the first pass has no q
-  // and the last no a[i], and then q = T[0] * (-1 / M) mod 2^WordBits. That is 2n^2 + n products.
+  // Each multiplication in progress has a lane of the RAMs. One more lane inverts moduli, and one
+  // may be closed for erasing.
+  localparam int Lanes = 16;
+  localparam int Capacity = Lanes - 2;
+  typedef logic [$clog2(Lanes)-1:0] lane_t;
+  localparam lane_t InverterLane = lane_t'(Lanes - 1);
+
+  // A multiplication of n words is three passes, each of which sums products column by column.
+  // Column c has the products of words i and j with i + j = c.
+  typedef enum logic [1:0] {
+    LowPass,       // T = a * b mod R, from columns 0 to n - 1; what lies above T is saved
+    QuotientPass,  // q = T * M' mod R, where M' = -1 / M mod R
+    HighPass       // what was saved, column n - 1 of q * M, and the higher ones of a * b + q * M
+  } phase_e;
+
   typedef struct packed {
     lane_t       lane;
     modulus_id_t modulus;
     word_index_t last_index;
-    word_index_t row;         // i
-    logic        quotient;    // the quotient before this pass, not the pass itself
-    logic        first_pass;
-    logic        last_pass;
+    phase_e      phase;
+    logic        square;   // takes a[i] * a[j] once, doubled
+    logic        inverts;  // T = M' * M + 2 instead, and no HighPass follows
   } pass_t;
 
-  // One product of a pass. Column c of a pass sums T[c], q * M[c] and a[i] * b[c - 1], and becomes
-  // word c - 1 of the new T. Column 0 is zero but for its carry.
+  // Where a factor comes from.
+  typedef enum logic [1:0] {
+    FromPort,      // a or b, as it arrives
+    FromOperands,  // a or M'; b or M
+    FromFeedback,  // q; T
+    FromResolver   // the same, before it is stored
+  } source_e;
+
+  // One product of a pass.
   typedef struct packed {
     logic        valid;
     pass_t       pass;
@@ -48,9 +62,36 @@ package fpgaecc_karatsuba_pkg;
     logic        last;
     logic        opens_column;
     logic        closes_column;
-    logic        top_column;    // column n
-    logic        feeds_back;    // completes q or T[0], for which the lane's next pass waits
-    word_index_t column;        // modulo MaxWords
+    logic        rounds;  // in column n - 1 of a HighPass, of which only the carry matters
+    logic        wakes;   // once this step's word is stored, the next pass will find each of its own
+    logic        answers; // one of the last n steps of a HighPass, which each send out a word
+    word_index_t index;   // of the column's word in T, q or the answer
   } step_t;
+
+  typedef struct packed {
+    source_e x;
+    source_e y;
+    logic    doubles;
+  } sources_t;
+
+  // The operands' RAMs hold a and b by lane, and M' and M by modulus. The feedback RAM holds T and
+  // q by lane.
+  typedef struct packed {
+    logic        upper;  // M', M or q
+    lane_t       owner;  // a lane or a modulus
+    word_index_t index;
+  } address_t;
+
+  // Of a pass whose step wakes.
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic logic has_next_pass(pass_t pass);
+    return pass.phase == LowPass || !pass.inverts;
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  function automatic pass_t next_pass(pass_t pass);
+    next_pass = pass;
+    next_pass.phase = pass.phase == LowPass ? QuotientPass : HighPass;
+  endfunction
 
 endpackage

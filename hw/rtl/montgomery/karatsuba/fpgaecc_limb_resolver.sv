@@ -1,43 +1,61 @@
 // SPDX-License-Identifier: MIT
 
-// Turns a number in redundant limbs, one word a cycle, into plain words. Each shows on the next
-// cycle, late in it; after an idle cycle the word is zero. What overflows the last word is dropped.
+// Turns the columns of a pass, in redundant limbs, into plain words, and with the last column the
+// word above it too. Each shows on the next cycle, late in it. What overflows that word is dropped.
 module fpgaecc_limb_resolver
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 (
     input  logic      clk_i,
-    input  logic      valid_i,
-    input  logic      first_i,
-    input  overflow_t overflow_i,      // into the first word
-    input  sum_limb_t limbs_i[Limbs],
-    output word_t     word_o
+    input  logic      rst_ni,
+    input  logic      column_i,       // low_i is a whole column
+    input  logic      last_i,         // of its pass
+    input  logic      rounds_i,       // and gives no word, only the overflow of its top limb
+    input  logic      top_i,          // high_i is a whole word too
+    input  sum_limb_t low_i [Limbs],
+    input  sum_limb_t high_i[Limbs],
+    output word_t     low_o,          // zero if there is no word
+    output word_t     high_o          // holds
 );
 
-  overflow_t previous_q;
-  word_t bodies, overflows;
+  typedef logic [LimbBits-1:0] body_t;
 
-  always_ff @(posedge clk_i) previous_q <= limbs_i[Limbs-1][LimbBits+:OverflowBits];
+  overflow_t overflow_q;  // from the column before, like carry_q
+  logic carry_q;
+  body_t partial[2*Limbs], partial_q[2*Limbs];
+  logic [2*Limbs-1:0] generates, propagates, carries, carries_q;
 
   always_comb begin
-    overflows = word_t'(overflow_t'(first_i ? overflow_i : previous_q));
-    for (int k = 0; k < Limbs; k++) bodies[k*LimbBits+:LimbBits] = limbs_i[k][LimbBits-1:0];
-    for (int k = 1; k < Limbs; k++) begin
-      overflows[k*LimbBits+:OverflowBits] = limbs_i[k-1][LimbBits+:OverflowBits];
+    overflow_t overflow;
+    overflow = overflow_q;
+    for (int k = 0; k < 2 * Limbs; k++) begin
+      sum_limb_t limb;
+      limb = k < Limbs ? low_i[k%Limbs] : high_i[k%Limbs];
+      {generates[k], partial[k]} = {1'b0, limb[LimbBits-1:0]} + (LimbBits + 1)'(overflow);
+      propagates[k] = &(limb[LimbBits-1:0] ^ body_t'(overflow));
+      overflow = limb[LimbBits+:OverflowBits];
     end
   end
 
-  /* verilator lint_off PINCONNECTEMPTY */
-  fpgaecc_word_adder u_adder (
-      .clk_i,
-      .valid_i,
-      .first_i,
-      .carry_i        (1'b0),
-      .a_i            (bodies),
-      .b_i            (overflows),
-      .sum_o          (word_o),
-      .complementary_o()
-  );
-  /* verilator lint_on PINCONNECTEMPTY */
+  // The carries between limbs are the carries of a sum with one bit for each limb. A column that
+  // rounds has its top limb near a half, so that none passes through it.
+  assign carries = ((generates | propagates) + generates + (2 * Limbs)'(carry_q)) ^ propagates;
+
+  always_ff @(posedge clk_i) begin
+    if (column_i) {overflow_q, carry_q} <= {low_i[Limbs-1][LimbBits+:OverflowBits], carries[Limbs]};
+    if (column_i && last_i || !rst_ni) {overflow_q, carry_q} <= '0;
+
+    for (int k = 0; k < Limbs; k++) begin
+      {partial_q[k], carries_q[k]} <= column_i && !rounds_i ? {partial[k], carries[k]} : '0;
+      if (top_i) {partial_q[Limbs+k], carries_q[Limbs+k]} <= {partial[Limbs+k], carries[Limbs+k]};
+    end
+  end
+
+  always_comb begin
+    for (int k = 0; k < Limbs; k++) begin
+      low_o[k*LimbBits+:LimbBits]  = partial_q[k] + body_t'(carries_q[k]);
+      high_o[k*LimbBits+:LimbBits] = partial_q[Limbs+k] + body_t'(carries_q[Limbs+k]);
+    end
+  end
 
 endmodule

@@ -1,26 +1,29 @@
 // SPDX-License-Identifier: MIT
 
-// Turns passes into one product a cycle. A pass is never interrupted, and one that continues a
-// multiplication goes before one that starts another. A pass given now can show as a step two
-// cycles later.
+// Chooses the next pass. One that can take its word straight from the resolver goes first, as it has
+// only this chance. Otherwise new multiplications and those under way take turns, each in order, so
+// none starves. A pass that is queued now can be chosen on the next cycle.
 module fpgaecc_pass_scheduler
-  import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 (
-    input  logic        clk_i,
-    input  logic        rst_ni,
-    input  logic        start_i,
-    input  pass_t       start_pass_i,
-    input  logic        resume_i,
-    input  pass_t       resume_pass_i,
-    output step_t       step_o,
-    output logic        reduces_o,      // the product is q * M[index_o], not a[row] * b[index_o]
-    output word_index_t index_o
+    input  logic  clk_i,
+    input  logic  rst_ni,
+    input  logic  start_i,
+    input  pass_t start_pass_i,
+    input  logic  resume_i,
+    input  pass_t resume_pass_i,
+    input  logic  offer_i,        // a pass of one word, which is not queued
+    input  pass_t offer_pass_i,
+    input  logic  take_i,         // a pass may be chosen
+    input  logic  pause_i,        // but none from the queues
+    input  logic  port_taken_i,   // and no HighPass of one word
+    output logic  valid_o,
+    output logic  offer_taken_o,
+    output pass_t pass_o
 );
 
-  logic has_started, has_resumed, take;
-  pass_t started, resumed, chosen, pass_q;
-  logic valid_q, first_q, last_q;
+  logic has_started, has_resumed, can_resume, from_queues, starts, resumes, starts_next_q;
+  pass_t started, resumed;
 
   // Each lane has one pass waiting at most, so neither queue can overflow.
   /* verilator lint_off PINCONNECTEMPTY */
@@ -32,7 +35,7 @@ module fpgaecc_pass_scheduler
       .rst_ni,
       .push_i (start_i),
       .data_i (start_pass_i),
-      .pop_i  (take && has_started && !has_resumed),
+      .pop_i  (starts),
       .valid_o(has_started),
       .head_o (started),
       .fill_o ()
@@ -46,56 +49,22 @@ module fpgaecc_pass_scheduler
       .rst_ni,
       .push_i (resume_i),
       .data_i (resume_pass_i),
-      .pop_i  (take && has_resumed),
+      .pop_i  (resumes),
       .valid_o(has_resumed),
       .head_o (resumed),
       .fill_o ()
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  assign take   = !valid_q || last_q;
-  assign chosen = has_resumed ? resumed : started;
+  assign offer_taken_o = take_i && offer_i && !(port_taken_i && offer_pass_i.phase == HighPass);
+  assign from_queues = take_i && !offer_taken_o && !pause_i;
+  assign can_resume = has_resumed
+      && !(port_taken_i && resumed.phase == HighPass && resumed.last_index == 0);
+  assign starts = from_queues && has_started && (starts_next_q || !can_resume);
+  assign resumes = from_queues && can_resume && !(starts_next_q && has_started);
+  assign valid_o = offer_taken_o || starts || resumes;
+  assign pass_o = offer_taken_o ? offer_pass_i : resumes ? resumed : started;
 
-  // A pass with both kinds of product goes M0, M1, b0, M2, b1, ... M[n-1], b[n-2], b[n-1], which
-  // completes T[0] with its third product.
-  logic both_kinds, next_is_top;
-  assign both_kinds  = !pass_q.first_pass && !pass_q.last_pass;
-  assign next_is_top = index_o + 1'b1 == pass_q.last_index;
-
-  always_ff @(posedge clk_i) begin
-    if (take) begin
-      valid_q   <= has_started || has_resumed;
-      pass_q    <= chosen;
-      first_q   <= 1'b1;
-      last_q    <= chosen.quotient || chosen.last_index == 0;
-      reduces_o <= !chosen.first_pass;
-      index_o   <= '0;
-    end else begin
-      first_q <= 1'b0;
-      if (both_kinds && reduces_o && !first_q) begin
-        reduces_o <= 1'b0;
-        index_o   <= index_o - 1'b1;
-      end else if (both_kinds && !reduces_o && !next_is_top) begin
-        reduces_o <= 1'b1;
-        index_o   <= index_o + 4'd2;
-      end else begin
-        index_o <= index_o + 1'b1;
-        last_q  <= next_is_top && !(both_kinds && reduces_o);
-      end
-    end
-    if (!rst_ni) valid_q <= 1'b0;
-  end
-
-  assign step_o = '{
-          valid: valid_q,
-          pass: pass_q,
-          first: first_q,
-          last: last_q,
-          opens_column: !both_kinds || reduces_o || last_q,
-          closes_column: !both_kinds || !reduces_o || first_q,
-          top_column: !reduces_o && last_q,
-          feeds_back: pass_q.quotient || !reduces_o && index_o == 0,
-          column: reduces_o ? index_o : index_o + 1'b1
-      };
+  always_ff @(posedge clk_i) starts_next_q <= !rst_ni || resumes || starts_next_q && !starts;
 
 endmodule

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: MIT
+
+// Sends out the words of each HighPass on consecutive cycles.
+//
+// The top word comes straight from the resolver: at once if it is the only one, and otherwise two
+// cycles later, after the others, which wait in a RAM.
+module fpgaecc_answer_port
+  import fpgaecc_montgomery_pkg::*;
+  import fpgaecc_karatsuba_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        rst_ni,
+    input  logic        tag_valid_i,
+    input  lane_t       tag_lane_i,
+    input  tag_t        tag_i,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  step_t       early_i,     // a step three cycles before its words
+    input  step_t       before_i,    // one cycle before
+    input  step_t       step_i,      // with them
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  word_t       low_i,
+    input  word_t       high_i,
+    input  logic        scrub_i,     // only while low_i is zero and no word waits
+    input  word_index_t scrub_index_i,
+    output logic        answered_o,  // this lane's last response comes next
+    output lane_t       lane_o,
+    output response_t   response_o,
+    output word_t       product_o
+);
+
+  (* ram_style = "distributed" *) tag_t tags[Lanes];
+  (* ram_style = "distributed" *) word_t words[MaxWords];
+  logic one_word, more_words, stores;
+  logic [ResponseLead:1] is_top_q;
+  word_index_t [ResponseLead:1] index_q;
+
+  assign one_word = early_i.valid && early_i.answers && early_i.first;
+  assign more_words = before_i.valid && before_i.answers && !before_i.first;
+  assign answered_o = one_word || more_words && before_i.last;
+  assign lane_o = one_word ? early_i.pass.lane : before_i.pass.lane;
+  assign stores = step_i.valid && step_i.pass.phase == HighPass && !step_i.rounds;
+  assign product_o = is_top_q[ResponseLead] ? high_i : words[index_q[ResponseLead]];
+
+  always_ff @(posedge clk_i) begin
+    if (tag_valid_i) tags[tag_lane_i] <= tag_i;
+    // A column's last write is the one with its word.
+    if (stores || scrub_i) words[stores ? step_i.index : scrub_index_i] <= low_i;
+
+    response_o <= '{
+        valid: rst_ni && (one_word || more_words),
+        last: answered_o,
+        tag: tags[lane_o],
+        index: response_o.valid && !response_o.last ? response_o.index + 1'b1 : '0
+    };
+    is_top_q <= {is_top_q[ResponseLead-1:1], response_o.last};
+    index_q <= {index_q[ResponseLead-1:1], response_o.index};
+    // A reset keeps these out of shift-register LUTs, whose outputs are slow.
+    if (!rst_ni) {is_top_q, index_q} <= '0;
+  end
+
+endmodule
