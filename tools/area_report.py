@@ -138,6 +138,25 @@ def synthesise(yosys: Yosys, script: str, files: Mapping[str, bytes], log: Path)
     return summarise(statistics["design"]["num_cells_by_type"], text)
 
 
+def whole_device(config: str) -> Design:
+    return Design(config, configs.TOP, configs.load(config).parameters(), configs.rtl_sources())
+
+
+def digest(design: Design) -> str:
+    """Changes with the design's sources, its parameters and the flow."""
+    inputs = repr((flow(design), [source.read_bytes() for source in design.sources]))
+    return hashlib.sha256(inputs.encode()).hexdigest()
+
+
+def last_report(name: str, folder: Path) -> dict[str, object] | None:
+    """The report that `folder` has, with the digest of its `design` and the version of `yosys`."""
+    result, stamp = folder / f"{name}.json", folder / f"{name}.sha256"
+    lines = stamp.read_text().splitlines() if result.is_file() and stamp.is_file() else []
+    if len(lines) < 2:
+        return None
+    return {**json.loads(result.read_text()), "design": lines[0], "yosys": lines[1]}
+
+
 def measure(design: Design, folder: Path) -> Report:
     """Write the design's report and log in `folder`, unless those there have the same inputs."""
     yosys = find_yosys()
@@ -145,11 +164,11 @@ def measure(design: Design, folder: Path) -> Report:
     files = {source.name: source.read_bytes() for source in design.sources}
     if len(files) != len(design.sources):
         raise AreaError("two sources have the same file name")
-    inputs = repr((yosys.version, script, files, Path(__file__).read_bytes()))
-    digest = hashlib.sha256(inputs.encode()).hexdigest()
+    tool = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
+    inputs = f"{digest(design)}\n{yosys.version}\n{tool}\n"
 
     result, log, stamp = (folder / f"{design.name}.{kind}" for kind in ("json", "log", "sha256"))
-    if result.is_file() and log.is_file() and stamp.is_file() and stamp.read_text() == digest:
+    if result.is_file() and log.is_file() and stamp.is_file() and stamp.read_text() == inputs:
         return Report(**json.loads(result.read_text()))
 
     # A run that fails must not leave the figures of an older design behind.
@@ -159,7 +178,7 @@ def measure(design: Design, folder: Path) -> Report:
     print(f"area: synthesising {design.name}; the log will be {log}", file=sys.stderr)
     report = synthesise(yosys, script, files, log)
     result.write_text(json.dumps(asdict(report), indent=2) + "\n")
-    stamp.write_text(digest)
+    stamp.write_text(inputs)
     return report
 
 
@@ -195,8 +214,7 @@ def main() -> None:
         if args.top:
             design = Design(args.top, args.top, dict(args.parameters), sources)
         else:
-            parameters = configs.load(args.config).parameters()
-            design = Design(args.config, configs.TOP, parameters, sources)
+            design = whole_device(args.config)
         report = measure(design, args.build / "area")
     except (AreaError, configs.ConfigError, OSError) as error:
         sys.exit(f"area: {error}")
