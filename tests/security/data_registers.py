@@ -47,7 +47,7 @@ PRIME_ENGINE = {
 INVERTER = {
     **_of("u_transfer.u_inverter", "below_modulus_q carry_q columns delta_q negate_q"),
     **_of("u_transfer.u_inverter", "fed_column_q fed_modulus_q modulus_pieces modulus_top_q"),
-    **_of("u_transfer.u_inverter", "piece_o piece_q gen_stage#.u_divstep.*"),
+    **_of("u_transfer.u_inverter", "borrow_q piece_o piece_q gen_stage#.u_divstep.*"),
 }
 
 # An RSA prime is a secret modulus.
