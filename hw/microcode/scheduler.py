@@ -17,7 +17,7 @@ FLAGS_CYCLES = 2  # more, for an ADD that sets them
 LATENCY: dict[int, int] = {
     Op.LENGTH: 3,
     Op.ADD: 3,
-    Op.MULTIPLY: 26,
+    Op.MULTIPLY: 22,
     Op.BITS: 10,
     Op.LOAD: 24,
     Op.RAISE: 24,

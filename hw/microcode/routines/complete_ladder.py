@@ -34,8 +34,14 @@ def start_ladder(code: Routine) -> None:
 def multiple(
     curve: Curve, point: Affine, scale: Element, scalar: Block, count_bits: Callable[[], None]
 ) -> Projective:
-    """The point times a scalar whose length `count_bits` puts in the count: 19 products a bit,
-    3 deep. `scale` is the z that the ladder starts from."""
+    return _with_y(curve, point, *climb(curve, point, scale, scalar, count_bits))
+
+
+def climb(
+    curve: Curve, point: Affine, scale: Element, scalar: Block, count_bits: Callable[[], None]
+) -> tuple[Element, Element]:
+    """The tables of x and z after a scalar whose length `count_bits` puts in the count: 19 products
+    a bit, 3 deep. `scale` is the z that the ladder starts from."""
     code, field = curve.code, curve.field
     minus_x = -point.x
     x, z = (field.variable(_BOUND, entries=2) for _ in range(2))
@@ -55,7 +61,7 @@ def multiple(
         z[1].set(difference * difference)
         rest = curve.b4 * zz * zz + minus_x * z[1]
         x[1].set(((xz + zx) * (xx + curve.a * zz)).twice_plus(rest))
-    return _with_y(curve, point, x, z)
+    return x, z
 
 
 def _with_y(curve: Curve, point: Affine, xs: Element, zs: Element) -> Projective:

@@ -14,6 +14,7 @@ from ..builder import (
     BIT_SET,
     COUNT_NEGATIVE,
     EQUAL,
+    HELD_CURVE,
     NEGATIVE,
     Amount,
     Index,
@@ -129,16 +130,18 @@ class Element:
 
 def load_modulus(code: Routine, words: int, block: Block, size: Source) -> Register:
     """Loads a modulus, and exits unless it is odd, above 1, and exactly `size` bits long."""
-    code.require_at_most(2, size, Status.BAD_MODULUS)
-    code.count_set(0)
-    code.shift_in(0, block)
-    code.exit(Status.BAD_MODULUS, ~BIT_SET)
     modulus = code.load(words, block, size)
-    code.count_sub(1)
-    excess = code.compare(code.power_of_two(words), modulus)
-    code.exit(Status.BAD_SIZE, ~NEGATIVE)
-    code.add(excess, excess, modulus, double=True, flags=True)  # 2 ** size - M
-    code.exit(Status.BAD_SIZE, NEGATIVE)
+    with code.when(~HELD_CURVE):
+        code.require_at_most(2, size, Status.BAD_MODULUS)
+        code.count_set(0)
+        code.shift_in(0, block)
+        code.exit(Status.BAD_MODULUS, ~BIT_SET)
+        code.count_set(size)
+        code.count_sub(1)
+        excess = code.compare(code.power_of_two(words), modulus)
+        code.exit(Status.BAD_SIZE, ~NEGATIVE)
+        code.add(excess, excess, modulus, double=True, flags=True)  # 2 ** size - M
+        code.exit(Status.BAD_SIZE, NEGATIVE)
     return modulus
 
 

@@ -29,10 +29,10 @@ def check(code: Routine) -> None:
     curve = Curve(code)
     point = curve.load_point(Block.POINT_X, Block.POINT_Y)
     with code.when(job_flag(Flag.SUBGROUP)):
-        product = complete_ladder.multiple(
+        _, z = complete_ladder.climb(
             curve, point, curve.field.one, Block.CURVE_N, lambda: code.count_set(ORDER_SIZE)
         )
-        code.exit(Status.NOT_IN_SUBGROUP, ~product.z.is_zero())
+        code.exit(Status.NOT_IN_SUBGROUP, ~z[complete_ladder.LOWER].is_zero())
 
 
 def multiply(code: Routine) -> None:

@@ -20,7 +20,7 @@ module fpgaecc_word_adder
   logic carry_q;
   logic [Limbs:0] carries;
 
-  // Looked ahead in LUTs: a carry chain would take twice as long to enter and to leave.
+  // The carries are looked ahead while each limb is incremented, and then only choose.
   always_comb begin
     logic carry;
     carry = carry_q;
@@ -49,7 +49,7 @@ module fpgaecc_word_adder
 
   always_comb begin
     for (int k = 0; k < Limbs; k++) begin
-      sum_o[k*LimbBits+:LimbBits] = partial_q[k] + LimbBits'(carries[k]);
+      sum_o[k*LimbBits+:LimbBits] = carries[k] ? partial_q[k] + 1'b1 : partial_q[k];
     end
   end
 
