@@ -65,6 +65,9 @@ papers: setup-test
 	PYTHONPATH=hw:tests:tools .venv/bin/python -m papers --build $(BUILD) \
 		$(if $(filter 1,$(AREA)),--area)
 
+faults: setup-test configure
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests .venv/bin/python -m security.fault_report --write
+
 # A board's own configuration is the default here, so only a CONFIG that the user gave is passed on.
 bitstream ip:
 	@hw/vivado/run $@ BUILD=$(BUILD) BOARD=$(BOARD) ENGINES=$(ENGINES) CLOCK_MHZ=$(CLOCK_MHZ) \

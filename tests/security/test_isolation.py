@@ -36,7 +36,7 @@ def assert_right(device, slot, workload):
 
 def test_operands_that_a_job_did_not_write_are_zero(device):
     """Whether another job had the slot before, or is running beside it."""
-    signing, bits = WORKLOADS["RSA-CRT"], 4096
+    signing, bits = WORKLOADS["RSA-CRT 1024"], 4096
     spy = Job(Opcode.MOD_ADD, [bits], {Block.MODULUS: 2**bits - 1})
     signing.start(device, 1)
     for ending in ("success", "abort", "never submitted"):
@@ -81,7 +81,7 @@ def random_value(rng):
 def test_random_traffic_disturbs_no_other_slot_and_reads_no_secret(device, seed):
     """It writes anything anywhere, but does not reset the device, nor end or free the victims."""
     rng, slots = random.Random(seed), slot_count(device)
-    names = ("RSA-CRT", "Sign P-256", f"Sign {BINARY_CURVE}")
+    names = ("RSA-CRT 1024", "Sign P-256", f"Sign {BINARY_CURVE}")
     victims = dict(zip(rng.sample(range(slots), 3), map(WORKLOADS.get, names), strict=True))
     spared = {Reg.CONTROL, *(slot_register(SlotReg.CONTROL, slot) for slot in victims)}
     secrets = {

@@ -19,6 +19,8 @@ from support import jobs, paths, reference
 from support.probe import ABORT, FREE, RESET_CYCLES, Probe
 
 SLOT = 1
+LOOKS = 16
+"""How often a running job's state is looked at. It is interrupted at some of those times."""
 SLOT_RAM = f"u_host.u_slots.g_slot[{SLOT}].u_slot.u_memory.words"
 RESULT_WORD = Block.RESULT * layout.BLOCK_BYTES // 4
 CONFIGS = [CONFIG, *(pytest.param(name, marks=pytest.mark.slow) for name in ("cios", "lfsr-163"))]
@@ -146,10 +148,14 @@ def test_a_job_that_is_interrupted_leaves_nothing(twins):
         length = twins.devices[0].wait(SLOT).cycles
         twins.start(*pair)
         now, seen = 0, set()
-        for cycle in sorted(rng.sample(range(length), moments)):
+        cycles = [rng.randrange(length // LOOKS) + n * length // LOOKS for n in range(LOOKS)]
+        chosen = rng.sample(cycles, moments)
+        for cycle in cycles:
             twins.each(lambda device, cycles=cycle - now: device.step(cycles))
             now, running = cycle, twins.snapshots()
             seen |= twins.differences()
+            if cycle not in chosen:
+                continue
             for interrupt in (abort, reset_by_register, reset_by_pin, reset_by_watchdog):
                 twins.each(interrupt)
                 assert twins.differences() == set(), (name, interrupt.__name__, cycle)

@@ -56,10 +56,12 @@ def rsa_workloads(rng, bits=1024):
     verification = jobs.power(pow(message, key.d, key.n), key.e, key.n, 17, public=True)
     short_key = reference.rsa_key(rng, bits // 4, bits // 4)
     return {
-        "RSA-CRT": _workload(jobs.rsa(key, message)),
-        "RSA without CRT": _workload(jobs.rsa(short_key, message % short_key.n, crt=False)),
-        "RSA verify, good": _workload(verification, {Block.RESULT: message}),
-        "RSA verify, bad": _workload(verification, {Block.RESULT: other}),
+        f"RSA-CRT {bits}": _workload(jobs.rsa(key, message)),
+        f"RSA {bits // 2} without CRT": _workload(
+            jobs.rsa(short_key, message % short_key.n, crt=False)
+        ),
+        f"Verify RSA {bits}, good": _workload(verification, {Block.RESULT: message}),
+        f"Verify RSA {bits}, bad": _workload(verification, {Block.RESULT: other}),
     }
 
 

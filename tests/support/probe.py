@@ -51,15 +51,12 @@ class Element:
     depth: int
     address: int
     stride: int
+    is_rom: bool
 
     @property
     def is_ram(self) -> bool:
         """A ROM counts as one too."""
         return self.is_rom or (self.depth > 1 and self.name.rpartition(".")[2] in _ram_names())
-
-    @property
-    def is_rom(self) -> bool:
-        return self.depth > 1 and "_rom." in self.name
 
     @property
     def size(self) -> int:
@@ -100,12 +97,14 @@ class Probe:
         self._library.fpgaecc_sim_run.restype = c_uint64
         self._sim = c_void_p(self._library.fpgaecc_sim_open())
         self.state: dict[str, Element] = {}
-        self._library.fpgaecc_sim_probe_visit(self._sim, _Visitor(self._add))
         self.step(RESET_CYCLES)
+        self._library.fpgaecc_sim_probe_visit(self._sim, _Visitor(self._add))
 
     def _add(self, path: bytes, address: int, width: int, depth: int, stride: int) -> None:
         name = path.decode().partition("fpgaecc_top.")[2]
-        self.state[name] = Element(name, width, depth, address, stride)
+        # Every RAM so deep has just been wiped.
+        is_rom = depth >= 256 and any(ctypes.string_at(address, depth * stride))
+        self.state[name] = Element(name, width, depth, address, stride, is_rom)
 
     def __enter__(self) -> "Probe":
         return self
