@@ -252,6 +252,9 @@ def test_the_librarys_tests_of_bad_arguments_and_faults(under):
         link.symlink_to(sim_library(config))
     files = [TESTS / f"lib/test_{name}.py" for name in ("arguments", "faults", "jobs", "open")]
     options = ("-q", "-m", "not slow", "-p", "no:cacheprovider", "--capture=sys")
+    # That one links a program of its own, without the sanitiser.
+    options += ("-k", "not test_a_bit_length_does_not_wrap_round")
     # Python itself does not free everything.
     variables = {"ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc", "FPGAECC_BUILD": build}
-    under.succeeds(sys.executable, "-m", "pytest", *options, *files, **variables)
+    outcome = under.run(sys.executable, "-m", "pytest", *options, *files, **variables)
+    assert outcome.status == 0 and outcome.counts[0] > 0, outcome.stdout.decode()

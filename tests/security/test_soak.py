@@ -25,7 +25,11 @@ def test_every_result_is_right_and_memory_is_flat(tmp_path):
     assert len(jobs) == 20_000 and {job.kind for job in jobs} == set(job_mix.Kind)
     output = subprocess.check_output(
         [compile_program(tmp_path, *soaking.SOURCES), *soaking.arguments(tmp_path, jobs, ROUNDS)],
-        env={"FPGAECC_SIM_DIR": str(BUILD / "lib" / "fpgaecc")},
+        env={
+            "FPGAECC_SIM_DIR": str(BUILD / "lib" / "fpgaecc"),
+            # A cached stack keeps the simulator's thread-local data, if its thread ran it.
+            "GLIBC_TUNABLES": "glibc.pthread.stack_cache_size=0",
+        },
         text=True,
         timeout=WATCHDOG_SECONDS,
     )
