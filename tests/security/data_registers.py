@@ -29,10 +29,8 @@ PRIME_ENGINE = {
     **_of("u_engine.u_adder", "a_q a_top_q b_q equal_q u_sums.entries"),
     # Every fpgaecc_word_adder, in the multipliers too, and the binary engine's carry.
     **_of("u_adder", "carry_q generates_q partial_q propagates_q"),
-    # The flags of a comparison, and takes_b and subtracts, by which they choose an addend.
-    "u_adder.flags_o": 0b11,
-    **dict.fromkeys(("u_issue.addition_o", "u_adder.arriving_q"), 0b1100),
-    **dict.fromkeys(("u_adder.operands_q", "u_adder.sum_q"), 0b1100),
+    # takes_b and subtracts, by which the flags of a comparison choose an addend.
+    **dict.fromkeys(("u_adder.arriving_q", "u_adder.operands_q", "u_adder.sum_q"), 0b1100),
     # Those flags, and the digits of a secret, which choose a read address in the register file.
     **dict.fromkeys(("u_context.state_o", "u_sequencer.state_o"), 0xFFFF),
     **_whole("u_secret_flips.parity_q", "u_registers.gen_port#.address_q", "u_registers.written_q"),
@@ -59,15 +57,15 @@ MODULI = {
 }
 
 KARATSUBA = {
-    **_of("gen_karatsuba.u_multiplier", "a_q b_q x_q y_q fed_back product_o results_q"),
-    **_of("u_multiplier.u_a", "words read_data_o"),
+    **_of("gen_karatsuba.u_multiplier", "a_q b_q x_q y_q below_q previous_x_q u_answers.words"),
+    **_of("u_multiplier.u_a_and_inverses", "words read_data_o"),
     **_of("u_multiplier.u_b_and_moduli", "words read_data_o"),
-    **_of("u_karatsuba", "crossed folded product_o gen_late.delayed_q *.u_adder.sum_o"),
+    **_of("u_multiplier.u_feedback", "words read_data_o"),
+    **_of("u_karatsuba", "crossed folded gen_late.delayed_q *.u_adder.sum_o"),
     **_of("gen_deep.u_inner", "crossed folded product_o"),
-    **_of("gen_product", "x_q y_q u_part.*"),
-    **_of("u_accumulator", "above_q high_q low_q top_q top_carry_q estimate_q estimates"),
-    **_of("u_accumulator", "u_feedback.previous_q u_result.previous_q"),
-    **_of("u_accumulator.u_sums", "words read_data_o"),
+    **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*", "gen_prompt.u_part.*"),
+    **_of("u_accumulator", "above_q estimate_q high_o low_o saved saving_q"),
+    **_of("gen_karatsuba.u_multiplier.u_resolver", "carries_q carry_q overflow_q partial_q"),
 }
 
 OPERAND_STORE = _of("u_store", "a_q a_o a_words b_q b_o b_words sum_o sums product_o")
