@@ -87,7 +87,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--arch", choices=ARCHES, default="arm64", help="default: arm64")
     add("--kernel", choices=SERIES, help="default: 6.12, and 6.1 on armhf")
     add("--config", choices=configs, default="pynq-z2", help="default: pynq-z2")
-    add("--simulator", type=existing, metavar="FILE", help="a simulator to use in place of --config")
+    add("--simulator", type=existing, metavar="FILE", help="a simulator in place of --config")
     add("--devices", type=integer(1, MAX_DEVICES), default=1, metavar="N", help="default: 1")
     add("--clock", type=integer(10**4, 10**9), default=10**7, metavar="HZ", help="default: 10 MHz")
     add("--no-interrupt", action="store_true", help="leave the interrupt out of the device tree")
