@@ -45,7 +45,7 @@ class Op(IntEnum):
     BITS = 15
     RAISE = 16  # dst = LOAD's `length` bits of block b, times 2 ** (count rounded down to 16)
     COMB = 17  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
-    INVERT = 18  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 gives 0
+    INVERT = 18  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
 
 
 INVERSE_BOUND = 1 << 11

@@ -98,7 +98,7 @@ class Element:
         return EQUAL
 
     def plain_inverse(self) -> Register:
-        """1 / x in [0, 2 M), and 0 for 0. M must be prime."""
+        """1 / x in [0, 2 M), and 0 or M for 0. M must be prime."""
         field = self.field
         return field.product(
             field.code.invert(self._small(), field.modulus), field.r.register

@@ -14,7 +14,7 @@ _SCALAR = Block.SCRATCH_0
 
 
 class Masking:
-    """What a masked job must know to blind a scalar: by default, that it has the order's size."""
+    """What a masked job adds multiples of to its scalar: by default, the order."""
 
     def __init__(self, curve: Curve) -> None:
         self.code = curve.code
