@@ -13,7 +13,7 @@ import pytest
 
 from microcode.model import Job
 from regmap import layout
-from regmap.layout import Block, Flag, Opcode, Reg, Status
+from regmap.layout import Block, Curve, Flag, Opcode, Reg, Status
 from security.workloads import BINARY_CURVE, CONFIG, on_binary_curve
 from support import jobs, paths, reference
 from support.probe import ABORT, FREE, RESET_CYCLES, Probe
@@ -59,7 +59,15 @@ def secret_jobs(config, seed):
     if config == CONFIG:
         operands = {Block.SCALAR: rng.getrandbits(256), Block.POINT_X: 9}
         found["X25519"] = Job(Opcode.X25519, [], operands), Status.OK
-        for name in ("RSA-CRT", f"signing on {small.name}"):
+        # The small curve has a cofactor, so it takes neither the comb nor the fast ladder.
+        p256 = reference.named_curve("P-256")
+        d, k = (rng.randrange(1, p256.n) for _ in range(2))
+        for name, case in {
+            "the comb": jobs.sign(p256, d, k, 1234),
+            "the fast ladder": jobs.point_mul(p256, d, p256.mul(5, p256.g)),
+        }.items():
+            found[name] = case.held(Curve.P_256).job, Status.OK
+        for name in ("RSA-CRT", f"signing on {small.name}", f"signing on {BINARY_CURVE}"):
             job = found[name][0]
             operands = {**job.operands, Block.RANDOM: rng.getrandbits(1024)}
             masked = replace(job, operands=operands, flags=1 << Flag.MASKED)
