@@ -126,7 +126,7 @@ typedef enum fpgaecc_status {
 	FPGAECC_ERR_BAD_SIGNATURE = 61,	   /* the signature does not match */
 	FPGAECC_ERR_AT_INFINITY = 62,	   /* the result is the point at infinity */
 	FPGAECC_ERR_RETRY = 63,		   /* r or s came out as 0: sign with another nonce */
-	FPGAECC_ERR_CHECK_FAILED = 64,	   /* a key's parts disagree, p is not prime, or a fault */
+	FPGAECC_ERR_CHECK_FAILED = 64,	   /* a key's parts disagree, composite p or n, a fault */
 	FPGAECC_ERR_KEY = 65,		   /* a key's part is missing or out of range */
 	FPGAECC_ERR_NO_PRIVATE_KEY = 66,   /* the key has no private part */
 	FPGAECC_ERR_NO_PUBLIC_KEY = 67,	   /* the key has no public part */
@@ -151,8 +151,8 @@ FPGAECC_API const char *fpgaecc_version(void);
 /*
  * For every operation that computes with a secret exponent, scalar or private key; "no flags" below
  * means no others. The device mixes the secret with fresh randomness from getrandom(), at a cost in
- * cycles, and the result is the same. A curve's cofactor must be known. A device that cannot mask
- * gets no job, and the answer is FPGAECC_ERR_FLAGS.
+ * cycles, and the result is the same. A curve's cofactor must be known, except to sign. A device
+ * that cannot mask gets no job, and the answer is FPGAECC_ERR_FLAGS.
  */
 #define FPGAECC_MASKED 0x8U
 
@@ -485,8 +485,9 @@ FPGAECC_API const char *fpgaecc_curve_list(size_t index);
 
 /*
  * Makes a curve from explicit parameters. Their ranges are checked here, and the device checks in
- * each job that the curve is not singular and that the points it uses are on it. Nothing checks
- * that p and n are prime or that the curve is strong. No flags.
+ * each job that the curve is not singular and that the points it uses are on it. A job with a
+ * secret gives FPGAECC_ERR_CHECK_FAILED if a prime field's p, or in signing n, fails Fermat's test.
+ * Nothing checks that the curve is strong. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **curve,
 							       const fpgaecc_curve_params *params,

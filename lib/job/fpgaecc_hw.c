@@ -8,8 +8,7 @@
 #define SCRATCH_PATTERN 0xa5c3961eU
 #define KNOWN_PRIMES (1U << FPGAECC_HW_FLAG_KNOWN_PRIMES)
 
-/* Some tens of microseconds: about what a host spends on an interrupt, and on a wake-up after it.
- */
+/* Some tens of microseconds: about what an interrupt and a wake-up cost a host. */
 #define IRQ_DELAY_CYCLES 4096
 
 /* A read takes at least a cycle, and a reset wipes a few thousand words. */

@@ -12,8 +12,7 @@ struct fpgaecc_curve {
 	const char *name;
 	bool binary;
 	bool known;	     /* the table has a curve with the same numbers */
-	uint8_t id;	     /* under which a device may hold that curve; else 0
-			      */
+	uint8_t id;	     /* under which a device may hold that curve; else 0 */
 	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
 	uint16_t order_bits;
 	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */

@@ -162,12 +162,14 @@ def test_variables(module, habit):
     assert counts(FPGAECC_DEVICE="sim:absent", FPGAECC_STRICT="yes") == (1, 0, 0)
 
 
-def test_only_a_plain_no_turns_a_safeguard_off(module):
-    def is_strict(value):
-        return module.configured(*KEYGEN, FPGAECC_DEVICE="sim:absent", FPGAECC_STRICT=value).status
+@pytest.mark.parametrize("variable", ["FPGAECC_STRICT", "FPGAECC_MASKED"])
+def test_only_a_plain_no_turns_a_safeguard_off(module, variable):
+    def is_on(value):
+        variables = {"FPGAECC_DEVICE": "sim:absent", "FPGAECC_STRICT": "0", variable: value}
+        return module.configured(*KEYGEN, **variables).status
 
-    assert not any(map(is_strict, ["00", "0x0", "No", "FALSE", "off"]))
-    assert all(map(is_strict, ["01", "0x1", "True", "of", "0x", "0 0", str(2**64)]))
+    assert not any(map(is_on, ["00", "0x0", "No", "FALSE", "off"]))
+    assert all(map(is_on, ["01", "0x1", "True", "of", "0x", "0 0", str(2**64)]))
 
 
 def with_settings(module, settings):

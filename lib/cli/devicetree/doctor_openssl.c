@@ -115,8 +115,7 @@ static bool explain_absent_provider(const CONF *conf, const char *path, const ch
 			"%s names the provider, but it is not active", path);
 }
 
-/* As PowerShell writes it. OpenSSL stops at its first zero byte, with a misleading error or none.
- */
+/* As PowerShell writes it. OpenSSL stops at a zero byte, with a misleading error or none. */
 static bool is_utf16(const char *path)
 {
 	unsigned char start[2] = { 0 };
