@@ -86,8 +86,8 @@ def test_public_facts_choose_the_method():
     assert products_a_bit(masked(key, 1).held(Curve.P_256)) == 19 * 3 // 2 + 1
 
 
-def test_a_false_order_gives_no_false_multiple():
-    """The fast ladder adds no multiple of the order, and only one scalar relies on it."""
+def test_a_false_order_matters_only_at_its_last_scalar_or_at_infinity():
+    """The fast ladder adds no multiple of the order. This one is too small to reach infinity."""
     point = next(point for point in TINY.points() if point[0])
     run(jobs.point_mul(replace(TINY, n=41), 39, point))
     outcome = model.run(ROM, jobs.point_mul(replace(TINY, n=41), 40, point).job)
