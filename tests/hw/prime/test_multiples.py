@@ -101,3 +101,20 @@ def test_a_field_or_an_order_that_is_not_prime_is_refused():
     ring |= {"BASE_X": 1, "BASE_Y": 3, "POINT_X": 1, "POINT_Y": 3}
     for case in (signing, jobs.point_mul(TINY, 2, TINY.g)):
         run(case.broken(Status.CHECK_FAILED, [composite.bit_length(), 6], **ring))
+
+
+@pytest.mark.parametrize(
+    ("case", "spoiled"),
+    [
+        (jobs.point_mul(P256, 3**150, OTHER_POINT), P256.p),
+        (jobs.sign(P256, 3**150, 5**100, 7), P256.p),
+        (jobs.sign(P256, 3**150, 5**100, 7), P256.n),
+    ],
+    ids=["point", "nonce's point", "signature"],
+)
+def test_a_result_that_fails_its_check_is_withheld(case, spoiled):
+    def inverse(value, modulus):
+        return model.largest_inverse(value, modulus) ^ (modulus == spoiled)
+
+    outcome = model.run(ROM, case.held(Curve.P_256).job, inverse=inverse)
+    assert outcome.status == Status.CHECK_FAILED
