@@ -27,7 +27,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	ecp5 papers bitstream ip overlays wheel deb configure everything setup-build setup-test
+	ecp5 figures papers bitstream ip overlays wheel deb configure everything setup-build setup-test
 .NOTPARALLEL:
 
 ifeq ($(CROSS),)
@@ -57,6 +57,9 @@ speed: all
 
 area: setup-test
 	tools/area --build $(BUILD) $(CONFIG)
+
+figures: setup-test software
+	PYTHONPATH=hw:tools .venv/bin/python -m figures --build $(BUILD) $(CONFIGS)
 
 ecp5: setup-test
 	tools/ecp5 --build $(BUILD)

@@ -19,7 +19,8 @@ from driver.guest import (
     run_steps,
     scenarios,
 )
-from lib.tool import MOST_ACCESSES, check_accesses
+from figures.references import ACCESS_TARGETS
+from lib.tool import check_accesses
 from support.paths import ROOT, full_run
 
 # These wait out a deadline, or bind the device often.
@@ -94,7 +95,7 @@ def test_library_engine_and_many_processes(series):
             "binary": f"crowd 2 B-{binary.polynomial[0]} K-{binary.polynomial[0]}",
             "operations": EVERY_OPERATION,
             "speed": speed_step("ecdhp256"),
-            "bench": f"fpgaecc bench --quiet --json --jobs=1 {' '.join(MOST_ACCESSES)}",
+            "bench": f"fpgaecc bench --quiet --json --jobs=1 {' '.join(ACCESS_TARGETS)}",
             "counters": "cd $class/counters; cat failed_jobs resets pending_jobs",
         },
         kernel=series,

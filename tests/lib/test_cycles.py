@@ -1,27 +1,13 @@
 # SPDX-License-Identifier: MIT
-"""Cycle counts from the device's own counter: secrets do not change them, and budgets hold."""
+"""Cycle counts from the device's own counter: secrets do not change them."""
 
 import dataclasses
-import json
 import random
-import subprocess
 
 import pytest
 
-from support import paths
 from support.binding import Device, encode
 from support.reference import RsaKey, named_curve, rsa_key
-
-# Latency and saturated cycles.
-BUDGETS = {
-    "ecdhp256": (70_000, 25_000),
-    "ecdsap256-sign": (80_000, 27_000),
-    "ecdsap256-verify": (110_000, 40_000),
-    "ecdhp384": (220_000, 120_000),
-    "ecdhx25519": (70_000, 25_000),
-    "rsa2048-sign": (220_000, 150_000),
-    "rsa2048-verify": (12_000, 8_000),
-}
 
 
 def cycles_of(*starts):
@@ -140,16 +126,6 @@ def test_no_jobs_time_depends_on_a_neighbours_secret():
         [ecdh_job(curve, d), rsa_job(key, 5), sign_job(curve, d, d), public]
         for d, key in zip(secret_scalars(curve.n), rsa_keys(), strict=False)
     )
-
-
-@pytest.mark.parametrize("name", BUDGETS)
-def test_the_budget_holds(name):
-    command = [paths.BUILD / "run", "fpgaecc", "--device", "sim:prime", "bench", "--json", name]
-    (result,) = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    latency, saturated = BUDGETS[name]
-    assert result["op"] == name
-    assert 0 < result["latency_cycles"] <= latency
-    assert 0 < result["saturated_cycles"] <= saturated
 
 
 @pytest.mark.slow

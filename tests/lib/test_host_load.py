@@ -6,8 +6,9 @@ import random
 
 import pytest
 
+from figures.references import ACCESS_TARGETS
 from lib.rig import SimBus, open_sim
-from lib.tool import MOST_ACCESSES, check_accesses, on
+from lib.tool import check_accesses, on
 from regmap.layout import Reg
 from support.binding import encode
 from support.reference import named_curve, rsa_key
@@ -33,12 +34,12 @@ def test_accesses_on_a_callers_bus_are_few_and_the_device_counts_each(name, job)
         bus.writes.clear()
         job(device)
         accesses = len(bus.reads) + len(bus.writes)
-        assert accesses <= MOST_ACCESSES[name]
+        assert accesses <= ACCESS_TARGETS[name]
         assert bus.peek(Reg.ACCESSES) - before == accesses + 1
 
 
 def test_accesses_on_the_simulator_are_few():
-    check_accesses(json.loads(on("prime", "bench", "--json", "--jobs=1", *MOST_ACCESSES)))
+    check_accesses(json.loads(on("prime", "bench", "--json", "--jobs=1", *ACCESS_TARGETS)))
 
 
 def test_small_jobs_share_interrupts():

@@ -4,10 +4,10 @@
 import os
 import subprocess
 
+from figures.references import ACCESS_TARGETS
 from support import paths
 
 TOOL = paths.BUILD / "bin" / "fpgaecc"
-MOST_ACCESSES = {"ecdhp256": 48, "rsa2048-sign": 400}
 
 
 def fpgaecc(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **environment):
@@ -29,9 +29,9 @@ def on(config, *arguments, **options):
 
 
 def check_accesses(results):
-    """`results` is what bench gave for the operations of MOST_ACCESSES."""
-    assert [result["op"] for result in results] == list(MOST_ACCESSES)
+    """`results` is what bench gave for the operations of ACCESS_TARGETS."""
+    assert [result["op"] for result in results] == list(ACCESS_TARGETS)
     for result in results:
         # A host's deadline timer may fire during one of the two runs, and read a register or two.
         accesses = min(result[run]["accesses"] for run in ("alone", "saturated"))
-        assert 32 < accesses <= MOST_ACCESSES[result["op"]], result
+        assert 32 < accesses <= ACCESS_TARGETS[result["op"]], result

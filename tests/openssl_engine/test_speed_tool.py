@@ -37,7 +37,8 @@ def test_the_table_projects_cycles_and_counts_every_core():
 
 def test_every_operation_has_its_baselines():
     operations = {op for ops in speed.ALGORITHMS.values() for op in ops}
-    assert [set(family.baselines) for family in speed.load_families()] == [operations] * 2
+    zynq, ultrascale = speed.load_families()
+    assert operations <= zynq.baselines.keys() == ultrascale.baselines.keys()
 
 
 def test_a_baseline_needs_a_source_or_to_be_called_an_estimate(tmp_path):

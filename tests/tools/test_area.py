@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from area_report import AreaError, Report, summarise
+from figures.references import AREA_BUDGETS
 from support.paths import BUILD, ROOT
 
 ARRIVAL = "Latest arrival time in 'top' is 3210:\n"
@@ -111,7 +112,7 @@ def test_prime_is_within_its_budgets():
     result = area(BUILD, "prime")
     assert result.returncode == 0, result.stderr
     report = json.loads((BUILD / "area/prime.json").read_text())
-    budgets = {"dsp": 160, "lut": 25_000, "bram36": 48, "cell_delay_ns": 4.0}
+    budgets = AREA_BUDGETS["prime"]
     assert {key: report[key] for key in budgets if not 0 < report[key] <= budgets[key]} == {}
     # Fewer would mean that synthesis has thrown part of the multiplier away.
     assert report["dsp"] == 120

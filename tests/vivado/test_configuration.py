@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The scripts read configurations as the other tools do, and each board's fills its budget."""
 
+import math
 import re
 import subprocess
 from dataclasses import replace
@@ -8,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 import configs
+from figures import store
 from support.paths import ROOT
 from vivado.flow import BOARDS, succeed
 
@@ -35,7 +37,12 @@ PARTS = {
 BUDGET = 0.8
 
 # The same by Yosys. A prime engine is all of `prime` except the block RAM of its slots.
-PRIME_ENGINE = (15_231, 120, 37)
+PRIME = store.load().area["prime"]
+PRIME_ENGINE = (
+    PRIME["lut"],
+    PRIME["dsp"],
+    math.ceil(PRIME["bram36"] - configs.load("prime").slots),
+)
 BINARY_ENGINE = (15_300, 0, 0)
 SLOT = (0, 0, 1)
 

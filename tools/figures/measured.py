@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: MIT
+"""The tables of what was measured on the device itself."""
+
+from . import plan, references
+from .cells import against, bold, code, number, percent, table, times
+from .plan import Run
+from .store import Row, Store
+
+ACTIVITIES = ("multiplier", "adder", "inverter", "transfer", "waiting")
+_AREA = {"lut": "LUTs", "ff": "Flip-flops", "dsp": "DSP48", "bram36": "BRAM36"}
+
+
+def cycles(store: Store) -> str:
+    rows = [
+        [
+            code(row["op"]),
+            *against(row["latency_cycles"], references.LATENCY_TARGETS.get(row["op"])),
+            *against(row["saturated_cycles"], references.SATURATED_TARGETS.get(row["op"])),
+            str(run.jobs),
+        ]
+        for run, row in store.rows(plan.PRIME, plan.PRIME_LONG)
+    ]
+    return table(["Operation", "Latency", "Target", "Saturated", "Target", "Jobs"], rows)
+
+
+def profile(store: Store) -> str:
+    rows = [
+        [
+            code(row["op"]),
+            *(
+                " / ".join(percent(row[run][activity]) for run in ("alone", "saturated"))
+                for activity in ACTIVITIES
+            ),
+        ]
+        for _, row in store.rows(plan.PRIME, plan.PRIME_LONG)
+    ]
+    return table(["Operation", *map(str.capitalize, ACTIVITIES)], rows)
+
+
+def speed_up(one: Row, four: Row) -> float:
+    return float(one["saturated_cycles"] / four["saturated_cycles"])
+
+
+def scaling(store: Store) -> str:
+    rows = []
+    for run, four in store.rows(plan.QUAD):
+        if one := store.row(plan.PRIME, four["op"]):
+            ratio = speed_up(one, four)
+            shown = bold(f"{ratio:.2f}", ratio < references.SCALING_TARGET)
+            rows.append([*_job(run, four), shown, str(references.SCALING_TARGET)])
+    return table([*_JOB_HEADINGS, "Times one engine", "Target"], rows) + _missing(store, plan.QUAD)
+
+
+def configurations(store: Store) -> str:
+    runs = (plan.PYNQ_Z2, *plan.ULTRASCALE_BOARDS, *plan.OTHERS)
+    rows = [[code(run.config), *_job(run, row)] for run, row in store.rows(*runs)]
+    return table(["Configuration", *_JOB_HEADINGS], rows, labels=2) + _missing(store, *runs)
+
+
+_JOB_HEADINGS = ("Operation", "Latency", "Saturated", "Jobs", "Prime multiplier")
+
+
+def _job(run: Run, row: Row) -> list[str]:
+    counts = map(number, (row["latency_cycles"], row["saturated_cycles"], run.jobs))
+    return [code(row["op"]), *counts, percent(row["saturated"].get("multiplier"))]
+
+
+def _missing(store: Store, *runs: Run) -> str:
+    names = [code(run.config) for run in runs if run.name not in store.runs]
+    return f"\n\nNot measured: {', '.join(names)}." if names else ""
+
+
+def masking(store: Store) -> str:
+    rows = []
+    for run, row in store.rows(*plan.MASKED):
+        plain = store.row(plan.PRIME if run.config == "prime" else plan.PYNQ_Z2, row["op"])
+        if plain:
+            cells = [code(run.config), code(row["op"])]
+            for key in ("latency_cycles", "saturated_cycles"):
+                cells += [number(row[key]), times(row[key] / plain[key])]
+            rows.append([*cells, number(row["alone"]["accesses"])])
+    headings = ["Latency", "Over unmasked", "Saturated", "Over unmasked", "Accesses"]
+    return table(["Configuration", "Operation", *headings], rows, labels=2)
+
+
+def area(store: Store) -> str:
+    def cells(figures: Row, budget: Row) -> list[str]:
+        counts = [against(figures[k], budget.get(k))[0] if k in figures else "" for k in _AREA]
+        delay = figures["cell_delay_ns"]
+        return [*counts, bold(f"{delay:.2f} ns", delay > budget.get("cell_delay_ns", delay))]
+
+    rows = []
+    for name in sorted(store.area, key=lambda name: (name not in references.AREA_BUDGETS, name)):
+        figures, budget = store.area[name], references.AREA_BUDGETS.get(name, {})
+        mark = "" if figures["current"] else " \N{DAGGER}"
+        rows.append([code(name) + mark, *cells(figures, budget), figures["yosys"].split()[1]])
+        if budget:
+            rows.append(["its budget", *cells(budget, {}), ""])
+    text = table(["Configuration", *_AREA.values(), "Longest path", "Yosys"], rows)
+    if not all(figures["current"] for figures in store.area.values()):
+        text += "\n\n\N{DAGGER} The RTL has changed since this was synthesised."
+    return text
+
+
+def ecp5(store: Store) -> str:
+    if not (report := store.ecp5):
+        return "Not measured."
+    delays = (f"{report[key]:.2f} ns" for key in ("cell_delay_ns", "routing_delay_ns"))
+    row = [
+        f"{report['part']}, speed grade {report['speed_grade']}",
+        f"{code(report['piece'])}, {report['bits']} bits",
+        f"{report['mhz']} MHz",
+        *delays,
+        str(report["seed"]),
+    ]
+    return table(["Part", "Piece", "Routed clock", "In cells", "In wires", "Seed"], [row], labels=2)

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: MIT
+"""The targets, budgets and other designs' figures of references.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Accelerator:
+    """Another design's published figure, and the operation of ours that answers to it."""
+
+    design: str
+    what: str
+    op: str
+    measure: str
+    figure: float
+    source: str
+    masked: bool = False
+
+
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+ASSUMED_CELL_DELAY_NS: float = _DATA["assumed_cell_delay_ns"]
+ACCESS_NS: float = _DATA["access_ns"]
+SCALING_TARGET: float = _DATA["scaling_target"]
+LATENCY_TARGETS: dict[str, int] = _DATA["latency_targets"]
+SATURATED_TARGETS: dict[str, int] = _DATA["saturated_targets"]
+ACCESS_TARGETS: dict[str, int] = _DATA["access_targets"]
+AREA_BUDGETS: dict[str, dict[str, float]] = _DATA["area_budgets"]
+ACCELERATORS = [Accelerator(**entry) for entry in _DATA["accelerators"]]
