@@ -3,7 +3,6 @@
 #include "bench_output.h"
 #include "cli.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -279,7 +278,10 @@ enum exit_code command_bench(fpgaecc_device *device, const struct bench_options 
 	}
 
 	const size_t jobs = options->jobs != 0 ? options->jobs : (size_t)JOBS_PER_SLOT * info.slots;
-	assert(jobs > 0); /* A device without slots does not open. */
+	if (jobs == 0) {
+		report_error("the device has no slots");
+		return EXIT_CODE_FAILED;
+	}
 	const struct bench bench = {
 		.device = device,
 		.parties = calloc(info.slots, sizeof(struct party)),
