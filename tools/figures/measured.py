@@ -111,6 +111,8 @@ def ecp5(store: Store) -> str:
         f"{code(report['piece'])}, {report['bits']} bits",
         f"{report['mhz']} MHz",
         *delays,
+        times(1 + report["routing_delay_ns"] / report["cell_delay_ns"]),
         str(report["seed"]),
     ]
-    return table(["Part", "Piece", "Routed clock", "In cells", "In wires", "Seed"], [row], labels=2)
+    headings = ["Routed clock", "In cells", "In wires", "Routed / cells", "Seed"]
+    return table(["Part", "Piece", *headings], [row], labels=2)
