@@ -19,8 +19,7 @@
 //
 // Nothing waits: the caller has at most `capacity` multiplications and one modulus unanswered, and
 // takes every response. A multiplication counts as answered from the cycle after its last response.
-// While a multiplier erases it may report less capacity, but still serves the requests that were on
-// their way.
+// After reset the capacity may be zero for a while.
 package fpgaecc_montgomery_pkg;
 
   localparam int WordBits = 272;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Sums the products of each pass, column by column, and saves what a LowPass leaves for its HighPass.
+// Sums the products of each pass, column by column, and keeps what a LowPass leaves over.
 //
 // A HighPass skips the columns of q * M below n - 1, yet its carry is exact. The low n words of
 // a * b + q * M are zero, so that carry is a whole number, and it is enough to know it within a
@@ -10,18 +10,18 @@ module fpgaecc_column_accumulator
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 (
-    input  logic             clk_i,
+    input  logic          clk_i,
     /* verilator lint_off UNUSEDSIGNAL */
-    input  step_t            before_i,           // a step a cycle before its product
-    input  step_t            step_i,             // with it
-    input  step_t            after_i,            // a cycle after, with its sums at low_o and high_o
+    input  step_t         before_i,            // a step a cycle before its product
+    input  step_t         step_i,              // with it
+    input  step_t         after_i,             // a cycle after, with its sums at low_o and high_o
     /* verilator lint_on UNUSEDSIGNAL */
-    input  fraction_t        below_i,            // with before_i: one product of column n - 2
-    input  logic signed [SumLimbBits-1:0] product_i[2*Limbs],
-    input  logic             scrub_i,            // zero this lane, unless a LowPass is being saved
-    input  lane_t            scrub_lane_i,
-    output sum_limb_t        low_o [Limbs],      // the open column
-    output sum_limb_t        high_o[Limbs]       // the one above it
+    input  fraction_t     below_i,             // with before_i: one product of column n - 2
+    input  product_limb_t product_i[2*Limbs],
+    input  logic          scrub_i,             // zero this lane, unless a LowPass is being saved
+    input  lane_t         scrub_lane_i,
+    output sum_limb_t     low_o    [Limbs],    // the open column
+    output sum_limb_t     high_o   [Limbs]     // the one above it
 );
 
   localparam int EstimateBits = OverflowBits + FractionBits;

@@ -12,7 +12,7 @@
 //
 // The Montgomery multiplier saves two of the Stages. Prompt, for 272 bits in six stages, drops the
 // register after the differences, and gives x one more bit. SumBits drops the last register, and
-// makes the limbs that wide, so that the caller's addition can merge with the last one here.
+// makes the limbs that wide, for a caller that adds to them in the same cycle.
 module fpgaecc_karatsuba
   import fpgaecc_tiling_pkg::*;
 #(
@@ -208,13 +208,10 @@ module fpgaecc_karatsuba
       end
     end
 
-    // Yosys would narrow a signed sum, and then not merge it with the caller's.
-    logic [OutBits-1:0] middle, low, high, sum;
+    logic signed [OutBits-1:0] sum;
 
-    assign middle = OutBits'(crossed[k]);
-    assign low = HasLow ? OutBits'(folded[HasLow ? k : 0]) : '0;
-    assign high = HasHigh ? OutBits'(folded[HasHigh ? k-2*PartLimbs : 0]) : '0;
-    assign sum = middle + low + high;
+    assign sum = OutBits'(crossed[k]) + (HasLow ? OutBits'(folded[HasLow ? k : 0]) : '0)
+        + (HasHigh ? OutBits'(folded[HasHigh ? k-2*PartLimbs : 0]) : '0);
 
     if (SumBits == 0) begin : gen_held
       always_ff @(posedge clk_i) if (valid_q[LastStage]) product_o[k] <= sum;

@@ -217,6 +217,7 @@ module fpgaecc_karatsuba_montgomery
   logic stores, feeds_back;
 
   assign reads_feedback = step.valid && (sources.x == FromFeedback || sources.y == FromFeedback);
+  // A copy takes the place of a request's word in a_q.
   assign copies = copy && !reads_feedback && !request_i.valid;
   assign stores = storing_q.valid || scrub;
   assign store_address = stores_modulus ? {1'b1, storing_q.modulus, storing_q.index}
@@ -224,7 +225,8 @@ module fpgaecc_karatsuba_montgomery
       : storing_copy_q ? {1'b1, inverter_pass.modulus, copy_indices_q[1]}
       : {1'b0, scrub_address.owner, scrub_address.index};
   assign feeds_back = resolved.valid && resolved.closes_column && resolved.pass.phase != HighPass;
-  assign sums_free = !feeds_back && !(resolved.valid && resolved.pass.phase == HighPass && !resolved.rounds);
+  assign sums_free = !feeds_back
+      && !(resolved.valid && resolved.pass.phase == HighPass && !resolved.rounds);
 
   always_ff @(posedge clk_i) begin
     a_q <= copying_q ? feedback_word : arriving_q.valid && !arriving_q.set_modulus ? a_i : '0;
@@ -263,8 +265,8 @@ module fpgaecc_karatsuba_montgomery
   ) u_feedback (
       .clk_i,
       .write_i(feeds_back || scrub && sums_free),
-      .write_address_i(feeds_back ? {resolved.pass.phase == QuotientPass, resolved.pass.lane, resolved.index}
-          : scrub_address),
+      .write_address_i(!feeds_back ? scrub_address
+          : {resolved.pass.phase == QuotientPass, resolved.pass.lane, resolved.index}),
       .write_data_i(low_word),
       .read_i(1'b1),
       .read_address_i(reads_feedback ? feedback_address : {1'b1, InverterLane, copy_index}),
@@ -276,7 +278,7 @@ module fpgaecc_karatsuba_montgomery
   logic [WordBits-int'(Deep):0] x_q;  // room for a doubled word
   word_t y_q;
   fraction_t previous_x_q, below_q[MultiplyStage+1:AddStage-1];
-  logic signed [SumLimbBits-1:0] product[2*Limbs];
+  product_limb_t product[2*Limbs];
   sum_limb_t low[Limbs], high[Limbs];
 
   function automatic word_t factor(source_e source, word_t port, word_t stored);
@@ -290,17 +292,20 @@ module fpgaecc_karatsuba_montgomery
 
   assign busy_o = steps_q[MultiplyStage].valid;
 
-  // In column n - 1, each word of M and the word of q before its own make a product of column n - 2.
   always_ff @(posedge clk_i) begin
     if (steps_q[1].valid) begin
-      x_q <= $bits(x_q)'(sources_q.doubles ? {x_word, 1'b0} : {1'b0, factor(sources_q.x, a_i, x_word)});
+      x_q <= $bits(x_q)'(sources_q.doubles ? {x_word, 1'b0}
+          : {1'b0, factor(sources_q.x, a_i, x_word)});
       y_q <= factor(sources_q.y, b_i, y_word);
     end
+    // In column n - 1, a word of M and the step before's word of q make a product of column n - 2.
     previous_x_q <= steps_q[MultiplyStage].rounds && !steps_q[MultiplyStage].closes_column
         ? x_q[WordBits-1-:FractionBits] : '0;
     below_q[MultiplyStage+1] <= fraction_t'(
         (2 * FractionBits)'(previous_x_q) * y_q[WordBits-1-:FractionBits] >> FractionBits);
-    for (int stage = MultiplyStage + 2; stage < AddStage; stage++) below_q[stage] <= below_q[stage-1];
+    for (int stage = MultiplyStage + 2; stage < AddStage; stage++) begin
+      below_q[stage] <= below_q[stage-1];
+    end
   end
 
   fpgaecc_karatsuba #(

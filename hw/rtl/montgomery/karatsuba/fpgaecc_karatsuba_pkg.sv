@@ -14,6 +14,7 @@ package fpgaecc_karatsuba_pkg;
   localparam int SumLimbBits = LimbBits + OverflowBits;
   localparam int Bias = 128;
   typedef logic [SumLimbBits-1:0] sum_limb_t;
+  typedef logic signed [SumLimbBits-1:0] product_limb_t;
   typedef logic [OverflowBits-1:0] overflow_t;
   localparam sum_limb_t LowestBias = sum_limb_t'(Bias) << LimbBits;
   localparam sum_limb_t LimbBias = LowestBias - sum_limb_t'(Bias);
@@ -62,10 +63,10 @@ package fpgaecc_karatsuba_pkg;
     logic        last;
     logic        opens_column;
     logic        closes_column;
-    logic        rounds;  // in column n - 1 of a HighPass, of which only the carry matters
-    logic        wakes;   // once this step's word is stored, the next pass will find each of its own
-    logic        answers; // one of the last n steps of a HighPass, which each send out a word
-    word_index_t index;   // of the column's word in T, q or the answer
+    logic        rounds;   // in column n - 1 of a HighPass, of which only the carry matters
+    logic        wakes;    // the next pass may start once this step is past WordStage
+    logic        answers;  // one of the last n steps of a HighPass, which each send out a word
+    word_index_t index;    // of the column's word in T, q or the answer
   } step_t;
 
   typedef struct packed {

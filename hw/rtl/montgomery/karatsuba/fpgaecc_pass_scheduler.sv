@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// Chooses the next pass. One that can take its word straight from the resolver goes first, as it has
-// only this chance. Otherwise new multiplications and those under way take turns, each in order, so
-// none starves. A pass that is queued now can be chosen on the next cycle.
+// Chooses the next pass. One that can take its word straight from the resolver goes first, as it
+// has only this chance. Otherwise new multiplications and those under way take turns, each in order,
+// so none starves. A pass that is queued now can be chosen on the next cycle.
 module fpgaecc_pass_scheduler
   import fpgaecc_karatsuba_pkg::*;
 (

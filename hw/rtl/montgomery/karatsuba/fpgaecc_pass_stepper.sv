@@ -3,8 +3,8 @@
 // Turns a pass into one product a cycle, from the cycle after it is taken, and never interrupts it.
 //
 // A column is a run of products in which one index goes up as the other goes down. T and q take the
-// one that goes up, so their newest word is needed last. Above column n - 1, a HighPass has a run of
-// a * b and then one of q * M in each column.
+// one that goes up, so their newest word is needed last. Above column n - 1, a HighPass has a run
+// of a * b and then one of q * M in each column.
 module fpgaecc_pass_stepper
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;

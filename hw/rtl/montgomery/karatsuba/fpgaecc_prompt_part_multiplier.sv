@@ -60,8 +60,8 @@ module fpgaecc_prompt_part_multiplier
         assign pair = 64'($signed({high_q, low_q}));
       end else begin : gen_unsigned
         always_ff @(posedge clk_i) begin
-          if (enable_i[0]) lower_q <= Width'($unsigned(x_tile)) * Width'($unsigned(y_tile(2 * j)));
-          if (enable_i[0]) upper_q <= Width'($unsigned(x_tile)) * Width'($unsigned(y_tile(2 * j + 1)));
+          if (enable_i[0]) lower_q <= $unsigned(x_tile) * $unsigned(y_tile(2 * j));
+          if (enable_i[0]) upper_q <= $unsigned(x_tile) * $unsigned(y_tile(2 * j + 1));
           if (enable_i[1]) high_q <= upper_q + Width'(lower_q[Width-1:TileYBits]);
         end
         assign pair = 64'({high_q, low_q});
