@@ -339,7 +339,7 @@ KARATSUBAS = ["karatsuba", "karatsuba-dfp"]
 
 @pytest.mark.parametrize("name", KARATSUBAS)
 def test_the_carry_out_of_the_skipped_columns_is_exact(devices, name):
-    """It is estimated from the top bits of the words of T, q and M: these make the largest errors."""
+    """It is estimated from the top bits of T, q and M: these words make the largest errors."""
     caller, rng = Caller(devices[name]), random.Random(4)
     patterns = [WORD_MASK, WORD_MASK >> 8, WORD_MASK >> 1, 1 << WORD_BITS - 1, 0]
     for words in (1, 2, 3, MAX_WORDS):

@@ -49,7 +49,8 @@ module fpgaecc_modulus_inverter
   logic [$clog2(WordSteps)-1:0] repeats_q;
   logic ends_step, is_complete;
 
-  assign seed_o = start_i ? word_t'(Seeds[word_i[SeedBits-1:1]]) : '0;
+  // Were the index straight from a register, Yosys would move the table before that register.
+  assign seed_o = start_i ? word_t'(Seeds[word_i[0] ? word_i[SeedBits-1:1] : '0]) : '0;
   assign pass_o = '{
           lane: InverterLane,
           modulus: modulus_q,
