@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 
-// The prime engine's Karatsuba array behind four pins, for tools/ecp5. The operands are shifted in,
-// and every bit of the product reaches the output, so that synthesis can drop nothing. No path of
-// the harness itself has more than one LUT.
+// The Karatsuba array, in its six-stage form, behind four pins, for tools/ecp5. The operands are
+// shifted in, and every bit of the product reaches the output, so that synthesis can drop nothing.
+// No path of the harness itself has more than one LUT.
 module fpgaecc_ecp5_harness #(
     parameter int Bits = 204  // a multiple of 4
 ) (

@@ -43,7 +43,7 @@ PRIME_ENGINE = (
     PRIME["dsp"],
     math.ceil(PRIME["bram36"] - configs.load("prime").slots),
 )
-BINARY_ENGINE = (15_300, 0, 0)
+BINARY_ENGINE = (15_629, 0, 0)
 SLOT = (0, 0, 1)
 
 
