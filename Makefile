@@ -27,7 +27,8 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	ecp5 figures papers bitstream ip overlays wheel deb configure everything setup-build setup-test
+	ecp5 faults figures papers bitstream ip overlays wheel deb configure everything \
+	setup-build setup-test
 .NOTPARALLEL:
 
 ifeq ($(CROSS),)

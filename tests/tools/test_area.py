@@ -114,5 +114,6 @@ def test_prime_is_within_its_budgets():
     report = json.loads((BUILD / "area/prime.json").read_text())
     budgets = AREA_BUDGETS["prime"]
     assert {key: report[key] for key in budgets if not 0 < report[key] <= budgets[key]} == {}
-    # Fewer would mean that synthesis has thrown part of the multiplier away.
-    assert report["dsp"] == 120
+    # Fewer would mean that synthesis has thrown part of the multiplier away: it has 120 in the
+    # array, and one that estimates a carry.
+    assert report["dsp"] == 121
