@@ -84,7 +84,9 @@ def one_of_each_kind(candidates: Iterable[configs.Config]) -> list[configs.Confi
 def verilator(build: Path) -> Iterator[Command]:
     every = [configs.load(name) for name in configs.names()]
     for config in every if os.environ.get("FPGAECC_FULL") == "1" else one_of_each_kind(every):
-        yield ["verilator", "--lint-only", "-Wall", *configs.verilator_arguments(config)]
+        # Once a module is inlined, its functions' arguments seem to hide its parent's signals.
+        options = ["--lint-only", "-Wall", "-fno-inline"]
+        yield ["verilator", *options, *configs.verilator_arguments(config)]
 
 
 def clang_format(build: Path) -> Iterator[Command]:
