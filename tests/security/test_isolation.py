@@ -131,11 +131,12 @@ def test_a_job_ends_in_time_whatever_its_operands(device):
         jobs.power(5, key.d, key.n, 40, public=True),
         *(jobs.rsa(key, 5, crt) for crt in (True, False)),
     ]
-    codes = set()
+    codes, reset_cycles = set(), 1500
     for job in (*(case.job for case in modular), *on(curve), *map(on_binary_curve, on(binary))):
         device.start(0, job)
-        # A public exponent may double the work, and a curve's special cases add a little.
-        limit = 2 * device.wait(0).cycles
+        # A public exponent may double the work, and a curve's special cases add a little. After
+        # an error the watchdog resets the engine, which then wipes every context.
+        limit = 2 * device.wait(0).cycles + reset_cycles
         device.control(0, FREE)
         for _ in range(100 if paths.full_run() else 15):
             sizes, operands = [*job.sizes, 0, 0, 0][:4], dict(job.operands)
