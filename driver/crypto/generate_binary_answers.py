@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Prints binary_answers.c, always with the same text.
 
-    PYTHONPATH=tests python3 driver/crypto/generate_binary_answers.py
+    PYTHONPATH=hw python3 driver/crypto/generate_binary_answers.py
 
 The numbers come from the tests' reference: Python's integers and OpenSSL's curve parameters.
 """
@@ -9,7 +9,7 @@ The numbers come from the tests' reference: Python's integers and OpenSSL's curv
 import hashlib
 import random
 
-from support.reference import named_curve
+from model.reference import named_curve
 
 CURVES = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
 DIGEST = hashlib.sha512(b"fpgaecc").digest()

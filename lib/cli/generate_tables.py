@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Prints known_answers.c or bench_keys.c. The same name always gives the same text.
 
-    PYTHONPATH=tests python3 lib/cli/generate_tables.py known_answers > lib/cli/known_answers.c
+    PYTHONPATH=hw python3 lib/cli/generate_tables.py known_answers > lib/cli/known_answers.c
 
 The numbers come from the tests' reference: Python's integers and OpenSSL's curve parameters.
 """
@@ -14,8 +14,8 @@ import random
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from support import reference
-from support.reference import BinaryCurve, Curve, Point, named_curve, random_prime, rsa_key
+from model import reference
+from model.reference import BinaryCurve, Curve, Point, named_curve, random_prime, rsa_key
 
 HEAD = """\
 /* SPDX-License-Identifier: MIT */

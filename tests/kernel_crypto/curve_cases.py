@@ -7,8 +7,8 @@ import struct
 from errno import EBADMSG, EINVAL, EKEYREJECTED
 
 from kernel_crypto.steps import DEVICE, FILL, IN_PLACE, SOFTWARE, Steps
+from model.reference import X25519_P, BinaryCurve, named_curve, x25519
 from openssl_engine.der import integer, padded, sequence, tagged
-from support.reference import X25519_P, BinaryCurve, named_curve, x25519
 
 SECRET_TYPE_ECDH = 2
 RAW_SIGNATURE_HALF = 72

@@ -11,8 +11,8 @@ import random
 from kernel_crypto import curve_cases, power_cases
 from kernel_crypto.curve_cases import coordinates, is_binary
 from kernel_crypto.steps import DEVICE, SOFTWARE, Steps
+from model.reference import named_curve, rsa_key
 from openssl_engine.der import padded, rsa_private_key
-from support.reference import named_curve, rsa_key
 
 
 def expected(error, binary=False, **output):

@@ -6,10 +6,10 @@ from errno import ENODEV
 from kernel_crypto import curve_cases, live
 from kernel_crypto.curve_cases import coordinates
 from kernel_crypto.steps import Steps
+from model.reference import named_curve, x25519
 from openssl_engine.der import padded
 from regmap.layout import Opcode
 from support import recording
-from support.reference import named_curve, x25519
 
 PARAMETER = "/sys/module/fpgaecc/parameters/masked"
 WARNING = "goes to software, which does not mask"

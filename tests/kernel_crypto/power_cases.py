@@ -8,8 +8,8 @@ import struct
 from errno import EINVAL, EOVERFLOW
 
 from kernel_crypto.steps import DEVICE, FILL, IN_PLACE, SOFTWARE, Steps
+from model.reference import rsa_key
 from openssl_engine.der import padded, rsa_private_key, sequence
-from support.reference import rsa_key
 
 SECRET_TYPE_DH = 1
 

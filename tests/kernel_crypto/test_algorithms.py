@@ -21,10 +21,10 @@ from kernel_crypto.guest import (
     our_algorithms,
 )
 from kernel_crypto.steps import Steps
+from model.reference import x25519
 from openssl_engine import simulators
 from support import recording
 from support.paths import full_run
-from support.reference import x25519
 
 BINARY_CURVES = ("K-163", "B-163")
 THOROUGH_CURVES = ("P-192", "K-163")

@@ -8,10 +8,10 @@ import pytest
 from kernel_crypto import curve_cases
 from kernel_crypto.curve_cases import coordinates, ecdh_secret
 from kernel_crypto.guest import GENERIC_PRIORITY, KERNEL, Guest, names, our_algorithms
+from model.reference import named_curve
 from openssl_engine.der import padded
 from support import nist
 from support.paths import full_run
-from support.reference import named_curve
 
 JOBS_PER_CURVE = 5
 

@@ -17,7 +17,7 @@ GENERIC_OPTIONS = [f"CONFIG_CRYPTO_{name}" for name in ("RSA", "DH", "ECDH", "EC
 
 def test_binary_answers_are_current():
     generator = CRYPTO / "generate_binary_answers.py"
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "hw")}
     text = subprocess.check_output([sys.executable, generator], env=environment, text=True)
     assert text == (CRYPTO / "binary_answers.c").read_text(), f"run {generator}"
 

@@ -7,9 +7,9 @@ import random
 import subprocess
 from dataclasses import dataclass
 
+from model.reference import rsa_key
 from openssl_engine.der import padded, rsa_private_key
 from support.paths import full_run
-from support.reference import rsa_key
 
 MESSAGE = b"attack at dawn"
 DIGEST = hashlib.sha256(MESSAGE).digest()

@@ -19,9 +19,10 @@ from lib.rig import (
     refused,
     run_program,
 )
+from model import reference
 from regmap import layout
 from regmap.layout import EngineReg, Flag, Opcode
-from support import binding, reference
+from support import binding
 from support.binding import check, library
 
 CURVE = reference.small_curve(1009, 2, 3)

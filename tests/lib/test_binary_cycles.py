@@ -6,9 +6,9 @@ import random
 import pytest
 
 from lib.rig import SimBus, engine_register, open_sim, slow, submit_long_job
+from model.reference import named_curve
 from regmap.layout import EngineReg
 from support.binding import encode
-from support.reference import named_curve
 
 # The papers' cycles for one scalar multiplication.
 PAPER_CYCLES = {"pynq-z2": 1119, "hpecc-163": 1119, "hpecc-571": 3783, "llecc-163": 450}

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from lib.tool import fpgaecc, on, succeeds
+from model.reference import named_curve
 from support import paths
 from support.binding import Device, library
-from support.reference import named_curve
 
 SOURCES = paths.ROOT / "lib" / "cli"
 QUICK = "rsa1024-verify"
@@ -301,6 +301,6 @@ def test_bench_runs_its_default_set():
 )
 def test_the_generated_tables_are_current(name):
     command = [sys.executable, SOURCES / "generate_tables.py", name]
-    environment = os.environ | {"PYTHONPATH": str(paths.ROOT / "tests")}
+    environment = os.environ | {"PYTHONPATH": str(paths.ROOT / "hw")}
     generated = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE)
     assert generated.stdout == (SOURCES / f"{name}.c").read_bytes()

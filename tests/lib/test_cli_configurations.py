@@ -9,7 +9,7 @@ import pytest
 import configs
 from lib.rig import open_sim, slow
 from lib.tool import on, succeeds
-from support.reference import named_curve
+from model.reference import named_curve
 
 QUICK = "rsa1024-verify"
 

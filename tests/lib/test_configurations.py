@@ -7,9 +7,10 @@ import pytest
 
 import configs
 from lib.rig import open_sim, refused, slow
+from model import reference
+from model.reference import gf2m_mul, named_curve
 from regmap.layout import Opcode
-from support import binding, reference
-from support.reference import gf2m_mul, named_curve
+from support import binding
 
 PRIME = ["cios", "csa", slow("prime-dfp")]
 BINARY = [name for name in configs.names() if name.startswith(("hpecc", "llecc", "lfsr"))]

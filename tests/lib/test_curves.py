@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lib.rig import slow
-from support.binding import Device, curve_names
-from support.reference import (
+from model.reference import (
     Curve,
     named_curve,
     openssl_prime_curves,
     supersingular_curve,
 )
+from support.binding import Device, curve_names
 
 P256 = named_curve("P-256")
 COFACTOR_4 = named_curve("secp112r2")

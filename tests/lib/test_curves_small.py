@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
+from model.reference import small_curve
 from support.binding import Device
-from support.reference import small_curve
 
 CURVES = {
     "prime order above p": small_curve(5, 2, 1),

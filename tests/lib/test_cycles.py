@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from model.reference import RsaKey, named_curve, rsa_key
 from support.binding import Device, encode
-from support.reference import RsaKey, named_curve, rsa_key
 
 
 def cycles_of(*starts):

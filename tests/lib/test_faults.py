@@ -16,9 +16,9 @@ from lib.rig import (
     with_code,
     with_command,
 )
+from model import reference
 from regmap import layout
 from regmap.layout import EngineReg, Reg, Status
-from support import reference
 
 CURVE = reference.small_curve(1009, 2, 3)
 MODULUS = 2**61 - 1

@@ -15,9 +15,9 @@ from lib.rig import (
     slow,
     with_command,
 )
+from model import reference
 from regmap import layout
 from regmap.layout import Block, EngineReg, SlotReg
-from support import reference
 
 P256 = reference.named_curve("P-256")
 CURVE_OPERANDS = range(operand_offset(Block.CURVE_P), operand_offset(Block.POINT_X))

@@ -9,9 +9,9 @@ import pytest
 from figures.references import ACCESS_TARGETS
 from lib.rig import SimBus, open_sim
 from lib.tool import check_accesses, on
+from model.reference import named_curve, rsa_key
 from regmap.layout import Reg
 from support.binding import encode
-from support.reference import named_curve, rsa_key
 
 P256 = named_curve("P-256")
 PROFILE = [f"{unit}_cycles" for unit in ("multiplier", "adder", "inverter", "transfer", "waiting")]

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from model.reference import named_curve
 from support import paths
-from support.reference import named_curve
 
 PREFIX = Path("/opt/fpgaecc")
 EXAMPLE = paths.ROOT / "lib" / "examples" / "sign.c"

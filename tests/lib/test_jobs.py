@@ -21,8 +21,9 @@ from lib.rig import (
     state,
     submit_long_job,
 )
+from model import reference
 from regmap.layout import Block, SlotReg, SlotState
-from support import binding, reference
+from support import binding
 from support.binding import Device, library
 
 MODULUS = 2**61 - 1

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from lib.rig import refused
+from model.reference import named_curve, rsa_key, x25519
 from support.binding import MASKED, Device, _Operations
-from support.reference import named_curve, rsa_key, x25519
 
 CURVE = named_curve("P-192")
 RNG = random.Random(8)

@@ -5,7 +5,8 @@ import dataclasses
 
 import pytest
 
-from support import binding, reference
+from model import reference
+from support import binding
 from support.binding import library
 
 ALIASES = {

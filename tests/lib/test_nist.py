@@ -9,8 +9,8 @@ import itertools
 import pytest
 
 from lib.rig import open_sim
+from model.reference import named_curve
 from support import nist, paths
-from support.reference import named_curve
 
 pytestmark = pytest.mark.skipif(
     nist.folder() is None, reason="FPGAECC_VECTORS does not name a folder of NIST's CAVP files"

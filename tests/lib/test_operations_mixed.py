@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
+from model.reference import named_curve, rsa_key
 from support.binding import Device
-from support.reference import named_curve, rsa_key
 
 
 def modular_jobs(submit, rng):

@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from model.reference import RsaKey, rsa_key
 from support.binding import Device
-from support.reference import RsaKey, rsa_key
 
 
 @pytest.fixture(scope="module")

@@ -15,9 +15,10 @@ from lib.rig import (
     with_code,
     with_command,
 )
+from model import reference
 from regmap import layout
 from regmap.layout import Block, Status
-from support import binding, reference
+from support import binding
 
 NAME = "brainpoolP256r1"  # Its order is two thirds of 2^256, so a bias would be at its worst.
 CURVE = reference.named_curve(NAME)

@@ -8,10 +8,10 @@ import pytest
 
 from lib.rig import SimBus, engine_register, refused
 from lib.software import SoftwareKey
+from model.reference import X25519_P as P
+from model.reference import sqrt_mod, x25519
 from regmap.layout import EngineReg, Opcode
 from support.binding import Device, check, library
-from support.reference import X25519_P as P
-from support.reference import sqrt_mod, x25519
 
 A = 486662
 

@@ -3,7 +3,7 @@
 
 import subprocess
 
-from support.reference import Curve, Point, RsaKey
+from model.reference import Curve, Point, RsaKey
 
 EC_PUBLIC_KEY = bytes.fromhex("06072a8648ce3d0201")
 PRIME_FIELD = bytes.fromhex("06072a8648ce3d0101")

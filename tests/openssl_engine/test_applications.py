@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from model.reference import named_curve, rsa_key
 from openssl_engine import der
 from support.paths import sim_library
-from support.reference import named_curve, rsa_key
 
 EC_KEY = ("-newkey", "ec", "-pkeyopt", "group:P-256")
 RSA_KEY = ("-newkey", "rsa:2048")

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from model.reference import named_curve, openssl_binary_curves
 from openssl_engine import der
 from support.paths import sim_library
-from support.reference import named_curve, openssl_binary_curves
 
 OVER_THE_FIELD = ["sect163k1", "sect163r1", "sect163r2"]
 

@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from model.reference import random_prime
 from openssl_engine import der
-from support.reference import random_prime
 
 P = random_prime(random.Random(1), 515)
 

@@ -6,8 +6,8 @@ import itertools
 
 import pytest
 
+from model.reference import named_curve, openssl_prime_curves, small_curve
 from openssl_engine import der
-from support.reference import named_curve, openssl_prime_curves, small_curve
 
 # OpenSSL gives keys on the SM2 curve a type and algorithms of their own.
 CURVES = [name for name in openssl_prime_curves() if name != "SM2"]

@@ -6,10 +6,10 @@ import itertools
 
 import pytest
 
+from model.reference import Curve, is_prime, named_curve, random_prime, rsa_key
 from openssl_engine import der, simulators
 from openssl_engine.simulators import ALL_ONES
 from regmap import layout
-from support.reference import Curve, is_prime, named_curve, random_prime, rsa_key
 
 STRICT = "FPGAECC_STRICT forbids falling back to software"
 ABSENT = {"FPGAECC_DEVICE": "sim:absent"}

@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from model.reference import rsa_key
 from openssl_engine import der
-from support.reference import rsa_key
 
 # A process's first private operation on a key also has the device raise a blinding factor to e.
 PRIVATE_JOBS = 2

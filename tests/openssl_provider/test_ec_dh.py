@@ -6,9 +6,9 @@ import itertools
 
 import pytest
 
+from model.reference import named_curve, x25519
 from openssl_engine import der
 from support.paths import sim_library
-from support.reference import named_curve, x25519
 
 X25519_ALGORITHM = der.sequence(bytes.fromhex("06032b656e"))
 X25519_PRIME = 2**255 - 19

@@ -7,8 +7,8 @@ import random
 
 import pytest
 
+from model.reference import RsaKey, random_prime, rsa_key
 from openssl_engine import der
-from support.reference import RsaKey, random_prime, rsa_key
 
 # An odd length, at which PSS's block is a byte shorter than the modulus.
 KEY = rsa_key(random.Random(1), 385, 384)

@@ -6,9 +6,9 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
+from model.reference import named_curve, rsa_key
 from openssl_engine import der
 from openssl_engine.harness import Argument, OpenSSL, Outcome
-from support.reference import named_curve, rsa_key
 
 
 @functools.cache

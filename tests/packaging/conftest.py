@@ -11,8 +11,8 @@ import subprocess
 
 import pytest
 
+from model.reference import named_curve
 from support import paths
-from support.reference import named_curve
 
 TIMEOUT = 3600  # Seconds after which a command counts as hung.
 

@@ -3,7 +3,8 @@
 
 import pytest
 
-from support import board, paths, reference
+from model import reference
+from support import board, paths
 
 PROGRAM = """
 import asyncio, pathlib, fpgaecc

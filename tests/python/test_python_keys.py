@@ -8,7 +8,7 @@ import pickle
 import pytest
 
 from fpgaecc import Curve, EcKey, Error, RsaKey
-from support import reference
+from model import reference
 
 
 def test_ecdh_takes_the_peers_key(device):

@@ -7,8 +7,9 @@ import pytest
 
 import fpgaecc
 from fpgaecc import EcKey, Error, RsaKey, Status
+from model import reference
 from regmap import layout
-from support import recording, reference
+from support import recording
 
 CURVE = reference.named_curve("P-192")
 RSA = reference.rsa_key(random.Random(1), 128, 128)

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import configs
 import fpgaecc
 from fpgaecc import Curve, CurveParameters, EcKey, Error, Field, Operation, RsaKey, Status
-from support import paths, reference
+from model import reference
+from support import paths
 
 DIGEST = hashlib.sha256(b"abc").digest()
 CURVES = [("prime", "P-192"), ("pynq-z2", "K-163")]

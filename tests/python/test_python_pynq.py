@@ -11,8 +11,9 @@ import pytest
 
 import fpgaecc
 from fpgaecc import Error, FpgaeccIP, SimulatedBoard, _kernel, pynq_driver
+from model import reference
 from regmap import layout
-from support import paths, reference
+from support import paths
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 

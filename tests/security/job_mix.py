@@ -9,8 +9,9 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 
-from support import binding, reference
-from support.reference import BinaryCurve, Curve, named_curve
+from model import reference
+from model.reference import BinaryCurve, Curve, named_curve
+from support import binding
 
 Kind = enum.IntEnum(
     "Kind",

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from lib.rig import slow
+from model.reference import named_curve
 from regmap.layout import Opcode
 from security import data_registers, secret_jobs
 from security.secret_jobs import BINARY, FULL_SIZE, HELD, MODULUS, PRIME, cases_of
 from security.traces import twins
 from support import jobs
 from support.paths import full_run
-from support.reference import named_curve
 
 # A configuration that has each kind.
 PRIME_KINDS = {"karatsuba": "pynq-z2", "dfp": "prime-dfp", "cios": "cios", "csa": "lfsr-163"}

@@ -6,10 +6,10 @@ import re
 
 import pytest
 
+from model import reference
 from openssl_engine.der import padded
 from regmap.layout import Block
 from security import memcheck
-from support import reference
 from support.paths import ROOT
 
 DRIVER = ROOT / "driver"

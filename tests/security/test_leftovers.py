@@ -11,11 +11,12 @@ from dataclasses import replace
 
 import pytest
 
-from microcode.model import Job
+from model import reference
+from model.prime_engine import Job
 from regmap import layout
 from regmap.layout import Block, Curve, Flag, Opcode, Reg, Status
 from security.workloads import BINARY_CURVE, CONFIG, on_binary_curve
-from support import jobs, paths, reference
+from support import jobs, paths
 from support.probe import ABORT, FREE, RESET_CYCLES, Probe
 
 SLOT = 1

@@ -8,10 +8,10 @@ import random
 
 import pytest
 
+from model import reference
 from openssl_engine.der import padded
 from regmap.layout import Block
 from security import memcheck
-from support import reference
 from support.paths import ROOT
 
 RNG = random.Random(8)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from lib.rig import run_program
+from model.reference import named_curve
 from support.paths import BUILD, ROOT
-from support.reference import named_curve
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,7 @@ import pytest
 from dts.test_doctor import TREE
 from dts.trees import compile_tree
 from lib.rig import slow
+from model import reference
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL, Outcome
 from openssl_engine.installations import Installation
@@ -22,7 +23,6 @@ from openssl_provider import tls
 from openssl_provider.stories import STORIES
 from security import job_mix, soaking
 from security.builds import fixed_layout, sanitised
-from support import reference
 from support.paths import ROOT, sim_library
 
 TESTS = ROOT / "tests"

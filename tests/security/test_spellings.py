@@ -8,12 +8,12 @@ import re
 import pytest
 
 from dts.trees import fpgaecc
+from model.reference import named_curve
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL
 from openssl_engine.installations import SYSTEM
 from support import binding
 from support.paths import BUILD, sim_library
-from support.reference import named_curve
 
 BOM = "\ufeff"
 KEYGEN = ("openssl", "genpkey", "-algorithm", "EC", "-pkeyopt", "group:secp112r1")

@@ -4,9 +4,10 @@
 import random
 from dataclasses import dataclass, replace
 
-from microcode.model import Job
+from model import reference
+from model.prime_engine import Job
 from regmap.layout import Block, Curve, Opcode
-from support import jobs, reference
+from support import jobs
 
 CONFIG = "pynq-z2"
 HELD_CURVE, EXPLICIT_CURVE, BINARY_CURVE = "P-256", "brainpoolP160r1", "B-163"

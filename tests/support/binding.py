@@ -19,8 +19,9 @@ from collections.abc import Callable, Iterable, Iterator
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
+from model.reference import BinaryCurve, Curve, Point, RsaKey
+
 from . import paths
-from .reference import BinaryCurve, Curve, Point, RsaKey
 
 OK = 0
 PENDING = 1

@@ -3,9 +3,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from microcode.model import Job
+from model.prime_engine import Job
+from model.reference import small_curve
 from regmap.layout import Block, Curve, Flag, Opcode, Status
-from support.reference import small_curve
 
 # Curves small enough to run on every point: of prime order, with x = 0 on it; with three points of
 # order 2; with a = 0 and an order longer than the field; with a cofactor of 4; and of prime order,

@@ -12,7 +12,7 @@ from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_voi
 from dataclasses import dataclass
 
 from configs import rtl_sources
-from microcode.model import Job
+from model.prime_engine import Job
 from regmap import layout
 from regmap.layout import Block, Reg, SlotReg, SlotState
 from support import paths

@@ -6,8 +6,8 @@ from functools import partial
 from random import Random
 
 import configs
+from model.reference import gf2m_mul, named_curve
 from regmap.layout import Block, Multiplier, Status
-from support.reference import gf2m_mul, named_curve
 
 from .bench import Device, Module
 from .binary_engine import engine, point_mul, run_job

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from model.reference import Curve, Point
 from regmap.layout import Block, Multiplier, Opcode
-from support.reference import Curve, Point
 
 from .bench import BenchError, Device, Module
 

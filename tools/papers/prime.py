@@ -8,7 +8,7 @@ its cycles.
 from functools import partial
 from random import Random
 
-from support.reference import gf2m_mul
+from model.reference import gf2m_mul
 
 from .bench import Device, Module
 from .point import Cycles, Point, check

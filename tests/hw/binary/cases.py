@@ -4,10 +4,10 @@
 import functools
 from dataclasses import dataclass, field, replace
 
+from model.reference import BinaryCurve, gf2m_mul, is_prime
 from papers import binary_engine
 from papers.binary_engine import Job, curve_job, run_job
 from regmap.layout import Block, Flag, Opcode, Status, Step
-from support.reference import BinaryCurve, gf2m_mul, is_prime
 
 CONTINUE = 0xC0
 

@@ -9,12 +9,12 @@ from unittest import mock
 import pytest
 
 import configs
+from model.reference import named_curve, openssl_binary_curves
 from papers.bench import build
 from papers.binary import configured_engine
 from papers.binary_engine import engine
 from regmap.layout import Multiplier
 from support.paths import BUILD
-from support.reference import named_curve, openssl_binary_curves
 
 PROBE = Path(__file__).with_name("probed_engine.sv")
 

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import pytest
 
+from model.reference import gf2m_mul
 from papers.bench import sources_of
-from support.reference import gf2m_mul
 
 ENGINE, LFSR = "fpgaecc_binary_engine", "fpgaecc_gf2_lfsr_multiplier"
 

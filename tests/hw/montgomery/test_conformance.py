@@ -14,11 +14,11 @@ from hw.montgomery.operands import awkward, cases, z_equals_m
 from lib.rig import open_sim
 from microcode.isa import HEADROOM_BITS, MAX_WORDS, WORD_BITS, length_of, words_for
 from microcode.routines.limits import MULTIPLICATIONS
+from model.reference import gf2m_mul
 from papers.bench import Module, build
 from papers.prime import random_modulus, unreduced
 from regmap.layout import Multiplier
 from support.paths import BUILD
-from support.reference import gf2m_mul
 
 # Kind and size.
 MULTIPLIERS = {

@@ -4,10 +4,10 @@
 from dataclasses import replace
 
 from microcode.isa import STATUS_CONTINUE
-from microcode.model import Job
+from model.prime_engine import Job
+from model.reference import gf2m_mul
 from regmap.layout import Block, Flag, Opcode, Status, Step
 from support.jobs import Case
-from support.reference import gf2m_mul
 
 P25519 = 2**255 - 19
 

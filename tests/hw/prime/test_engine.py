@@ -11,13 +11,13 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
 
 from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
-from microcode import model
 from microcode.isa import CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
 from microcode.routines import build_rom
+from model import prime_engine
+from model.reference import named_curve, rsa_key
 from regmap.layout import Curve, Opcode, Status
 from support import jobs
 from support.hdl import run_cocotb
-from support.reference import named_curve, rsa_key
 
 CONTEXTS = 4
 SLOT_READ_LATENCY = 3
@@ -74,7 +74,7 @@ class Bench:
         command = ((job.curve << 5 | slot) << 8 | job.opcode) << 8 | job.flags
         self.dut.job_i.value = command << 64 | sizes
         self.dut.job_valid_i.value = 1
-        self.running[slot] = (case, model.Outcome(slot=job.slot()))
+        self.running[slot] = (case, prime_engine.Outcome(slot=job.slot()))
         self.slot_of[self.dut.u_sequencer.first_idle.value.integer.bit_length() - 1] = slot
         await self.tick()
         self.dut.job_valid_i.value = 0
@@ -100,7 +100,7 @@ class Bench:
         access = self.dut.access_o.value.integer
         slot, position, data = access >> 44, (access >> 34 & 1023) * 32, access & 0xFFFFFFFF
         mask = [0, 0xFFFF, 0xFFFF0000, 0xFFFFFFFF][access >> 32 & 3]
-        seen = self.running[slot][1] if mask or slot in self.running else model.Outcome()
+        seen = self.running[slot][1] if mask or slot in self.running else prime_engine.Outcome()
         word = seen.slot >> position & 0xFFFFFFFF
         if mask:
             seen.slot ^= ((word ^ data) & mask) << position
@@ -144,7 +144,7 @@ class Bench:
         if slot in self.aborted:
             assert status == Status.ABORTED
             return
-        expected = model.run(self.rom, case.job, inverse=partial(self.next_inverse, slot))
+        expected = prime_engine.run(self.rom, case.job, inverse=partial(self.next_inverse, slot))
         for step, address in enumerate(expected.path):
             assert seen.path[step] == self.rom[address].encode(), f"step {step}, at {address}"
         assert len(seen.path) == len(expected.path)
@@ -217,7 +217,7 @@ async def nothing_of_a_job_outlives_it_beside_busy_neighbours(dut):
     bench, key = await Bench(dut).start(), rsa_key(random.Random(3), 150, 140, e=3)
     neighbours = [await bench.submit(jobs.power(3, 2**4096 - 1, 1009, 4096)) for _ in range(2)]
     case = jobs.rsa(key, 3**170)
-    secrets = {word for _, word in model.run(bench.rom, case.job).writes if word >> 64}
+    secrets = {word for _, word in prime_engine.run(bench.rom, case.job).writes if word >> 64}
     secrets |= {-pow(prime, -1, 2**WORD_BITS) % 2**WORD_BITS for prime in (key.p, key.q)}
     # Small negative numbers are the same in every job.
     secrets = {word for word in secrets if (2**WORD_BITS - word) >> 64 and word.bit_count() > 1}

@@ -6,13 +6,13 @@ import random
 import pytest
 
 from hw.prime.cases import masked, sign_finish, x25519
-from microcode import model
 from microcode.isa import WORD_BITS
 from microcode.routines import build_rom
+from model import prime_engine
+from model.reference import named_curve, rsa_key
 from regmap.layout import Block, Status
 from support import jobs
 from support.paths import full_run
-from support.reference import named_curve, rsa_key
 
 ROM = build_rom().instructions
 RNG = random.Random(8)
@@ -34,8 +34,8 @@ CASES = {
 }
 
 
-def run(case, radix=model.whole_words):
-    outcome = model.run(ROM, case.job, radix)
+def run(case, radix=prime_engine.whole_words):
+    outcome = prime_engine.run(ROM, case.job, radix)
     case.check(outcome)
     return outcome
 
@@ -43,7 +43,7 @@ def run(case, radix=model.whole_words):
 @pytest.mark.parametrize("name", CASES)
 def test_randomness_changes_neither_result_nor_path(name):
     assert len({tuple(run(masked(CASES[name], r)).path) for r in RANDOMS[:2]}) == 1
-    run(masked(CASES[name], RANDOMS[2]), model.smallest_radix)
+    run(masked(CASES[name], RANDOMS[2]), prime_engine.smallest_radix)
 
 
 def test_the_secrets_that_are_scanned_are_blinded():
@@ -83,9 +83,9 @@ def test_the_nonce_is_inverted_under_a_mask(name):
 
         def inverse(value, modulus):
             values.append(value % modulus)
-            return model.largest_inverse(value, modulus)
+            return prime_engine.largest_inverse(value, modulus)
 
-        model.run(ROM, masked(CASES[name], randomness).job, inverse=inverse)
+        prime_engine.run(ROM, masked(CASES[name], randomness).job, inverse=inverse)
         return values[-1]
 
     assert inverted_last(RANDOMS[2]) != inverted_last(RANDOMS[3])

@@ -15,27 +15,29 @@ from hw.prime.cases import (
     verify_scalars,
     x25519,
 )
-from microcode import model
 from microcode.__main__ import generated_files
 from microcode.assembler import assemble
 from microcode.builder import Routine, register
 from microcode.isa import CONTEXT_WORDS, Op
 from microcode.routines import build_rom, limits
 from microcode.routines.field import Field
+from model import prime_engine
+from model.reference import named_curve, rsa_key
 from regmap.layout import Block, Opcode, Status
 from support import jobs
 from support.paths import full_run
-from support.reference import named_curve, rsa_key
 
 ROM = build_rom().instructions
 SIZES = [2, 3, 16, 17, 255, 256, 257, 528, 529, 1072, 1073, 2160, 2161, 4096]
 
 
-both_radices = pytest.mark.parametrize("radix", [model.whole_words, model.smallest_radix])
+both_radices = pytest.mark.parametrize(
+    "radix", [prime_engine.whole_words, prime_engine.smallest_radix]
+)
 
 
-def run(case, radix=model.whole_words):
-    outcome = model.run(ROM, case.job, radix)
+def run(case, radix=prime_engine.whole_words):
+    outcome = prime_engine.run(ROM, case.job, radix)
     case.check(outcome)
     return outcome
 
@@ -140,8 +142,8 @@ def test_a_job_ends_with_its_context_zero():
 
 def test_the_model_notices_a_missing_wait():
     hasty = [replace(i, wait=0) if i.op == Op.MULTIPLY else i for i in ROM]
-    with pytest.raises(model.MicrocodeError, match="no wait for tag"):
-        model.run(hasty, jobs.arithmetic(Opcode.MOD_MUL, 2, 3, 7).job)
+    with pytest.raises(prime_engine.MicrocodeError, match="no wait for tag"):
+        prime_engine.run(hasty, jobs.arithmetic(Opcode.MOD_MUL, 2, 3, 7).job)
 
 
 def test_the_assembler_refuses_an_overflow():
@@ -215,7 +217,7 @@ def test_an_engine_takes_what_it_declares_and_no_more():
             poly_mul(2, 3, 2**bits - 1),
             jobs.rsa(key, 2, crt=False).broken(status, [key.n.bit_length(), 17, bits]),
         ):
-            assert model.run(ROM, case.job, modulus_limit=limit).status == status
+            assert prime_engine.run(ROM, case.job, modulus_limit=limit).status == status
 
 
 def test_no_job_has_more_multiplications_than_the_cycle_bound_allows():
@@ -224,5 +226,7 @@ def test_no_job_has_more_multiplications_than_the_cycle_bound_allows():
     verification = jobs.verify(curve, curve.g, 1, 2, 3).broken(None, [521, 520], CURVE_N=2**520 - 3)
     signing = jobs.rsa(key, 2, crt=False).broken(None, [key.n.bit_length(), 4096, 4096])
     for case in (verification, signing.broken(None, EXPONENT=2**4096 - 1)):
-        count = sum(ROM[address].op == Op.MULTIPLY for address in model.run(ROM, case.job).path)
+        count = sum(
+            ROM[address].op == Op.MULTIPLY for address in prime_engine.run(ROM, case.job).path
+        )
         assert limits.MULTIPLICATIONS // 2 < count <= limits.MULTIPLICATIONS

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pytest
 
 from hw.prime.cases import masked
-from microcode import comb_table, model
+from microcode import comb_table
 from microcode.isa import WORD_BITS, Op
 from microcode.routines import build_rom
+from model import prime_engine
+from model.reference import named_curve, sqrt_mod
 from regmap.layout import Curve, Flag, Status
 from support import jobs
-from support.reference import named_curve, sqrt_mod
 
 ROM = build_rom().instructions
 P256 = named_curve("P-256")
@@ -21,8 +22,8 @@ OTHER_POINT = P256.mul(7, P256.g)
 EDGES = [1, 2, 3, 2**128, 2**255, P256.n - 2, P256.n - 1, random.Random(1).randrange(P256.n)]
 
 
-def run(case, radix=model.whole_words):
-    outcome = model.run(ROM, case.job, radix)
+def run(case, radix=prime_engine.whole_words):
+    outcome = prime_engine.run(ROM, case.job, radix)
     case.check(outcome)
     return outcome
 
@@ -58,7 +59,7 @@ def test_every_entry_of_the_comb():
 )
 def test_extreme_scalars_take_one_path(make):
     assert len({tuple(run(make(k).held(Curve.P_256)).path) for k in EDGES}) == 1
-    run(make(5**100).held(Curve.P_256), model.smallest_radix)
+    run(make(5**100).held(Curve.P_256), prime_engine.smallest_radix)
 
 
 def test_verifying_with_extreme_multipliers():
@@ -90,7 +91,7 @@ def test_a_false_order_matters_only_at_its_last_scalar_or_at_infinity():
     """The fast ladder adds no multiple of the order. This one is too small to reach infinity."""
     point = next(point for point in TINY.points() if point[0])
     run(jobs.point_mul(replace(TINY, n=41), 39, point))
-    outcome = model.run(ROM, jobs.point_mul(replace(TINY, n=41), 40, point).job)
+    outcome = prime_engine.run(ROM, jobs.point_mul(replace(TINY, n=41), 40, point).job)
     assert outcome.status == Status.CHECK_FAILED
 
 
@@ -114,7 +115,7 @@ def test_a_field_or_an_order_that_is_not_prime_is_refused():
 )
 def test_a_result_that_fails_its_check_is_withheld(case, spoiled):
     def inverse(value, modulus):
-        return model.largest_inverse(value, modulus) ^ (modulus == spoiled)
+        return prime_engine.largest_inverse(value, modulus) ^ (modulus == spoiled)
 
-    outcome = model.run(ROM, case.held(Curve.P_256).job, inverse=inverse)
+    outcome = prime_engine.run(ROM, case.held(Curve.P_256).job, inverse=inverse)
     assert outcome.status == Status.CHECK_FAILED

@@ -10,11 +10,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from math import gcd
 
-from regmap.layout import BLOCK_BYTES, Status, Step
-
-from . import comb_table
-from .effects import Effects, state_effects
-from .isa import (
+from microcode import comb_table
+from microcode.effects import Effects, state_effects
+from microcode.isa import (
     ADDRESS_WORDS,
     DIGIT_BITS,
     HEADROOM_BITS,
@@ -31,7 +29,8 @@ from .isa import (
     Term,
     words_for,
 )
-from .routines.limits import MODULUS_BITS
+from microcode.routines.limits import MODULUS_BITS
+from regmap.layout import BLOCK_BYTES, Status, Step
 
 _BLOCK_BITS = 8 * BLOCK_BYTES
 
