@@ -4,6 +4,7 @@ project(fpgaecc VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "RSA and elliptic-curve operations on an FPGA")
 
 option(FPGAECC_WERROR "Treat compiler warnings as errors" OFF)
+option(FPGAECC_CLI "Build the fpgaecc tool" ON)
 option(FPGAECC_ENGINE "Build the OpenSSL engine" ON)
 option(FPGAECC_SIMULATORS "Offer the simulators as targets; needs Verilator and Python" ON)
 set(FPGAECC_BUILT_SIMULATORS "${CMAKE_BINARY_DIR}/lib/fpgaecc" CACHE PATH
@@ -33,6 +34,9 @@ if(FPGAECC_SIMULATORS)
   configure_file(cmake/board.in board @ONLY)
 endif()
 add_subdirectory(lib)
+if(FPGAECC_CLI)
+  add_subdirectory(cli)
+endif()
 if(FPGAECC_ENGINE)
   add_subdirectory(openssl-engine)
 endif()

@@ -3,9 +3,9 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 add_library(fpgaecc_objects OBJECT
-  job/curve_table.c
-  job/fpgaecc_hw.c
-  job/reveal.c
+  ../core/curve_table.c
+  ../core/fpgaecc_hw.c
+  ../core/reveal.c
   src/backend_bus.c
   src/backend_node.c
   src/backend_sim.c
@@ -30,8 +30,7 @@ add_library(fpgaecc_objects OBJECT
   src/stats.c
   src/status.c
   src/x25519.c)
-target_include_directories(fpgaecc_objects PRIVATE include job "${PROJECT_SOURCE_DIR}/hw/sim")
-target_include_directories(fpgaecc_objects PRIVATE "${PROJECT_SOURCE_DIR}/driver/uapi")
+target_include_directories(fpgaecc_objects PRIVATE include ../core ../core/uapi ../hw/sim)
 target_compile_definitions(fpgaecc_objects PRIVATE
   _GNU_SOURCE FPGAECC_SIM_INSTALL_DIR="${CMAKE_INSTALL_FULL_LIBDIR}/fpgaecc")
 target_link_libraries(fpgaecc_objects PRIVATE Threads::Threads)
@@ -65,8 +64,3 @@ install(TARGETS fpgaecc fpgaecc_static)
 install(FILES include/fpgaecc.h TYPE INCLUDE)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fpgaecc.pc"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-
-option(FPGAECC_CLI "Build the fpgaecc tool" ON)
-if(FPGAECC_CLI)
-  add_subdirectory(cli)
-endif()

@@ -32,9 +32,9 @@ add_library(fpgaecc-offload STATIC
   offload/rsa.c
   offload/settings.c
   offload/x25519.c
-  ../lib/job/reveal.c)
+  ../core/reveal.c)
 target_compile_definitions(fpgaecc-offload PUBLIC ${api_level} PRIVATE _GNU_SOURCE)
-target_include_directories(fpgaecc-offload PUBLIC . PRIVATE ../lib/job ../lib/text)
+target_include_directories(fpgaecc-offload PUBLIC . PRIVATE ../core ../lib/text)
 target_link_libraries(fpgaecc-offload PUBLIC OpenSSL::Crypto Threads::Threads fpgaecc)
 
 # Builds and installs <folder>/fpgaecc.so under the library folder.

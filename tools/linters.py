@@ -52,7 +52,7 @@ def module_folders() -> list[Path]:
 
 
 def in_kernel(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in module_folders())
+    return any(path.is_relative_to(folder) for folder in (*module_folders(), "core/uapi"))
 
 
 def user_code(*suffixes: str) -> list[Path]:
@@ -103,7 +103,7 @@ def clang_tidy(build: Path) -> Iterator[Command]:
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(list(compiled.values())))
 
-    folders = sorted({header.parent for header in user_code(".h")} | {Path("driver/uapi")})
+    folders = sorted({header.parent for header in user_code(".h")} | {Path("core/uapi")})
     tidy = ["clang-tidy", "--quiet", f"--header-filter=^{re.escape(str(ROOT))}/"]
     for path in user_code(".c", ".cpp"):
         if ROOT / path in compiled:

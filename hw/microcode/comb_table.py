@@ -22,7 +22,7 @@ STEP = TABLES * ROUNDS
 BITS = TEETH * STEP
 ENTRIES = 1 << (TEETH - 1)
 
-_CURVE_TABLE = Path(__file__).resolve().parents[2] / "lib/job/curve_table.c"
+_CURVE_TABLE = Path(__file__).resolve().parents[2] / "core/curve_table.c"
 
 Point = tuple[int, int]
 

@@ -24,7 +24,7 @@ TEMPLATE = """\
 // SPDX-License-Identifier: MIT
 // {notice}
 
-// The curves that the device holds, as lib/job/curve_table.c has them.
+// The curves that the device holds, as core/curve_table.c has them.
 //
 // word_o has a word of an operand two cycles after its address, and held_o beside it says whether
 // the operand reaches that far. Bit 32 makes the word's parity even. The sizes answer at once.

@@ -15,11 +15,11 @@ def generate() -> dict[Path, str]:
     """Returns the text that each generated file should have."""
     device = load(ROOT / "hw/regmap/fpgaecc.rdl")
     page = ROOT / "docs/registers.md"
-    curves = held_curves.read_table(ROOT / "lib/job/curve_table.c")
+    curves = held_curves.read_table(ROOT / "core/curve_table.c")
     return {
         ROOT / "hw/rtl/common/fpgaecc_curve_rom.sv": held_curves.render(device, NOTICE, curves),
         ROOT / "hw/rtl/common/fpgaecc_regs_pkg.sv": sv_package.render(device, NOTICE),
-        ROOT / "lib/job/fpgaecc_regs.h": c_header.render(device, NOTICE),
+        ROOT / "core/fpgaecc_regs.h": c_header.render(device, NOTICE),
         ROOT / "hw/regmap/layout.py": python_module.render(device, NOTICE),
         page: markdown.render(device, NOTICE, page.read_text()),
     }

@@ -5,7 +5,7 @@
 # A number from the register map, by its name in the C header without FPGAECC_; or nothing.
 proc register_constant {name} {
     variable here
-    set header [slurp [file join $here .. .. lib job fpgaecc_regs.h]]
+    set header [slurp [file join $here .. .. core fpgaecc_regs.h]]
     if {[regexp -line "^#define FPGAECC_$name (0x\[0-9a-f\]+|\\d+)" $header -> value]} {
         return $value
     }

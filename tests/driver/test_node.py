@@ -65,7 +65,7 @@ def check_speed(output, row):
 @also_on_the_debug_kernel("6.12")
 def test_requests_faults_and_wiping(series, tmp_path):
     compat = tmp_path / "uapi32"
-    includes = [f"-I{ROOT / folder}" for folder in ("lib/include", "lib/job", "driver/uapi")]
+    includes = [f"-I{ROOT / folder}" for folder in ("lib/include", "core", "core/uapi")]
     compiler = ARCHES["armhf"].gcc
     subprocess.run([compiler, "-static", *includes, PROGRAMS / "uapi.c", "-o", compat], check=True)
     names = ("uapi", "faults", "wiping", "backend")

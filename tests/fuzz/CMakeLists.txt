@@ -47,15 +47,15 @@ foreach(file ${driver_sources} ${driver_headers})
   endforeach()
 endforeach()
 add_library(fuzzed-driver STATIC ${driver_sources} kernel.c
-  "${root}/lib/job/curve_table.c" "${root}/lib/job/fpgaecc_hw.c" "${root}/lib/job/reveal.c")
+  "${root}/core/curve_table.c" "${root}/core/fpgaecc_hw.c" "${root}/core/reveal.c")
 target_include_directories(fuzzed-driver SYSTEM PUBLIC
-  "${blank_headers}" "${root}/driver" "${root}/driver/uapi" "${root}/lib/job")
+  "${blank_headers}" "${root}/driver" "${root}/core/uapi" "${root}/core")
 target_compile_options(fuzzed-driver PUBLIC "-include${CMAKE_CURRENT_SOURCE_DIR}/kernel.h"
   -D_GNU_SOURCE -Wno-sign-compare -Wno-unused-parameter -Wno-undef)
 target_link_libraries(fuzzed-driver PUBLIC OpenSSL::Crypto)
 
 add_library(fuzz-support STATIC mock_device.c ../security/job_record.c)
-target_include_directories(fuzz-support PUBLIC "${root}/lib/job" "${root}/driver/uapi")
+target_include_directories(fuzz-support PUBLIC "${root}/core" "${root}/core/uapi")
 target_link_libraries(fuzz-support PUBLIC fpgaecc_static)
 
 add_custom_target(fuzzers)

@@ -2,7 +2,7 @@
 /* The tool's arguments, with zero bytes between them. No path that they name is opened. */
 #include <libfdt.h>
 
-#include "../../lib/cli/devicetree/tree.h"
+#include "../../cli/devicetree/tree.h"
 #include "tool.h"
 
 WRAPPED(fpgaecc_open);

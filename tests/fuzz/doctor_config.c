@@ -3,7 +3,7 @@
 #include <openssl/conf.h>
 #include <openssl/err.h>
 
-#include "../../lib/cli/devicetree/doctor.h"
+#include "../../cli/devicetree/doctor.h"
 #include "tool.h"
 
 WRAPPED(CONF_modules_load);

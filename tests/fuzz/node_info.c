@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "../../lib/cli/cli.h"
+#include "../../cli/cli.h"
 #include "fuzz.h"
 #include "mock_device.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* What a device says: a field of changes to its description, one of lies, and then job records. */
-#include "../../lib/cli/cli.h"
+#include "../../cli/cli.h"
 #include "fuzz.h"
 #include "mock_device.h"
 

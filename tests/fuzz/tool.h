@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "../../lib/cli/cli.h"
+#include "../../cli/cli.h"
 #include "fuzz.h"
 
 #define MAX_WORDS 300

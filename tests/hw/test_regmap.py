@@ -42,7 +42,7 @@ def test_c_header_stands_alone_and_keeps_its_values():
         f'_Static_assert(FPGAECC_{macro} == {value:#x}, "{macro}");\n'
         for macro, value in PINNED_MACROS.items()
     )
-    flags = ["-std=c11", "-Wall", "-Werror", "-nostdinc", "-fsyntax-only", f"-I{ROOT}/lib/job"]
+    flags = ["-std=c11", "-Wall", "-Werror", "-nostdinc", "-fsyntax-only", f"-I{ROOT}/core"]
     subprocess.run(["cc", *flags, "-xc", "-"], input=source, text=True, check=True)
 
 

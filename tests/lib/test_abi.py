@@ -78,5 +78,5 @@ def test_no_structure_ends_in_padding(tmp_path):
 def test_the_bus_code_is_freestanding(tmp_path):
     compilers_own = output("cc", "-print-file-name=include").strip()
     flags = ("-O2", "-ffreestanding", "-fno-stack-protector", "-nostdinc", f"-I{compilers_own}")
-    output("cc", *flags, "-c", paths.ROOT / "lib/job/fpgaecc_hw.c", "-o", tmp_path / "hw.o")
+    output("cc", *flags, "-c", paths.ROOT / "core/fpgaecc_hw.c", "-o", tmp_path / "hw.o")
     assert output("nm", "--undefined-only", tmp_path / "hw.o") == ""

@@ -16,7 +16,7 @@ from model.reference import named_curve
 from support import paths
 from support.binding import Device, library
 
-SOURCES = paths.ROOT / "lib" / "cli"
+SOURCES = paths.ROOT / "cli"
 QUICK = "rsa1024-verify"
 
 ALL = 0xFFFFFFFF

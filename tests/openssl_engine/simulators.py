@@ -13,7 +13,7 @@ WRAPPED = "libfpgaecc-sim-wrapped.so"
 def wrapped(source: Path, folder: Path, config: str = "prime") -> dict[str, str | Path]:
     """Build `source` in front of `config`'s simulator. Returns the environment to use it."""
     real = sim_library(config)
-    command = ["cc", "-shared", "-fPIC", f"-I{ROOT / 'hw/sim'}", f"-I{ROOT / 'lib/job'}"]
+    command = ["cc", "-shared", "-fPIC", f"-I{ROOT / 'hw/sim'}", f"-I{ROOT / 'core'}"]
     command += ["-o", folder / WRAPPED, source]
     subprocess.run([*command, "-Wl,--no-as-needed", real, f"-Wl,-rpath,{real.parent}"], check=True)
     return {"FPGAECC_SIM_DIR": folder, "FPGAECC_DEVICE": "sim:wrapped"}

@@ -122,7 +122,7 @@ def test_the_pages_name_only_what_exists_and_every_variable(installed):
     assert [file for file in files if not Path(file).is_file()] == []
 
     sources = [
-        path for top in ("lib", "openssl-engine") for path in (paths.ROOT / top).rglob("*.c")
+        path for top in ("cli", "lib", "openssl-engine") for path in (paths.ROOT / top).rglob("*.c")
     ]
     code = "".join(path.read_text() for path in sources)
     variables = set(re.findall(r'(?:getenv\(|SETTING_\w+\] = )"(FPGAECC_\w+)"', code))

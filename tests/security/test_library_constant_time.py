@@ -23,7 +23,7 @@ CRT_BLOCKS = {Block.CRT_P, Block.CRT_Q, Block.CRT_DP, Block.CRT_DQ, Block.CRT_QI
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    node = (memcheck.HERE / "mock_node.c", f"-I{ROOT / 'driver/uapi'}")
+    node = (memcheck.HERE / "mock_node.c", f"-I{ROOT / 'core/uapi'}")
     return memcheck.build(tmp_path_factory.mktemp("library"), "library", *node, "-lfpgaecc")
 
 

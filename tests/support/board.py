@@ -51,7 +51,7 @@ def boot(
     kernel's generic crypto modules. The devices are /sys/bus/platform/devices/*.fpgaecc.
 
     programs   C files. Each is linked with libfpgaecc and libcrypto, and is on the PATH under its
-               stem. It may include headers from its own folder, lib/include, lib/job, driver/uapi
+               stem. It may include headers from its own folder, lib/include, core, core/uapi
                and hw/sim.
     modules    Folders with a Kbuild file. Their modules are there for `modprobe`, not loaded.
     files      Files or folders, copied to /root under their own names.

@@ -14,7 +14,7 @@ from board.software import work_folder
 
 DRIVER = ROOT / "driver"
 # The driver includes these by a relative path.
-SHARED_SOURCES = ROOT / "lib/job"
+SHARED_SOURCES = ROOT / "core"
 # The file in a built folder that keeps what the compiler said.
 WARNINGS = "warnings"
 TOOLS_DIFFER = re.compile(r"^warning: .* differs from the one used to build .*\n.*\n.*\n", re.M)

@@ -14,9 +14,9 @@ C_FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-pthread")
 BOARD_HEADERS = (
     *HERE.rglob("*.h"),
     ROOT / "hw/sim/fpgaecc_sim.h",
-    ROOT / "lib/job/fpgaecc_regs.h",
+    ROOT / "core/fpgaecc_regs.h",
 )
-PROGRAM_INCLUDES = ("lib/include", "lib/job", "driver/uapi", "hw/sim")
+PROGRAM_INCLUDES = ("lib/include", "core", "core/uapi", "hw/sim")
 
 
 def work_folder(build: Path) -> Path:

@@ -17,7 +17,7 @@ from regmap import layout
 from support.paths import BUILD, ROOT
 
 HERE = Path(__file__).parent
-PRODUCT = [ROOT / folder for folder in ("lib", "openssl-engine", "driver")]
+PRODUCT = [ROOT / folder for folder in ("core", "lib", "openssl-engine", "driver")]
 A_REGISTER = -1  # Among an answer's blocks: a size or a command was secret.
 MESSAGE = struct.Struct("3I")
 Message = enum.IntEnum("Message", "READ WRITE WRITE_SECRET RUN NEXT_REQUEST", start=0)
@@ -48,9 +48,9 @@ class Answer:
 def build(folder: Path, name: str, *arguments: object) -> Path:
     """Compile a program, and beside it the simulator `bridge`, to which it is linked."""
     compiler = ["cc", "-std=c11", "-O2", "-g", "-Wall", "-Wextra", "-Werror"]
-    compiler += [f"-I{ROOT / include}" for include in ("lib/include", "lib/job", "hw/sim")]
+    compiler += [f"-I{ROOT / include}" for include in ("lib/include", "core", "hw/sim")]
     bridge, program = folder / "libfpgaecc-sim-bridge.so", folder / name
-    sources = [HERE / "secrecy.c", ROOT / "lib/job/fpgaecc_hw.c"]
+    sources = [HERE / "secrecy.c", ROOT / "core/fpgaecc_hw.c"]
     subprocess.run([*compiler, "-shared", "-fPIC", *sources, "-o", bridge], check=True)
     command = [*compiler, HERE / f"{name}.c", "-o", program, *arguments, bridge]
     subprocess.run([*command, f"-L{BUILD / 'lib'}"], check=True)

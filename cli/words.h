@@ -3,7 +3,7 @@
 #ifndef FPGAECC_CLI_WORDS_H
 #define FPGAECC_CLI_WORDS_H
 
-#include "../text/spelling.h"
+#include "spelling.h"
 #include "workload.h"
 
 /*

@@ -4,6 +4,7 @@ add_executable(fpgaecc-cli
   report.c selftest.c words.c workload.c)
 target_compile_definitions(fpgaecc-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(fpgaecc-cli PRIVATE fpgaecc)
+include_directories(../lib/text)
 include(devicetree/devicetree.cmake)
 
 # The installed tool finds its own library under any prefix, with or without ldconfig.

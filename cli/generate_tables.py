@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Prints known_answers.c or bench_keys.c. The same name always gives the same text.
 
-    PYTHONPATH=hw python3 lib/cli/generate_tables.py known_answers > lib/cli/known_answers.c
+    PYTHONPATH=hw python3 cli/generate_tables.py known_answers > cli/known_answers.c
 
 The numbers come from the tests' reference: Python's integers and OpenSSL's curve parameters.
 """

@@ -21,7 +21,7 @@ add_library(fpgaecc-devicetree OBJECT
   "${folder}/placement.c"
   "${folder}/tree.c")
 target_compile_definitions(fpgaecc-devicetree PRIVATE _GNU_SOURCE)
-target_include_directories(fpgaecc-devicetree PRIVATE "${PROJECT_SOURCE_DIR}/lib/job")
+target_include_directories(fpgaecc-devicetree PRIVATE "${PROJECT_SOURCE_DIR}/core")
 target_include_directories(fpgaecc-devicetree SYSTEM PRIVATE "${FDT_INCLUDE_DIR}")
 target_link_libraries(fpgaecc-devicetree PRIVATE fpgaecc "${FDT_LIBRARY}")
 
