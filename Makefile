@@ -27,7 +27,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	ecp5 faults figures papers bitstream ip overlays wheel deb configure everything \
+	callgrind ecp5 faults figures papers bitstream ip overlays wheel deb configure everything \
 	setup-build setup-test
 .NOTPARALLEL:
 
@@ -61,6 +61,10 @@ area: setup-test
 
 figures: setup-test software
 	PYTHONPATH=hw:tools .venv/bin/python -m figures --build $(BUILD) $(CONFIGS)
+
+callgrind: setup-test configure
+	cmake --build $(BUILD) --target all sim-prime
+	PYTHONPATH=tools .venv/bin/python -m report.instructions.callgrind --build $(BUILD) $(OPERATIONS)
 
 ecp5: setup-test
 	tools/ecp5 --build $(BUILD)

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: MIT
+"""Everything that measures the product, and the tables and plots made from the measurements."""
+
+
+class ReportError(Exception):
+    """A step failed, or its figures would not mean what they claim."""

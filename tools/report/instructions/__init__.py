@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""What an operation through OpenSSL costs the processor, in software and offloaded."""
