@@ -27,8 +27,8 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	callgrind ecp5 faults figures papers bitstream ip overlays wheel deb configure everything \
-	setup-build setup-test
+	callgrind instructions ecp5 faults figures papers bitstream ip overlays wheel deb \
+	configure everything setup-build setup-test
 .NOTPARALLEL:
 
 ifeq ($(CROSS),)
@@ -60,7 +60,10 @@ area: setup-test
 	tools/area --build $(BUILD) $(CONFIG)
 
 figures: setup-test software
-	PYTHONPATH=hw:tools .venv/bin/python -m figures --build $(BUILD) $(CONFIGS)
+	PYTHONPATH=hw:tools .venv/bin/python -m report.figures --build $(BUILD) $(CONFIGS)
+
+instructions: setup-test configure
+	PYTHONPATH=hw:tools .venv/bin/python -m report.instructions --build $(BUILD)
 
 callgrind: setup-test configure
 	cmake --build $(BUILD) --target all sim-prime
@@ -70,11 +73,12 @@ ecp5: setup-test
 	tools/ecp5 --build $(BUILD)
 
 papers: setup-test
-	PYTHONPATH=hw:tests:tools .venv/bin/python -m papers --build $(BUILD) \
+	PYTHONPATH=hw:tools .venv/bin/python -m papers --build $(BUILD) \
 		$(if $(filter 1,$(AREA)),--area)
 
 faults: setup-test configure
-	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests .venv/bin/python -m security.fault_report --write
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests:tools .venv/bin/python \
+		-m security.fault_report --write
 
 # A board's own configuration is the default here, so only a CONFIG that the user gave is passed on.
 bitstream ip:

@@ -52,7 +52,7 @@ def module_folders() -> list[Path]:
 
 
 def in_kernel(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in (*module_folders(), "core/uapi"))
+    return any(path.is_relative_to(folder) for folder in (*module_folders(), Path("core/uapi")))
 
 
 def user_code(*suffixes: str) -> list[Path]:

@@ -19,8 +19,8 @@ from driver.guest import (
     run_steps,
     scenarios,
 )
-from figures.references import ACCESS_TARGETS
 from lib.tool import check_accesses
+from report.references import ACCESS_TARGETS
 from support.paths import ROOT, full_run
 
 # These wait out a deadline, or bind the device often.

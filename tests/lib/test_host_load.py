@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from figures.references import ACCESS_TARGETS
 from lib.rig import SimBus, open_sim
 from lib.tool import check_accesses, on
 from model.reference import named_curve, rsa_key
 from regmap.layout import Reg
+from report.references import ACCESS_TARGETS
 from support.binding import encode
 
 P256 = named_curve("P-256")

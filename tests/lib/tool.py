@@ -4,7 +4,7 @@
 import os
 import subprocess
 
-from figures.references import ACCESS_TARGETS
+from report.references import ACCESS_TARGETS
 from support import paths
 
 TOOL = paths.BUILD / "bin" / "fpgaecc"

@@ -2,11 +2,11 @@
 """Runs the fault campaign, and prints its tables and the flips that spoiled a private result."""
 
 import argparse
-import re
 import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
+from report import markdown
 from security.campaign import Verdict, run_campaign
 from security.workloads import CONFIG
 from support.paths import ROOT, probe_library
@@ -26,12 +26,11 @@ def _table(heading, trials, key):
     groups = defaultdict(list)
     for trial in trials:
         groups[key(trial)].append(trial)
-    rows = [[heading, "Flips", *(verdict.value for verdict in Verdict)]]
-    rows.append(["---"] * len(rows[0]))
+    rows = []
     for name, group in {**groups, "All": trials}.items():
         counts = Counter(trial.verdict for trial in group)
         rows.append([name, *(f"{n:,}" for n in (len(group), *(counts[v] for v in Verdict)))])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return markdown.table([heading, "Flips", *(verdict.value for verdict in Verdict)], rows)
 
 
 def tables(trials):
@@ -45,12 +44,11 @@ def tables(trials):
         "A job failed or was wrong after the next tick": sum(not t.recovered for t in trials),
     }
     by_kind = sorted(trials, key=lambda trial: trial.kind.value)
-    return "\n".join(
+    return "\n\n".join(
         [
             _table("Job", trials, lambda trial: trial.workload),
             _table("State", by_kind, lambda trial: trial.kind.value),
-            "| After the flip | Flips |\n| --- | --- |\n"
-            + "".join(f"| {what} | {count} |\n" for what, count in counts.items()),
+            markdown.table(["After the flip", "Flips"], [[k, str(n)] for k, n in counts.items()]),
         ]
     )
 
@@ -70,10 +68,9 @@ def main():
         elif trial.verdict is Verdict.WRONG and not trial.workload.startswith("Verify"):
             print(f"{trial.workload}: a wrong result after {trial.flip}")
     text = tables(trials)
-    print(f"\n{text}", end="")
+    print(f"\n{text}")
     if args.write:
-        between = r"(?s)(?<=<!-- BEGIN TABLES -->\n).*(?=<!-- END TABLES -->)"
-        MANUAL.write_text(re.sub(between, text, MANUAL.read_text()))
+        MANUAL.write_text(markdown.filled(MANUAL, lambda _: text))
     sys.exit(any(map(is_forbidden, trials)))
 
 

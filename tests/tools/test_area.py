@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from area_report import AreaError, Report, summarise
-from figures.references import AREA_BUDGETS
+from report import ReportError
+from report.area import Report, summarise
+from report.references import AREA_BUDGETS
 from support.paths import BUILD, ROOT
 
 ARRIVAL = "Latest arrival time in 'top' is 3210:\n"
@@ -51,17 +52,17 @@ def test_cells_count_by_what_they_occupy():
 
 
 def test_a_cell_of_unknown_cost_is_not_free():
-    with pytest.raises(AreaError, match="LDCE"):
+    with pytest.raises(ReportError, match="LDCE"):
         summarise({"LUT6": 1, "LDCE": 1}, ARRIVAL)
 
 
 def test_no_timing_path_is_not_a_delay_of_zero():
-    with pytest.raises(AreaError, match="no timing path"):
+    with pytest.raises(ReportError, match="no timing path"):
         summarise({"LUT6": 1}, "")
 
 
 def test_a_cell_that_was_not_timed_is_reported(capsys):
-    with pytest.raises(AreaError, match="timed no path through: FDRE"):
+    with pytest.raises(ReportError, match="timed no path through: FDRE"):
         summarise({"FDRE": 1}, "Warning: Module 'FDRE' has no timing arcs!\n" + ARRIVAL)
     summarise({"RAM64X1S": 1}, "Warning: Module 'RAM64X1S' has no timing arcs!\n" + ARRIVAL)
     assert "omits paths through: RAM64X1S" in capsys.readouterr().err

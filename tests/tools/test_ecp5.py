@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from ecp5_report import Ecp5Error, summarise
+from report import ReportError
+from report.ecp5 import summarise
 from support.paths import ROOT
 
 
@@ -23,7 +24,7 @@ def test_a_width_that_cannot_be_built_is_refused(tmp_path, bits):
 
 
 def test_a_report_without_a_clock_is_refused():
-    with pytest.raises(Ecp5Error, match="one clock"):
+    with pytest.raises(ReportError, match="one clock"):
         summarise({"fmax": {}, "critical_paths": [], "utilization": {}})
 
 

@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
-import area_report
 import configs
-from figures import comparison, measure, measured, pages, plan, projection, references, store
+from report import ReportError, area, markdown, references
+from report.figures import comparison, measure, measured, pages, plan, store
+from report.projection import ZYNQ_7000
 from support import paths
 
 STORED = store.load()
@@ -54,7 +55,7 @@ def test_the_pages_are_current():
     files = pages.generated_files(STORED)
     stale = [path.name for path, text in files.items() if path.read_text() != text]
     assert not stale, "run `make figures CONFIGS=none`"
-    used = [match[2] for page in pages.PAGES for match in pages.BLOCK.finditer(files[page])]
+    used = [match[2] for page in pages.PAGES for match in markdown.BLOCK.finditer(files[page])]
     assert sorted(used) == sorted(pages.BLOCKS)
 
 
@@ -72,16 +73,16 @@ def test_a_missed_target_is_marked():
 
 
 def test_the_bus_is_counted():
-    rates = projection.rates(row("any", 1_250, 625, accesses=100), 125e6)
+    rates = ZYNQ_7000.rates(row("any", 1_250, 625, accesses=100))
     assert (rates.device, rates.saturated) == pytest.approx((200_000, 62_500))
     assert rates.one_job == pytest.approx(1 / (10e-6 + 16e-6))
 
 
 def test_a_long_path_lowers_the_clock_and_a_short_one_does_not_raise_it():
     area = {"slow": {"cell_delay_ns": 5.0}, "quick": {"cell_delay_ns": 2.0}}
-    zynq = projection.families()[0]
-    clocks = [projection.clock_hz(store.Store(area=area), name, zynq) for name in area]
-    assert clocks == [100e6, 125e6]
+    stored, job = store.Store(area=area), row("any", 1, 1)
+    clocks = [stored.rates(name, ZYNQ_7000, job).device for name in (*area, "not synthesised")]
+    assert clocks == pytest.approx([100e6, 125e6, 125e6])
 
 
 def test_every_core_counts_and_a_loss_is_marked():
@@ -108,7 +109,7 @@ def test_an_area_is_marked_once_the_rtl_has_changed(tmp_path):
 
     stored = store.Store()
     assert leave("of older RTL", 1) == ["`csa` \N{DAGGER}", "1"]
-    assert leave(area_report.digest(area_report.whole_device("csa")), 2) == ["`csa`", "2"]
+    assert leave(area.digest(area.whole_device("csa")), 2) == ["`csa`", "2"]
     assert leave("of older RTL", 3) == ["`csa`", "2"]
 
 
@@ -117,13 +118,13 @@ def test_software_rates_come_from_openssl():
     assert list(rates) == ["ecdsap256-sign", "ecdsap256-verify"]
     assert min(rates.values()) > 0
     assert measure.software_rates("ecdhp256", "+F5:3:256:900.2:0.001\n") == {"ecdhp256": 900}
-    with pytest.raises(measure.FiguresError, match="no figure for rsa2048"):
+    with pytest.raises(ReportError, match="no figure for rsa2048"):
         measure.software_rates("rsa2048", "")
 
 
 def test_an_unknown_configuration_is_named():
     environment = {"PYTHONPATH": f"{paths.ROOT}/hw:{paths.ROOT}/tools"}
-    command = [sys.executable, "-m", "figures", "absent"]
+    command = [sys.executable, "-m", "report.figures", "absent"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert result.returncode == 2
     assert "no run is planned for absent" in result.stderr

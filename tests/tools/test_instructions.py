@@ -4,7 +4,11 @@
 import pytest
 
 from report import ReportError
+from report.figures import store, through_openssl
+from report.instructions import arm
 from report.instructions.callgrind import Callgrind
+from report.instructions.workload import BASELINES, HANDSHAKES, OPERATIONS
+from report.projection import FAMILIES, ZYNQ_7000
 from support.paths import BUILD, sim_library
 
 
@@ -22,3 +26,48 @@ def test_a_count_without_the_provider_is_not_called_offloaded(tmp_path):
     callgrind = Callgrind(tmp_path, sim_library("prime"), tmp_path)
     with pytest.raises(ReportError, match="ecdsa did not run on the device alone"):
         callgrind.count("ecdsa", offloaded=True)
+
+
+def job(op, cycles, accesses):
+    runs = {run: {"accesses": accesses} for run in ("alone", "saturated")}
+    return {"op": op, "latency_cycles": cycles, "saturated_cycles": cycles, **runs}
+
+
+@pytest.mark.parametrize(
+    ("cycles", "accesses", "instructions", "limit", "rate"),
+    [
+        (62_500, 50, 1_000, "device", 1_000),
+        (1_000, 3_125, 1_000, "bus", 1_000),
+        # 1.984 ms of instructions and 0.016 ms of accesses, on each of two cores.
+        (1_000, 50, 806_000, "processor", 1_000),
+    ],
+)
+def test_a_rate_is_the_least_of_three_and_names_it(cycles, accesses, instructions, limit, rate):
+    jobs = [job("any", cycles, accesses)] * 2
+    rates = ZYNQ_7000.rates(*jobs, instructions=instructions)
+    assert (rates.limit, rates.saturated) == (limit, pytest.approx(rate))
+
+
+def test_a_software_handshake_has_its_operations_at_their_baselines_pace():
+    handshake = HANDSHAKES["ecdsa-x25519"]
+    software = {
+        OPERATIONS["ecdsa"].arguments: 500_000,
+        BASELINES["ecdhx25519"].arguments: 1_000_000,
+        OPERATIONS["x25519"].arguments: 1_500_000,
+        handshake.arguments: 2_000_000 + 1_625_000,
+    }
+    counts = arm.Counts("", "", software, {handshake.arguments: 1})
+    gain = through_openssl.gain(store.load(), ZYNQ_7000, counts, handshake)
+    assert gain.software == pytest.approx(2 / (1 / 930 + 1.5 / 524 + 4e-3))
+    assert gain.estimate
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.cpu)
+def test_the_stored_counts_of_a_handshake_are_the_boards(family):
+    """Debian's updates move both counts a little."""
+    handshake, stored = HANDSHAKES["ecdsa-x25519mlkem768"], arm.load()[family.cpu]
+    found = arm.count(BUILD, family, [handshake], [handshake])
+    for kind in ("software", "offloaded"):
+        counts = (getattr(each, kind)[handshake.arguments] for each in (found, stored))
+        assert next(counts) == pytest.approx(next(counts), rel=0.05), "run `make instructions`"

@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from papers import page
-from papers.bench import BenchError, Module, build
-from papers.measure import all_points
-from papers.plot import Mark, plot
+from report import ReportError
+from report.papers import page
+from report.papers.bench import Module, build
+from report.papers.measure import all_points
 from support.paths import BUILD, ROOT
 
 DESIGNS = {"karatsuba-fp", "karatsuba-dfp", "cios", "csa", "lfsr", "hpecc", "llecc"}
@@ -22,7 +22,7 @@ ONE_ROW = "cios words=16 bits=256"
 
 def papers(folder, *arguments):
     command = [sys.executable, "-m", "papers", "--build", folder, *arguments]
-    environment = {**os.environ, "PYTHONPATH": "hw:tests:tools"}
+    environment = {**os.environ, "PYTHONPATH": "hw:tools"}
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
@@ -36,7 +36,7 @@ def test_the_page_and_its_plots_are_current():
     for path, text in page.generated_files().items():
         assert path.read_text() == text, f"{path.name} is stale: run `python -m papers --publish`"
         if path.suffix == ".svg":
-            assert len(ElementTree.fromstring(text).findall(".//{*}circle")) > 4
+            assert len(ElementTree.fromstring(text).findall(".//{*}use[@x]")) > 4
 
 
 def test_every_row_of_every_paper_is_committed_and_takes_no_longer():
@@ -49,7 +49,9 @@ def test_every_row_of_every_paper_is_committed_and_takes_no_longer():
 
 
 def test_the_page_marks_each_row_without_an_area():
-    tables = re.findall(r"<!-- table: (.*?) -->(.*?)<!-- end -->", page.PAGE.read_text(), re.DOTALL)
+    tables = re.findall(
+        r"<!-- figures: (.*?) -->(.*?)<!-- end -->", page.PAGE.read_text(), re.DOTALL
+    )
     assert {design for designs, _ in tables for design in designs.split()} == DESIGNS
     for designs, text in tables:
         areas = ["lut" in row for row in page.committed() if row["design"] in designs.split()]
@@ -59,15 +61,6 @@ def test_the_page_marks_each_row_without_an_area():
             ] == areas
         else:
             assert "None of these rows has been synthesised" in text
-
-
-def test_labels_avoid_each_other_and_the_frame():
-    series = {"a": [Mark(1, 1), Mark(100, 100, "far right")]}
-    series |= {name: [Mark(30, 3, name)] for name in ("left", "twin")}
-    svg = ElementTree.fromstring(plot("", "", "", series))
-    labels = {text.text: text.attrib for text in svg.findall(".//{*}text[@font-size='10']")}
-    assert labels["left"] != labels["twin"]
-    assert labels["far right"]["text-anchor"] == "end"
 
 
 def test_one_row(tmp_path):
@@ -97,7 +90,7 @@ def test_a_bad_choice_of_rows(tmp_path, only, message):
     ],
 )
 def test_bad_parameters_are_refused_by_name(tmp_path, name, parameters, message):
-    with pytest.raises(BenchError, match=message):
+    with pytest.raises(ReportError, match=message):
         build([Module(name, parameters, {}, {})], tmp_path)
 
 

@@ -4,13 +4,13 @@
 import json
 import shutil
 import subprocess
-import tomllib
 
 import pytest
 
 import configs
 from dts.trees import accelerator, parse
 from regmap import layout
+from report.projection import ULTRASCALE, ZYNQ_7000
 from support.paths import ROOT
 from vivado.flow import BOARDS, make, succeed
 
@@ -94,10 +94,8 @@ def test_the_design_and_the_driver_agree(board, flow):
 
 
 def test_the_clock_is_the_one_that_projections_assume(flow):
-    families = tomllib.loads((ROOT / "tools/speed_baselines.toml").read_text())["family"]
-    assumed = {family["name"]: family["assumed_mhz"] for family in families}
-    family = "Zynq UltraScale+" if is_zynqmp(flow) else "Zynq-7000"
-    assert flow.clocks_mhz() == [pytest.approx(assumed[family], rel=1e-4)]
+    family = ULTRASCALE if is_zynqmp(flow) else ZYNQ_7000
+    assert flow.clocks_mhz() == [pytest.approx(family.assumed_mhz, rel=1e-4)]
 
 
 def test_the_bin_file_is_what_bootgen_makes(board, flow, tmp_path):

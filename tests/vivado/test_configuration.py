@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 import configs
-from figures import store
+from report.figures import store
 from support.paths import ROOT
 from vivado.flow import BOARDS, succeed
 

@@ -60,7 +60,9 @@ def boot(options: Namespace, folder: Path) -> int:
     software.qemu_device(options.build, folder / machine.DEVICE)
     simulator = options.simulator or software.simulator(options.build, options.config)
 
-    board = machine.Machine(linux, fabric, simulator.absolute(), folder, options.append)
+    board = machine.Machine(
+        linux, fabric, simulator.absolute(), folder, options.append, options.count_instructions
+    )
     try:
         return board.run(not options.command, options.timeout, options.allow_warnings)
     finally:

@@ -29,8 +29,10 @@ enum board_register {
 	BOARD_FAULT_DELAY,
 	/* Replaces the faults. */
 	BOARD_FAULTS,
-	/* The only register that can be read: how many devices there are. */
+	/* Only these can be read: how many devices there are, */
 	BOARD_DEVICE_COUNT,
+	/* and with --count-instructions, how many all the processors have run, modulo 2^32. */
+	BOARD_INSTRUCTIONS,
 };
 
 enum board_fault {

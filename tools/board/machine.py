@@ -54,6 +54,7 @@ class Machine:
     simulator: Path
     folder: Path
     parameters: Sequence[str]
+    count_instructions: bool = False
 
     def command(self, interactive: bool) -> list[str]:
         arch = self.kernel.arch
@@ -64,6 +65,8 @@ class Machine:
             tool(arch.qemu),
             *arch.machine,
             *("-smp", "2", "-m", "512M", "-nic", "none", "-no-reboot"),
+            # An instruction then takes 2 ns of the guest's time, and idle time is skipped.
+            *(("-icount", "shift=1,sleep=off") if self.count_instructions else ()),
             *("-display", "none", "-monitor", "none"),
             *("-chardev", f"{console},id=console", "-serial", "chardev:console"),
             *("-kernel", str(self.kernel.image), "-dtb", TREE, "-initrd", INITRAMFS),

@@ -93,6 +93,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--no-interrupt", action="store_true", help="leave the interrupt out of the device tree")
     add("--no-load", action="store_true", help="leave loading the driver to the command")
     add("--no-self-tests", action="store_true", help="skip the kernel's tests of each algorithm")
+    add("--count-instructions", action="store_true", help="keep time by an instruction counter")
     add("--fault", type=fault, help="arguments for a board-fault before the driver is loaded")
     for name, kind, metavar, text in (
         ("--file", existing, "PATH", "copy a file or folder to /root"),
@@ -115,8 +116,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         options.timeout = COMMAND_TIMEOUT
     if options.no_self_tests:
         options.append.append("cryptomgr.notests=1")
-    options.kernel = options.kernel or DEFAULT_SERIES[options.arch]
-    if options.arch not in SERIES[options.kernel].arches:
-        offered = ", ".join(name for name in SERIES if options.arch in SERIES[name].arches)
+    if options.count_instructions:
+        # While it counts, QEMU lets one processor spin for ever on a lock that the other holds.
+        options.append.append("maxcpus=1")
+    arch = ARCHES[options.arch].name
+    options.kernel = options.kernel or DEFAULT_SERIES[arch]
+    if arch not in SERIES[options.kernel].arches:
+        offered = ", ".join(name for name in SERIES if arch in SERIES[name].arches)
         parser.error(f"there is no Linux {options.kernel} for {options.arch}, only {offered}")
     return options

@@ -62,6 +62,7 @@ static struct {
 	void (*timer_mod)(void *timer, int64_t when);
 	void (*cpu_disable_ticks)(void);
 	void (*cpu_enable_ticks)(void);
+	int64_t (*icount_get_raw)(void);
 } qemu;
 
 static struct {
@@ -367,6 +368,8 @@ static uint64_t control_read(void *opaque, uint64_t offset, unsigned size)
 {
 	(void)opaque;
 	require_whole_word(offset, size);
+	if (offset / 4 == BOARD_INSTRUCTIONS)
+		return (uint32_t)qemu.icount_get_raw();
 	return offset / 4 == BOARD_DEVICE_COUNT ? device_count : 0;
 }
 
@@ -475,6 +478,7 @@ __attribute__((constructor)) static void start(void)
 	FROM_QEMU(timer_mod);
 	FROM_QEMU(cpu_disable_ticks);
 	FROM_QEMU(cpu_enable_ticks);
+	FROM_QEMU(icount_get_raw);
 
 	simulator = dlopen(setting("BOARD_SIMULATOR"), RTLD_NOW);
 	if (!simulator)

@@ -90,10 +90,11 @@ def install_product(build: Path, arch: Arch, userland: Userland, root: Path) -> 
 
 
 def install_programs(sources: Sequence[Path], arch: Arch, userland: Userland, root: Path) -> None:
-    """Compile the user's C files against libcrypto and the library that is under `root`."""
+    """Compile the user's C files against OpenSSL and the library that is under `root`."""
     includes = [f"-I{ROOT / folder}" for folder in PROGRAM_INCLUDES]
+    includes += [f"-I{HERE}", f"-I{HERE}/guest"]
     includes += [f"-isystem{folder}" for folder in userland.include_folders]
     libraries = ["-Wl,--as-needed", f"-L{root}/usr/lib/{arch.triplet}", "-lfpgaecc"]
-    libraries += [str(userland.libcrypto)]
+    libraries += [str(userland.libcrypto.with_name("libssl.so.3")), str(userland.libcrypto)]
     for source in sources:
         run(arch.gcc, *C_FLAGS, *includes, source, *libraries, "-o", root / "usr/bin" / source.stem)

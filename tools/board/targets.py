@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The machines and kernels that the board can be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ ARCHES = {
         console="ttyAMA0",
     ),
 }
+# The Zynq-7000's core, which `virt` refuses.
+ARCHES["armhf-a9"] = replace(ARCHES["armhf"], machine=("-M", "highbank"), tree="highbank.dts")
 
 SERIES = {
     "6.1": Series("6.1", "bookworm", ("arm64", "armhf")),

@@ -10,10 +10,10 @@ import pytest
 
 import configs
 from model.reference import named_curve, openssl_binary_curves
-from papers.bench import build
-from papers.binary import configured_engine
-from papers.binary_engine import engine
 from regmap.layout import Multiplier
+from report.papers.bench import build
+from report.papers.binary import configured_engine
+from report.papers.binary_engine import engine
 from support.paths import BUILD
 
 PROBE = Path(__file__).with_name("probed_engine.sv")

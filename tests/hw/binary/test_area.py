@@ -3,9 +3,9 @@
 
 import pytest
 
-from area_report import Design, measure
-from papers.bench import sources_of
-from papers.binary import configured_engine
+from report.area import Design, measure
+from report.papers.bench import sources_of
+from report.papers.binary import configured_engine
 from support.paths import BUILD
 
 

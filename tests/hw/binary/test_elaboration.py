@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from model.reference import gf2m_mul
-from papers.bench import sources_of
+from report.papers.bench import sources_of
 
 ENGINE, LFSR = "fpgaecc_binary_engine", "fpgaecc_gf2_lfsr_multiplier"
 

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from papers.bench import build
-from papers.binary import DIGITS, LFSR_FIELDS, lfsr_multiplier, lfsr_multiply, polynomial_of
+from report.papers.bench import build
+from report.papers.binary import DIGITS, LFSR_FIELDS, lfsr_multiplier, lfsr_multiply, polynomial_of
 from support.paths import BUILD
 
 PAPER = [(polynomial_of(field), digit) for field, digit in product(LFSR_FIELDS, DIGITS)]

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from papers.bench import Module, build, sources_of
+from report.papers.bench import Module, build, sources_of
 from support.paths import BUILD
 
 NAME = "fpgaecc_inverter"

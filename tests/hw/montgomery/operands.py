@@ -3,7 +3,7 @@
 
 from itertools import product
 
-from papers.prime import random_modulus
+from report.papers.prime import random_modulus
 
 
 def awkward(rng, bits, cuts=(16, 17, 34, 68, 272)):

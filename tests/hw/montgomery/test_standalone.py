@@ -10,9 +10,9 @@ import subprocess
 import pytest
 
 from hw.montgomery.operands import awkward, cases
-from papers import prime
-from papers.bench import build, sources_of
-from papers.measure import distinct_modules
+from report.papers import prime
+from report.papers.bench import build, sources_of
+from report.papers.measure import distinct_modules
 from support.paths import BUILD
 
 SMALL = [

@@ -16,12 +16,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from report import ReportError
+from report import ROOT, ReportError
 from report.instructions import workload
 from report.instructions.workload import COUNTED, OPERATIONS
 from report.offload import hardware_jobs
-
-ROOT = Path(__file__).resolve().parents[3]
+from report.process import run
 
 # The messages of remote_sim.c.
 _REQUEST, _REPLY = struct.Struct("III"), struct.Struct("iI")
@@ -61,10 +60,10 @@ class Callgrind:
         workload.write_keys(self.folder)
         remote = workload.SOURCE.with_name("remote_sim.c")
         for arguments in (
-            [workload.SOURCE, "-o", "workload", "-lcrypto"],
+            [workload.SOURCE, "-DUNDER_CALLGRIND", "-o", "workload", "-lssl", "-lcrypto"],
             [remote, f"-I{ROOT}/hw/sim", "-shared", "-fPIC", "-o", "libfpgaecc-sim-remote.so"],
         ):
-            subprocess.run(["cc", "-O2", "-g", *map(str, arguments)], cwd=self.folder, check=True)
+            run("cc", "-O2", "-g", *map(str, arguments), cwd=self.folder)
 
     def profile(self, name: str, offloaded: bool) -> Path:
         """The file for `callgrind_annotate`. It covers all the counted operations."""
@@ -114,7 +113,7 @@ def main() -> None:
         print(f"{'instructions':12}{'software':>12}{'offloaded':>12}")
         for name in args.operations or OPERATIONS:
             print(f"{name:12}{tool.count(name, False):12,}{tool.count(name, True):12,}", flush=True)
-    except (ReportError, OSError, subprocess.CalledProcessError) as error:
+    except (ReportError, OSError) as error:
         sys.exit(f"callgrind: {error}")
     print(f"Profiles of {COUNTED} operations each, for callgrind_annotate: {tool.folder}/*.out")
 

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""The operations that workload.c runs."""
+"""What workload.c can repeat."""
 
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+from report.process import run
 
 SOURCE = Path(__file__).with_name("workload.c")
 
@@ -13,41 +14,67 @@ WARM_UP = 2
 COUNTED = 32
 
 _KEY_OPTIONS = {
-    "p256.pem": ("-algorithm", "EC", "-pkeyopt", "group:P-256"),
-    "rsa2048.pem": ("-algorithm", "RSA", "-pkeyopt", "bits:2048"),
+    "p256.pem": ("-newkey", "ec", "-pkeyopt", "group:P-256"),
+    "rsa2048.pem": ("-newkey", "rsa:2048"),
 }
 
 
 @dataclass(frozen=True)
-class Operation:
+class Workload:
     title: str
-    arguments: tuple[str, ...]
-    jobs: tuple[str, ...]  # what it asks of the device, by the names of `fpgaecc bench`
+    arguments: str
+    jobs: tuple[str, ...]
+    """What each repetition asks of the device, by the names of `fpgaecc bench`."""
+    parts: tuple[str, ...] = ()
+    """The operations inside a handshake."""
 
     @property
     def command_line(self) -> list[str]:
-        return [str(WARM_UP), str(COUNTED), *self.arguments]
+        return [str(WARM_UP), str(COUNTED), *self.arguments.split()]
 
     @property
     def least_jobs(self) -> int:
         return (WARM_UP + COUNTED) * len(self.jobs)
 
 
+# `fpgaecc bench` does not time making a key, so the dearer agreement stands for that job.
 OPERATIONS = {
-    "ecdsa": Operation("ECDSA P-256 signature", ("sign", "p256.pem"), ("ecdsap256-sign",)),
-    "rsa-pss": Operation("RSA-2048 signature, PSS", ("sign-pss", "rsa2048.pem"), ("rsa2048-sign",)),
-    "rsa-pkcs1": Operation(
-        "RSA-2048 signature, PKCS#1 v1.5", ("sign", "rsa2048.pem"), ("rsa2048-sign",)
-    ),
-    "x25519": Operation("X25519 key share", ("agree", "X25519", "X25519"), ("ecdhx25519",) * 2),
-    "p256": Operation("P-256 key share", ("agree", "EC", "prime256v1"), ("ecdhp256",) * 2),
+    "ecdsa": Workload("ECDSA P-256 signature", "sign p256.pem", ("ecdsap256-sign",)),
+    "rsa-pss": Workload("RSA-2048 signature, PSS", "sign-pss rsa2048.pem", ("rsa2048-sign",)),
+    "rsa-pkcs1": Workload("RSA-2048 signature, v1.5", "sign rsa2048.pem", ("rsa2048-sign",)),
+    "x25519": Workload("X25519 key share", "agree X25519 X25519", ("ecdhx25519",) * 2),
+    "p256": Workload("P-256 key share", "agree EC prime256v1", ("ecdhp256",) * 2),
+}
+
+
+def _handshake(certificate: str, signature: str, key: str, group: str) -> Workload:
+    jobs = OPERATIONS[signature].jobs + OPERATIONS["x25519"].jobs
+    title = f"{certificate} and {group}"
+    return Workload(title, f"handshake {key} {group}", jobs, (signature, "x25519"))
+
+
+DEFAULT_GROUP = "X25519MLKEM768"
+HANDSHAKES = {
+    f"{signature}-{group.lower()}": _handshake(certificate, signature, key, group)
+    for certificate, signature, key in (
+        ("ECDSA P-256", "ecdsa", "p256.pem"),
+        ("RSA-2048", "rsa-pss", "rsa2048.pem"),
+    )
+    for group in (DEFAULT_GROUP, "X25519")
+}
+
+# The work whose published rates are the ARM baselines. Its instructions give the arithmetic's pace.
+BASELINES = {
+    "ecdsap256-sign": OPERATIONS["ecdsa"],
+    "rsa2048-sign": OPERATIONS["rsa-pkcs1"],
+    "ecdhx25519": Workload("X25519 derivation", "derive X25519 X25519", ("ecdhx25519",)),
+    "ecdhp256": Workload("P-256 derivation", "derive EC prime256v1", ("ecdhp256",)),
 }
 
 
 def write_keys(folder: Path) -> list[Path]:
-    """Make the key files that the operations name, unless the folder has them."""
+    """Make the files that the workloads name, each with a key and its certificate."""
     for name, options in _KEY_OPTIONS.items():
-        if not (folder / name).exists():
-            command = ["openssl", "genpkey", "-quiet", *options, "-out", name]
-            subprocess.run(command, cwd=folder, check=True)
+        command = ["openssl", "req", "-x509", "-noenc", "-subj", "/CN=example", *options]
+        run(*command, "-keyout", folder / name, "-out", folder / name)
     return [folder / name for name in _KEY_OPTIONS]

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from area_report import AreaError
+from report import ReportError
+from report.projection import Row
 
 from . import page
-from .bench import BenchError
-from .measure import Row, all_points, distinct_modules, simulate, synthesise
+from .measure import all_points, distinct_modules, simulate, synthesise
 from .point import Point
 from .table import table
 
@@ -29,7 +29,7 @@ def add_area(
         print(f"papers: area {n} of {len(modules)}: {points[sharing[0]].label()}", file=sys.stderr)
         try:
             area = synthesise(module, folder)
-        except AreaError as error:
+        except ReportError as error:
             print(f"papers: {error}", file=sys.stderr)
             failures += 1
             continue
@@ -74,16 +74,12 @@ def main() -> None:
             page.publish(rows)
     except re.error as error:
         sys.exit(f"papers: --only is no regular expression: {error}")
-    except (BenchError, OSError) as error:
+    except (ReportError, OSError) as error:
         sys.exit(f"papers: {error}")
     except KeyboardInterrupt:
         sys.exit("papers: interrupted; the next run keeps every finished synthesis")
 
-    print(table(rows))
+    print(table(rows, padded=True))
     print(f"\nWrote {result}. Cycles are simulated, and cell delay leaves out routing.")
     if failures:
         sys.exit(f"papers: {failures} designs could not be synthesised")
-
-
-if __name__ == "__main__":
-    main()

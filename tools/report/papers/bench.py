@@ -14,13 +14,10 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import configs
+from report import ReportError
 
 _SHIM = Path(__file__).with_suffix(".cpp.in")
 _LIBRARY = "bench.so"
-
-
-class BenchError(Exception):
-    """A design does not build, does not answer, or answers wrongly."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class Device:
     def set(self, **inputs: int) -> None:
         for port, value in inputs.items():
             if value >> self.module.inputs[port]:
-                raise BenchError(f"{self.module.name}: {value:#x} does not fit {port}")
+                raise ReportError(f"{self.module.name}: {value:#x} does not fit {port}")
             size = self._bytes[port]
             ctypes.memmove(self._addresses[port], value.to_bytes(size, "little"), size)
 
@@ -90,7 +87,7 @@ class Device:
         """Runs one cycle or more, until an output, or one bit of it, is high. Returns how many."""
         cycles = self._run(limit, [(f, 0) if isinstance(f, str) else f for f in flags])
         if cycles < 0:
-            raise BenchError(f"{self.module.name}: none of {flags} within {limit} cycles")
+            raise ReportError(f"{self.module.name}: none of {flags} within {limit} cycles")
         return cycles
 
     def time(self, start: str, done: str) -> int:
@@ -184,4 +181,4 @@ def _compile(folder: Path, sources: Sequence[Path], optimisation: str) -> None:
     environment = {**os.environ, "MAKEFLAGS": ""}
     run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if run.returncode != 0:
-        raise BenchError(f"the model in {folder} does not build:\n{run.stderr}")
+        raise ReportError(f"the model in {folder} does not build:\n{run.stderr}")

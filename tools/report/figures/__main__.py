@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from report import ROOT, ReportError
+
 from . import measure, pages, plan, store
 from .comparison import ONE_ENGINE
 
@@ -25,7 +27,7 @@ def measure_all(stored: store.Store, configs: Sequence[str], build: Path) -> Non
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m figures", description=__doc__)
+    parser = argparse.ArgumentParser(prog="make figures", description=__doc__)
     parser.add_argument(
         "configs",
         nargs="*",
@@ -43,15 +45,14 @@ def main() -> None:
             measure_all(stored, args.configs or CONFIGS, args.build)
         measure.take_reports(stored, args.build)
         store.save(stored)
-        for path, text in pages.generated_files(stored).items():
-            path.write_text(text, encoding="utf-8")
-    except (measure.FiguresError, OSError) as error:
+        pages.write(stored)
+    except (ReportError, OSError) as error:
         sys.exit(f"figures: {error}")
     except KeyboardInterrupt:
         sys.exit(
             "figures: interrupted; `make figures CONFIGS=none` writes the finished runs' pages"
         )
-    print(f"Wrote {store.PATH.relative_to(store.ROOT)} and the pages that state its figures.")
+    print(f"Wrote {store.PATH.relative_to(ROOT)} and the pages that state its figures.")
 
 
 if __name__ == "__main__":

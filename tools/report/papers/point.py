@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from .bench import BenchError, Device, Module
+from report import ReportError
+
+from .bench import Device, Module
 
 
 class Cycles(NamedTuple):
@@ -40,4 +42,4 @@ class Point:
 def check(device: Device, got: object, expected: object) -> None:
     if got != expected:
         module = device.module
-        raise BenchError(f"{module.name} {module.parameters} gave {got}, not {expected}")
+        raise ReportError(f"{module.name} {module.parameters} gave {got}, not {expected}")

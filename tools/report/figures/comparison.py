@@ -4,14 +4,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from speed import Family
+from report import references
+from report.markdown import against, code, lead, number, table
+from report.projection import FAMILIES, ULTRASCALE, ZYNQ_7000, Family, Rates, Row
+from report.references import Accelerator
 
-from . import plan, references
-from .cells import against, code, lead, number, table
+from . import plan
 from .plan import Run
-from .projection import Rates, clock_hz, families, rates
-from .references import Accelerator
-from .store import Row, Store
+from .store import Store
 
 # What a PYNQ-Z2 has, whose prime engine is that of `prime`.
 ONE_ENGINE = (plan.PRIME, plan.PRIME_LONG, plan.PYNQ_Z2)
@@ -31,7 +31,7 @@ class Contest:
 def contests(store: Store, family: Family, *runs: Run) -> Iterator[Contest]:
     for run, row in store.rows(*runs):
         if baseline := family.baselines.get(row["op"]):
-            ours = rates(row, clock_hz(store, run.config, family))
+            ours = store.rates(run.config, family, row)
             arm = baseline.per_core * family.cores
             yield Contest(run.config, row, ours, arm, baseline.estimate)
 
@@ -39,7 +39,7 @@ def contests(store: Store, family: Family, *runs: Run) -> Iterator[Contest]:
 def bus(store: Store) -> str:
     rows = []
     for run, row in store.rows(*ONE_ENGINE):
-        projected = [rates(row, clock_hz(store, run.config, family)) for family in families()]
+        projected = [store.rates(run.config, family, row) for family in FAMILIES]
         rows.append(
             [
                 code(row["op"]),
@@ -49,7 +49,7 @@ def bus(store: Store) -> str:
                 *(number(each.device) for each in projected),
             ]
         )
-    devices = [f"Device a second, {family.name}" for family in families()]
+    devices = [f"Device a second, {family.name}" for family in FAMILIES]
     return table(["Operation", "Accesses", "Target", "Saturated", "Bus a second", *devices], rows)
 
 
@@ -66,17 +66,16 @@ def _arm(store: Store, family: Family, *runs: Run) -> str:
         ]
         for contest in contests(store, family, *runs)
     ]
-    arm = f"{family.cores} {family.cpu} at {family.cpu_mhz:,} MHz"
-    headings = ["One job", "Saturated", arm, "One job / ARM", "Saturated / ARM"]
+    headings = ["One job", "Saturated", family.processor, "One job / ARM", "Saturated / ARM"]
     return table(["Configuration", "Operation", *headings], rows, labels=2)
 
 
 def zynq_7000(store: Store) -> str:
-    return _arm(store, families()[0], *ONE_ENGINE)
+    return _arm(store, ZYNQ_7000, *ONE_ENGINE)
 
 
 def ultrascale(store: Store) -> str:
-    return _arm(store, families()[1], *ONE_ENGINE, *plan.ULTRASCALE_BOARDS)
+    return _arm(store, ULTRASCALE, *ONE_ENGINE, *plan.ULTRASCALE_BOARDS)
 
 
 def software(store: Store) -> str:
@@ -84,29 +83,27 @@ def software(store: Store) -> str:
         [
             code(row["op"]),
             number(theirs),
-            *(
-                lead(rates(row, clock_hz(store, run.config, family)).saturated / theirs)
-                for family in families()
-            ),
+            *(lead(store.rates(run.config, family, row).saturated / theirs) for family in FAMILIES),
         ]
         for run, row in store.rows(*ONE_ENGINE)
         if (theirs := store.software["rates"].get(row["op"]))
     ]
     core = f"{store.software['openssl']}, one core of {store.software['cpu']}"
-    return table(["Operation", core, *(f"{family.name} / that" for family in families())], rows)
+    return table(["Operation", core, *(f"{family.name} / that" for family in FAMILIES)], rows)
 
 
 def _ours(store: Store, other: Accelerator) -> tuple[float, float]:
     """Our figure in the other's measure, and how many times better than theirs it is."""
     run = plan.MASKED[0] if other.masked else plan.PRIME
     (row,) = (row for _, row in store.rows(run) if row["op"] == other.op)
-    small, large = (clock_hz(store, run.config, family) for family in families())
-    costs = {"cycles": row["latency_cycles"], "ms": 1e3 * row["latency_cycles"] / small}
+    small, large = (store.rates(run.config, family, row).saturated for family in FAMILIES)
+    hertz = ZYNQ_7000.clock_hz(store.cell_delay_ns(run.config))
+    costs = {"cycles": row["latency_cycles"], "ms": 1e3 * row["latency_cycles"] / hertz}
     if other.measure in costs:
         return costs[other.measure], other.figure / costs[other.measure]
     yields = {
-        "a second": rates(row, small).saturated,
-        "a second for each DSP block": rates(row, large).saturated / store.area[run.config]["dsp"],
+        "a second": small,
+        "a second for each DSP block": large / store.area[run.config]["dsp"],
     }
     return yields[other.measure], yields[other.measure] / other.figure
 
@@ -131,13 +128,14 @@ _HEADLINES = {
 
 
 def headlines(store: Store) -> str:
-    family, prime = families()[0], store.area["prime"]
+    family, prime = ZYNQ_7000, store.area["prime"]
     rows = [
         [
             _HEADLINES[contest.row["op"]],
             number(contest.row["latency_cycles"]),
             number(contest.row["saturated_cycles"]),
             number(contest.ours.saturated),
+            contest.ours.limit,
             lead(contest.ours.saturated / contest.arm, contest.estimate),
         ]
         for contest in contests(store, family, *ONE_ENGINE)
@@ -145,7 +143,8 @@ def headlines(store: Store) -> str:
     ]
     headings = [
         *("Operation", "Cycles, one job", "Cycles a job, saturated"),
-        f"Projected a second at {clock_hz(store, 'prime', family) / 1e6:.0f} MHz",
+        f"Projected a second at {family.clock_hz(store.cell_delay_ns('prime')) / 1e6:.0f} MHz",
+        "Limit",
         f"Over both {family.cpu} cores",
     ]
     return (

@@ -4,15 +4,13 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any
+
+from report import ROOT
+from report.projection import Family, Rates, Row
 
 from .plan import Run
 
-ROOT = Path(__file__).resolve().parents[2]
 PATH = ROOT / "docs/performance/measurements.json"
-
-Row = dict[str, Any]
 
 
 @dataclass
@@ -32,6 +30,14 @@ class Store:
 
     def row(self, run: Run, op: str) -> Row | None:
         return next((row for _, row in self.rows(run) if row["op"] == op), None)
+
+    def cell_delay_ns(self, config: str) -> float:
+        """The configuration's longest path, or 0 if it has not been synthesised."""
+        return float(self.area.get(config, {}).get("cell_delay_ns", 0))
+
+    def rates(self, config: str, family: Family, *jobs: Row, instructions: float = 0) -> Rates:
+        delay = self.cell_delay_ns(config)
+        return family.rates(*jobs, cell_delay_ns=delay, instructions=instructions)
 
 
 def load() -> Store:

@@ -8,16 +8,13 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 from random import Random
-from typing import Any
 
-import area_report
+from report import ReportError, area
+from report.projection import Row
 
 from . import binary, prime
-from .bench import BenchError, Module, build, sources_of
+from .bench import Module, build, sources_of
 from .point import Point
-
-# One entry of papers.json.
-Row = dict[str, Any]
 
 _SAMPLES = 2
 
@@ -49,7 +46,7 @@ def _simulate(points: Sequence[Point], folder: Path) -> list[Row]:
         device.reset()
         samples = {point.run(device, rng) for _ in range(_SAMPLES)}
         if len(samples) != 1:
-            raise BenchError(f"{point.label()}: the cycles depend on the operands: {samples}")
+            raise ReportError(f"{point.label()}: the cycles depend on the operands: {samples}")
         [cycles] = samples
         row: Row = {"design": point.design, "params": dict(point.params)}
         row |= {"cycles": cycles.counted, "paper_cycles": point.paper_cycles}
@@ -63,5 +60,5 @@ def synthesise(module: Module, folder: Path) -> Row:
     """The keys that a row gains. Nothing runs again unless the module's own sources change."""
     parameters = {key: str(value) for key, value in module.parameters.items()}
     name = f"{module.name}-{hashlib.sha256(repr(parameters).encode()).hexdigest()[:8]}"
-    design = area_report.Design(name, module.name, parameters, sources_of([module.name]))
-    return asdict(area_report.measure(design, folder))
+    design = area.Design(name, module.name, parameters, sources_of([module.name]))
+    return asdict(area.measure(design, folder))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from model.reference import Curve, Point
 from regmap.layout import Block, Multiplier, Opcode
+from report import ReportError
 
-from .bench import BenchError, Device, Module
+from .bench import Device, Module
 
 SLOT = 19
 _BLOCK_WORDS = 32
@@ -86,7 +87,7 @@ class Run:
             access = device.get("access_o")
             block, word = divmod(access >> 34 & 0x3FF, _BLOCK_WORDS)
             if access >> 44 != SLOT:
-                raise BenchError(f"an access to slot {access >> 44}")
+                raise ReportError(f"an access to slot {access >> 44}")
             if access >> 32 & 3:
                 self.written[block] = self.written.get(block, 0) | access % 2**32 << 32 * word
             self.accesses.append(access >> 32)
@@ -102,5 +103,5 @@ class Run:
 def run_job(device: Device, job: Job) -> Run:
     run = Run(device, job).advance(_CYCLE_LIMIT)
     if run.status is None:
-        raise BenchError(f"{device.module.parameters}: the job did not end")
+        raise ReportError(f"{device.module.parameters}: the job did not end")
     return run

@@ -21,8 +21,6 @@ class Accelerator:
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
-ASSUMED_CELL_DELAY_NS: float = _DATA["assumed_cell_delay_ns"]
-ACCESS_NS: float = _DATA["access_ns"]
 SCALING_TARGET: float = _DATA["scaling_target"]
 LATENCY_TARGETS: dict[str, int] = _DATA["latency_targets"]
 SATURATED_TARGETS: dict[str, int] = _DATA["saturated_targets"]

@@ -5,48 +5,25 @@ import json
 import os
 import platform
 import re
-import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-import area_report
 import configs
+from report import ReportError, area, process
+from report.projection import Row
 
 from .plan import Run
-from .store import Row, Store
-
-TIMEOUT_SECONDS = 3600
-
-
-class FiguresError(Exception):
-    """A measurement failed."""
-
-
-def _output(command: Sequence[str | Path], **environment: str) -> str:
-    shown = " ".join(map(str, command))
-    try:
-        result = subprocess.run(
-            command,
-            env=os.environ | environment,
-            capture_output=True,
-            text=True,
-            timeout=TIMEOUT_SECONDS,
-        )
-    except subprocess.TimeoutExpired as error:
-        raise FiguresError(f"`{shown}` took more than {TIMEOUT_SECONDS} seconds") from error
-    if result.returncode != 0:
-        raise FiguresError(f"`{shown}` failed:\n{(result.stdout + result.stderr).strip()}")
-    return result.stdout
+from .store import Store
 
 
 def build_simulator(config: str, build: Path) -> None:
     """A symbolic link to one that was built elsewhere is taken as it is."""
     if not (build / "lib/fpgaecc" / f"libfpgaecc-sim-{config}.so").is_symlink():
-        _output(["cmake", "--build", build, "--target", f"sim-{config}"])
+        process.run("cmake", "--build", build, "--target", f"sim-{config}")
 
 
 def bench(run: Run, build: Path) -> list[Row]:
-    rows: list[Row] = json.loads(_output([build / "run", *run.command()]))
+    rows: list[Row] = json.loads(process.run(build / "run", *run.command()))
     return rows
 
 
@@ -54,7 +31,7 @@ def software_rates(algorithm: str, output: str) -> dict[str, float]:
     """Reads what `openssl speed -mr` printed for one algorithm."""
     found = re.search(r"^\+F\d:\d+:\d+:([\d.]+):([\d.]+)", output, re.MULTILINE)
     if not found:
-        raise FiguresError(f"`openssl speed` gave no figure for {algorithm}")
+        raise ReportError(f"`openssl speed` gave no figure for {algorithm}")
     if algorithm.startswith("ecdh"):
         return {algorithm: round(float(found[1]))}
     return {
@@ -67,10 +44,10 @@ def software(ops: Iterable[str]) -> Row:
     rates: dict[str, float] = {}
     for algorithm in dict.fromkeys(op.partition("-")[0] for op in ops):
         command = ["openssl", "speed", "-mr", "-seconds", "1", algorithm]
-        rates |= software_rates(algorithm, _output(command, OPENSSL_CONF=os.devnull))
+        rates |= software_rates(algorithm, process.run(*command, OPENSSL_CONF=os.devnull))
     cpu = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return {
-        "openssl": " ".join(_output(["openssl", "version"]).split()[:2]),
+        "openssl": " ".join(process.run("openssl", "version").split()[:2]),
         "cpu": cpu[1] if cpu else platform.machine(),
         "rates": rates,
     }
@@ -79,9 +56,9 @@ def software(ops: Iterable[str]) -> Row:
 def take_reports(store: Store, build: Path) -> None:
     """Takes what `make area` and `make ecp5` have left, but never an old design for today's."""
     for name in configs.names():
-        today = area_report.digest(area_report.whole_device(name))
+        today = area.digest(area.whole_device(name))
         stored = store.area.get(name)
-        found = area_report.last_report(name, build / "area")
+        found = area.last_report(name, build / "area")
         if found and (found["design"] == today or not stored or stored.get("design") != today):
             store.area[name] = stored = found
         if stored:

@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import configs
+from report import ReportError
 
 MIN_YOSYS = (0, 69)
 
@@ -34,10 +35,6 @@ BRAM18S = {"RAMB18E1": 1, "RAMB36E1": 2}
 FREE = {"CARRY4", "MUXF7", "MUXF8", "BUFG", "$scopeinfo"}
 # Yosys's library has no delays for single-port LUT RAM.
 UNTIMED = {"RAM32X1S", "RAM64X1S", "RAM128X1S", "RAM256X1S"}
-
-
-class AreaError(Exception):
-    """No trustworthy report can be given."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ def find_yosys() -> Yosys:
         version = re.search(r"Yosys (\d+)\.(\d+)", banner)
         if version and tuple(map(int, version.groups())) >= MIN_YOSYS:
             return Yosys(program, banner)
-    raise AreaError("found no Yosys {}.{} or later: run `tools/setup test`".format(*MIN_YOSYS))
+    raise ReportError("found no Yosys {}.{} or later: run `tools/setup test`".format(*MIN_YOSYS))
 
 
 def flow(design: Design) -> str:
@@ -98,14 +95,14 @@ def flow(design: Design) -> str:
 def summarise(cells: Mapping[str, int], log: str) -> Report:
     """Make a report from the number of cells of each type and the output of `sta`."""
     if unknown := cells.keys() - {*LUTS, *FLIP_FLOPS, *DSPS, *BRAM18S, *FREE}:
-        raise AreaError(f"the netlist has cells of unknown cost: {', '.join(sorted(unknown))}")
+        raise ReportError(f"the netlist has cells of unknown cost: {', '.join(sorted(unknown))}")
     if untimed := set(re.findall(r"Module '(.*)' has no timing arcs", log)) - UNTIMED:
-        raise AreaError(f"Yosys timed no path through: {', '.join(sorted(untimed))}")
+        raise ReportError(f"Yosys timed no path through: {', '.join(sorted(untimed))}")
     if untimed := cells.keys() & UNTIMED:
         print(f"area: the delay omits paths through: {', '.join(sorted(untimed))}", file=sys.stderr)
     arrivals_ps = re.findall(r"^Latest arrival time in '.*' is (\d+):", log, re.MULTILINE)
     if not arrivals_ps:
-        raise AreaError("Yosys found no timing path")
+        raise ReportError("Yosys found no timing path")
 
     def total(costs: Mapping[str, int]) -> int:
         return sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
@@ -133,7 +130,7 @@ def synthesise(yosys: Yosys, script: str, files: Mapping[str, bytes], log: Path)
         if run.returncode != 0:
             errors = [line for line in text.splitlines() if "error:" in line.lower()]
             reason = "\n".join(errors) or run.stderr
-            raise AreaError(f"Yosys failed with status {run.returncode}; see {log}\n{reason}")
+            raise ReportError(f"Yosys failed with status {run.returncode}; see {log}\n{reason}")
         statistics = json.loads((folder / "stat.json").read_text())
     return summarise(statistics["design"]["num_cells_by_type"], text)
 
@@ -163,7 +160,7 @@ def measure(design: Design, folder: Path) -> Report:
     script = flow(design)
     files = {source.name: source.read_bytes() for source in design.sources}
     if len(files) != len(design.sources):
-        raise AreaError("two sources have the same file name")
+        raise ReportError("two sources have the same file name")
     tool = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
     inputs = f"{digest(design)}\n{yosys.version}\n{tool}\n"
 
@@ -216,7 +213,7 @@ def main() -> None:
         else:
             design = whole_device(args.config)
         report = measure(design, args.build / "area")
-    except (AreaError, configs.ConfigError, OSError) as error:
+    except (ReportError, configs.ConfigError, OSError) as error:
         sys.exit(f"area: {error}")
     print(
         f"{design.name}: {report.lut} LUT, {report.ff} FF, {report.dsp} DSP, "

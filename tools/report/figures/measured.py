@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: MIT
 """The tables of what was measured on the device itself."""
 
-from . import plan, references
-from .cells import against, bold, code, number, percent, table, times
+from report import references
+from report.markdown import against, bold, code, number, percent, table, times
+from report.projection import Row
+
+from . import plan
 from .plan import Run
-from .store import Row, Store
+from .store import Store
 
 ACTIVITIES = ("multiplier", "adder", "inverter", "transfer", "waiting")
 _AREA = {"lut": "LUTs", "ff": "Flip-flops", "dsp": "DSP48", "bram36": "BRAM36"}

@@ -2,15 +2,17 @@
 """The tables and plots of docs/multipliers.md, made from the committed measurements."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from .measure import Row
+from report import ROOT
+from report.markdown import filled
+from report.projection import Row
+
 from .plot import Mark, plot
 from .table import NOT_RUN, table
 
-_FOLDER = Path(__file__).resolve().parents[2] / "docs" / "multipliers"
+_FOLDER = ROOT / "docs" / "multipliers"
 PAGE = _FOLDER.with_suffix(".md")
 MEASUREMENTS = _FOLDER / "measurements.json"
 
@@ -40,21 +42,24 @@ def publish(rows: Sequence[Row]) -> None:
 def generated_files() -> dict[Path, str]:
     rows = committed()
 
-    def tabulate(match: re.Match[str]) -> str:
-        chosen = [row for row in rows if row["design"] in match["designs"].split()]
-        return f"{match['start']}\n{table(chosen)}\n{_missing_areas(chosen)}{match['end']}"
+    def tabulate(designs: str) -> str:
+        chosen = [row for row in rows if row["design"] in designs.split()]
+        return table(chosen) + _missing_areas(chosen)
 
-    block = r"(?P<start><!-- table: (?P<designs>[^>]*) -->).*?(?P<end><!-- end -->)"
     timed = [row for row in rows if "cell_delay_ns" in row]
     lfsr = [row for row in timed if row["design"] == "lfsr"]
+
+    def digit_on_one_line(row: Row) -> str:
+        return str(row["params"]["digit"]) if row["params"]["m"] == lfsr[0]["params"]["m"] else ""
+
     return {
-        PAGE: re.sub(block, tabulate, PAGE.read_text(encoding="utf-8"), flags=re.DOTALL),
+        PAGE: filled(PAGE, tabulate),
         _FOLDER / "prime.svg": _prime_plot(timed, 256),
         _FOLDER / "lfsr.svg": plot(
             "LFSR multiplier: area and time, labelled with the digit D",
             _TIME,
             "LUTs",
-            _by_field(lfsr, lambda row: Mark(_time(row), row["lut"], str(row["params"]["digit"]))),
+            _by_field(lfsr, lambda row: Mark(_time(row), row["lut"], digit_on_one_line(row))),
         ),
         _FOLDER / "lfsr-product.svg": plot(
             "LFSR multiplier: area times time",
@@ -71,11 +76,10 @@ def generated_files() -> dict[Path, str]:
 def _missing_areas(rows: Sequence[Row]) -> str:
     missing = sum("lut" not in row for row in rows)
     if missing == len(rows):
-        return "\nNone of these rows has been synthesised, so they have no area or delay.\n"
+        return "\n\nNone of these rows has been synthesised, so they have no area or delay."
     if missing:
-        return (
-            f"\nSynthesised: {len(rows) - missing} of {len(rows)} rows. The rest say *{NOT_RUN}*.\n"
-        )
+        done = len(rows) - missing
+        return f"\n\nSynthesised: {done} of {len(rows)} rows. The rest say *{NOT_RUN}*."
     return ""
 
 

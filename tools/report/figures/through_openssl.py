@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: MIT
+"""The tables of what a program gains through OpenSSL, with the processor's work counted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from report.instructions import arm
+from report.instructions.arm import Counts
+from report.instructions.workload import BASELINES, DEFAULT_GROUP, HANDSHAKES, OPERATIONS, Workload
+from report.markdown import lead, number, table
+from report.projection import FAMILIES, ULTRASCALE, ZYNQ_7000, Family, Rates
+
+from . import plan
+from .store import Store
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Projected repetitions a second, with every core busy."""
+
+    software: float
+    offloaded: Rates
+    estimate: bool
+
+    def cells(self) -> list[str]:
+        return [
+            "~" * self.estimate + number(self.software),
+            number(self.offloaded.saturated),
+            self.offloaded.limit,
+            lead(self.offloaded.saturated / self.software, self.estimate),
+        ]
+
+
+def _software_seconds(family: Family, counts: Counts, workload: Workload) -> float:
+    """An operation runs at its baseline's pace, and the rest of a handshake as ordinary code."""
+    instructions = counts.software[workload.arguments]
+    if not workload.parts:
+        op = workload.jobs[0]
+        baselines = instructions / counts.software[BASELINES[op].arguments]
+        return baselines / family.baselines[op].per_core
+    parts = [OPERATIONS[name] for name in workload.parts]
+    rest = instructions - sum(counts.software[part.arguments] for part in parts)
+    return family.core_seconds(rest) + sum(_software_seconds(family, counts, p) for p in parts)
+
+
+def gain(store: Store, family: Family, counts: Counts, workload: Workload) -> Gain:
+    rows = {row["op"]: row for _, row in store.rows(plan.PRIME)}
+    jobs, instructions = [rows[op] for op in workload.jobs], counts.offloaded[workload.arguments]
+    return Gain(
+        software=family.cores / _software_seconds(family, counts, workload),
+        offloaded=store.rates(plan.PRIME.config, family, *jobs, instructions=instructions),
+        estimate=any(family.baselines[op].estimate for op in workload.jobs),
+    )
+
+
+def _details(store: Store, family: Family) -> str:
+    counts, rows = arm.load()[family.cpu], []
+    for workload in (*OPERATIONS.values(), *HANDSHAKES.values()):
+        found = gain(store, family, counts, workload)
+        measured = (each[workload.arguments] for each in (counts.software, counts.offloaded))
+        allowed = (found.offloaded.device, found.offloaded.bus, found.offloaded.processor)
+        title = "Handshake: " * bool(workload.parts) + workload.title
+        rows.append([title, *(number(round(n, -3)) for n in measured), *map(number, allowed)])
+        rows[-1] += found.cells()
+    headings = [
+        *("Instructions, software", "Instructions, offloaded"),
+        *("Device allows", "Bus allows", "Processor allows"),
+        *("Software a second", "Offloaded a second", "Limit", "Gain"),
+    ]
+    return f"{family.processor}, with {counts.openssl} on Linux {counts.linux}.\n\n" + table(
+        ["Work", *headings], rows
+    )
+
+
+def openssl_zynq_7000(store: Store) -> str:
+    return _details(store, ZYNQ_7000)
+
+
+def openssl_ultrascale(store: Store) -> str:
+    return _details(store, ULTRASCALE)
+
+
+def _default_handshakes() -> Iterable[Workload]:
+    return (workload for workload in HANDSHAKES.values() if DEFAULT_GROUP in workload.arguments)
+
+
+def handshakes(store: Store) -> str:
+    rows = [
+        [
+            f"{family.name}, {family.cores} {family.cpu}",
+            workload.title.removesuffix(f" and {DEFAULT_GROUP}"),
+            *gain(store, family, arm.load()[family.cpu], workload).cells(),
+        ]
+        for family in FAMILIES
+        for workload in _default_handshakes()
+    ]
+    headings = ["Projected handshakes a second, software", "Offloaded", "Limit", "Gain"]
+    return table(["Chip", "Certificate", *headings], rows, labels=2)
