@@ -12,7 +12,7 @@ from support.paths import ROOT
 BASICS = ("bash", "cp", "cut", "dirname", "env", "grep", "paste", "sort")
 MOCKS = {
     **dict.fromkeys(("make", "cc", "c++", "cmake", "ninja", "pkg-config", "ccache", "openssl"), ""),
-    **dict.fromkeys(("qemu-system-aarch64", "qemu-arm", "dtc", "depmod", "xz"), ""),
+    **dict.fromkeys(("qemu-system-aarch64", "qemu-arm", "dtc", "depmod", "xz", "cpio"), ""),
     **dict.fromkeys(("aarch64-linux-gnu-gcc", "arm-linux-gnueabihf-gcc"), ""),
     **dict.fromkeys(("clang-format", "clang-tidy", "shellcheck", "sparse", "valgrind"), ""),
     **dict.fromkeys(("bc", "bison", "curl", "fakeroot", "flex", "git", "nginx", "perl", "zsh"), ""),

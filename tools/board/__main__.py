@@ -3,6 +3,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import sys
 import tempfile
@@ -10,9 +11,8 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from board import devicetree, kernel, machine, modules, software, userland
-from board.host import BoardError
-from board.initramfs import Initramfs
+from board import devicetree, initramfs, kernel, machine, modules, software, userland
+from board.host import BoardError, run
 from board.options import FAILED, TIMED_OUT, parse
 from board.targets import ARCHES, SERIES
 
@@ -38,17 +38,19 @@ def write_root(options: Namespace, linux: kernel.Kernel, folder: Path) -> None:
     software.install_programs(options.program, arch, debian, ours)
     modules.install(options.build, linux, options.module, ours)
 
-    root = Initramfs()
-    root.add_copy(".", debian.root)
-    for name in options.package:
-        root.add_copy(".", userland.fetch_package(arch, name))
-    root.add_copy(".", ours)
+    for name in ("lib", "root", "etc"):
+        (ours / name).mkdir(exist_ok=True)
     for name, library in userland.c_library(arch).items():
-        root.add_copy(f"lib/{name}", library)
+        shutil.copy(library, ours / "lib" / name)
     for path in options.file:
-        root.add_copy(f"root/{Path(os.path.normpath(path)).name}", path.resolve())
-    root.add_text("etc/board", guest_settings(options))
-    root.write(folder / machine.INITRAMFS)
+        copy = ours / "root" / Path(os.path.normpath(path)).name
+        run("cp", "--recursive", "--no-target-directory", "-H", path, copy)
+    (ours / "etc/board").write_text(guest_settings(options), errors="surrogateescape")
+    # Whatever the host's umask, the guest's other users can run what root can.
+    run("chmod", "--recursive", "u+w,go+rX", ours)
+
+    packages = [userland.fetch_package(arch, name) for name in options.package]
+    initramfs.write([debian.root, *packages, ours], folder / machine.INITRAMFS)
 
 
 def boot(options: Namespace, folder: Path) -> int:
