@@ -77,7 +77,7 @@ papers: setup-test
 		$(if $(filter 1,$(AREA)),--area)
 
 faults: setup-test configure
-	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests:tools .venv/bin/python \
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:python:tests:tools .venv/bin/python \
 		-m security.fault_report --write
 
 # A board's own configuration is the default here, so only a CONFIG that the user gave is passed on.
@@ -112,7 +112,7 @@ test-full: everything lint
 	$(PYTEST)
 
 fuzz: everything
-	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:tests:tools .venv/bin/python -m fuzz.campaign \
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:python:tests:tools .venv/bin/python -m fuzz.campaign \
 		--seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 clean:

@@ -1,9 +1,18 @@
 # SPDX-License-Identifier: MIT
-"""Write fpgaecc/_abi.py: what fpgaecc.h declares, as enumerations and ctypes declarations."""
+"""Write fpgaecc/_abi.py: what fpgaecc.h declares, as enumerations and ctypes declarations.
+
+cffi reads the C. The package itself uses ctypes, so that it runs on a Python with nothing added.
+"""
 
 import re
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+from cffi import FFI  # type: ignore[import-untyped]
+
+CType = Any
 
 HEADER = Path(__file__).resolve().parents[1] / "lib" / "include" / "fpgaecc.h"
 OUTPUT = Path(__file__).resolve().parent / "fpgaecc" / "_abi.py"
@@ -28,102 +37,88 @@ ENUMERATIONS = {
     "OP_": "Operation(enum.IntFlag)",
 }
 
-SCALARS = {
-    "void": "None",
-    "int": "c.c_int",
-    "size_t": "c.c_size_t",
-    "uint32_t": "c.c_uint32",
-    "uint64_t": "c.c_uint64",
-    "fpgaecc_status": "c.c_int",
-}
+
+def _preprocessed() -> str:
+    """The header with its macros' definitions, and each function as a type of the same name."""
+    source = re.sub(r"^#include.*", "", HEADER.read_text(encoding="utf-8"), flags=re.M)
+    source = re.sub(r"^FPGAECC_API", "typedef", source, flags=re.M)
+    command = ["cc", "-E", "-P", "-dD", "-undef", "-nostdinc", "-"]
+    return subprocess.check_output(command, input=source, text=True)
 
 
-def class_name(structure: str) -> str:
-    return structure.removeprefix("fpgaecc_").title().replace("_", "")
+def _class_name(structure: CType) -> str:
+    return str(structure.cname).split("fpgaecc_")[1].title().replace("_", "")
 
 
-def split(declaration: str) -> tuple[str, str]:
-    """The type and the name of a parameter. An array is a pointer."""
-    match = re.fullmatch(r"(.*?)(\w+)(\[\w+\])?", declaration.strip())
-    if match is None:
-        raise ValueError(f"cannot read the declaration '{declaration}'")
-    return match[1] + ("*" if match[3] else ""), match[2]
+def _ctype(kind: CType) -> str:
+    match kind.kind:
+        case "void":
+            return "None"
+        case "enum":
+            return "c.c_int"
+        case "primitive":
+            return "c.c_" + re.sub(r"(?<=\d)_t$", "", kind.cname)
+        case "struct":
+            return _class_name(kind)
+        case "array":
+            return f"{_ctype(kind.item)} * {kind.length}"
+        case "function":
+            return f"c.CFUNCTYPE({', '.join(_signature(kind))})"
+    if kind.item.cname == "char":
+        return "c.c_char_p"
+    is_handle = kind.item.kind == "struct" and kind.item.fields is None
+    is_buffer = kind.item.cname in ("void", "uint8_t")
+    return "c.c_void_p" if is_handle or is_buffer else f"c.POINTER({_ctype(kind.item)})"
 
 
-class Header:
-    def __init__(self, source: str) -> None:
-        source = re.sub(r"/\*.*?\*/", "", source, flags=re.DOTALL)
-        self.macros = dict(re.findall(r'^#define FPGAECC_(\w+) +([\d("].*?)\s*$', source, re.M))
-        self.code = " ".join(re.sub(r"^#.*", "", source, flags=re.M).split())
-        self.bodies = dict(re.findall(r"typedef struct (\w+) \{(.*?)\}", self.code))
+def _signature(function: CType) -> list[str]:
+    return [_ctype(kind) for kind in (function.result, *function.args)]
 
-    def ctype(self, text: str) -> str:
-        base = text.replace("const", "").replace("*", "").strip()
-        depth = text.count("*")
-        if base in self.bodies:
-            name = class_name(base)
-        elif depth > 0 and base == "char":
-            name, depth = "c.c_char_p", depth - 1
-        elif depth > 0 and (base == "void" or base not in SCALARS):
-            name, depth = "c.c_void_p", depth - 1  # a buffer or a handle
-        else:
-            name = SCALARS[base]
-        return "c.POINTER(" * depth + name + ")" * depth
 
-    def signature(self, result: str, parameters: str) -> list[str]:
-        types = [] if parameters == "void" else [split(p)[0] for p in parameters.split(",")]
-        return [self.ctype(text) for text in (result, *types)]
-
-    def constants(self) -> Iterator[str]:
-        values = {
-            name: re.sub(r"(?<=[\dA-Fa-f])U\b", "", value).strip("()")
-            for name, value in self.macros.items()
-        }
+def _constants(source: str, status: CType) -> Iterator[str]:
+    macros = re.findall(r'^#define FPGAECC_(\w+) ([\d("].*)', source, re.M)
+    values = {name: re.sub(r"(?<=[\dA-Fa-f])U\b", "", text).strip("()") for name, text in macros}
+    for name, value in values.items():
+        if not name.startswith(tuple(ENUMERATIONS)):
+            yield f"{name} = {value}"
+    for prefix, declaration in ENUMERATIONS.items():
+        yield f"\n\nclass {declaration}:"
         for name, value in values.items():
-            if not name.startswith(tuple(ENUMERATIONS)):
-                yield f"{name} = {value}"
-        for prefix, declaration in ENUMERATIONS.items():
-            yield f"\n\nclass {declaration}:"
-            for name, value in values.items():
-                if name.startswith(prefix):
-                    yield f"    {name.removeprefix(prefix)} = {value}"
-        yield "\n\nclass Status(enum.IntEnum):"
-        for name, value in re.findall(r"FPGAECC_(?:ERR_)?(\w+) = (\d+)", self.code):
-            yield f"    {name} = {value}"
+            if name.startswith(prefix):
+                yield f"    {name.removeprefix(prefix)} = {value}"
+    yield "\n\nclass Status(enum.IntEnum):"
+    for number, name in sorted(status.elements.items()):
+        yield f"    {re.sub('^FPGAECC_(ERR_)?', '', name)} = {number}"
 
-    def members(self, body: str) -> Iterator[tuple[str, str]]:
-        for member in filter(None, map(str.strip, body.split(";"))):
-            if function := re.fullmatch(r"(.*)\(\*(\w+)\)\((.*)\)", member):
-                types = ", ".join(self.signature(function[1], function[3]))
-                yield function[2], f"c.CFUNCTYPE({types})"
-            elif array := re.fullmatch(r"(.*) (\w+)\[(\d+)\]", member):
-                yield array[2], f"{self.ctype(array[1])} * {array[3]}"
-            else:
-                first, *others = member.split(", ")
-                text, name = split(first)
-                yield from ((each, self.ctype(text)) for each in (name, *others))
 
-    def structures(self) -> Iterator[str]:
-        for structure, body in self.bodies.items():
-            yield f"\n\nclass {class_name(structure)}(c.Structure):\n    _fields_ = ("
-            yield from (f'        ("{name}", {ctype}),' for name, ctype in self.members(body))
+def _declarations(source: str, ffi: FFI) -> Iterator[str]:
+    # In the header's order, in which a structure comes before its uses.
+    names = sorted(ffi.list_types()[0], key=lambda name: len(re.split(rf"\b{name}\b", source)[0]))
+    pointers = {name: ffi.typeof(f"{name} *") for name in names}
+    for pointer in pointers.values():
+        if pointer.kind == "pointer" and pointer.item.kind == "struct" and pointer.item.fields:
+            yield f"\n\nclass {_class_name(pointer.item)}(c.Structure):\n    _fields_ = ("
+            yield from (
+                f'        ("{n}", {_ctype(field.type)}),' for n, field in pointer.item.fields
+            )
             yield "    )"
 
-    def functions(self) -> Iterator[str]:
-        yield "\n\n# The type of each function's result, then those of its parameters."
-        yield "FUNCTIONS: dict[str, tuple[Any, ...]] = {"
-        pattern = r"FPGAECC_API (?:FPGAECC_NODISCARD )?([\w *]*?)(\w+)\( ?([^)]*)\);"
-        for result, name, parameters in re.findall(pattern, self.code):
+    yield "\n\n# The type of each function's result, then those of its parameters."
+    yield "FUNCTIONS: dict[str, tuple[Any, ...]] = {"
+    for name, pointer in pointers.items():
+        if pointer.kind == "function":
+            types = _signature(pointer)
             yield f'    "{name}": ('
-            types = self.signature(result, parameters)
             yield from (f"        {', '.join(types[i : i + 4])}," for i in range(0, len(types), 4))
             yield "    ),"
-        yield "}"
+    yield "}"
 
 
 def generate() -> str:
-    header = Header(HEADER.read_text(encoding="utf-8"))
-    lines = [PREAMBLE, *header.constants(), *header.structures(), *header.functions()]
+    source, ffi = _preprocessed(), FFI()
+    ffi.cdef(re.sub(r"^#.*", "", source, flags=re.M))
+    lines = [PREAMBLE, *_constants(source, ffi.typeof("fpgaecc_status"))]
+    lines += _declarations(source, ffi)
     return "\n".join(lines) + "\n"
 
 

@@ -31,12 +31,13 @@ def test_the_librarys_tests_pass_on_the_node(tmp_path):
         {
             "pytest": (
                 "mkdir -p build/lib; ln -s /usr/lib/*/libfpgaecc.so build/lib\n"
-                "PYTHONPATH=packages:tests:hw python3 -m pytest -q -m 'not slow' --assert=plain "
-                f"-p driver.on_the_node {' '.join(f'tests/lib/{name}' for name in FILES)}"
+                "PYTHONPATH=packages:tests:hw:python python3 -m pytest -q -m 'not slow' "
+                "--assert=plain -p driver.on_the_node "
+                + " ".join(f"tests/lib/{name}" for name in FILES)
             ),
             "counters": "cd $class/counters; cat user_jobs failed_jobs",
         },
-        files=[packages, ROOT / "tests", ROOT / "hw", ROOT / "pyproject.toml"],
+        files=[packages, *(ROOT / name for name in ("tests", "hw", "python", "pyproject.toml"))],
         extra=["--package=python3"],
     )
     tests = int(re.search(r"^(\d+) passed", outputs["pytest"], re.M)[1])

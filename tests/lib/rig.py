@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from fpgaecc import _abi
+from fpgaecc._library import sized
 from regmap import layout
 from regmap.layout import Block, EngineReg, Field, SlotReg, SlotState
 from support import binding, paths
@@ -63,11 +65,11 @@ class SimBus:
         self.writes: list[tuple[int, int]] = []
         self.waits = 0
         self.mend()
-        self.bus = binding.Bus(
-            read=binding.BusRead(self._read),
-            write=binding.BusWrite(self._write),
-            wait=binding.BusWait(self._wait) if wait_hook else binding.BusWait(),
+        hooks = {"read": self._read, "write": self._write} | (
+            {"wait": self._wait} if wait_hook else {}
         )
+        kinds = dict(_abi.Bus._fields_)
+        self.bus = sized(_abi.Bus, **{name: kinds[name](hook) for name, hook in hooks.items()})
 
     def __enter__(self) -> "SimBus":
         return self

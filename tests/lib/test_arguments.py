@@ -9,6 +9,8 @@ from ctypes import byref, c_void_p
 
 import pytest
 
+from fpgaecc import _abi
+from fpgaecc._library import sized
 from lib.rig import (
     COMMAND_REGISTERS,
     SimBus,
@@ -116,9 +118,9 @@ def test_constructors_refuse_flags(calls):
     lib, handle = library(), byref(c_void_p())
     for status in (
         lib.fpgaecc_open(handle, b"sim:prime", 1),
-        lib.fpgaecc_open_bus(handle, byref(binding.Bus()), 1),
-        lib.fpgaecc_rsa_key_new(handle, byref(binding.RsaParams()), 1),
-        lib.fpgaecc_curve_new(handle, byref(binding.CurveParams()), 1),
+        lib.fpgaecc_open_bus(handle, byref(sized(_abi.Bus)), 1),
+        lib.fpgaecc_rsa_key_new(handle, byref(sized(_abi.RsaParams)), 1),
+        lib.fpgaecc_curve_new(handle, byref(sized(_abi.CurveParams)), 1),
         lib.fpgaecc_ec_key_new(handle, calls["point_check"][0], b"\1", 1, None, None, 0, 1),
     ):
         assert binding.Error(status).name == "FLAGS"
@@ -198,9 +200,7 @@ def test_bad_curves(error, change):
 
 def test_an_unknown_kind_of_field():
     with refused("UNSUPPORTED"):
-        check(
-            library().fpgaecc_curve_new(byref(c_void_p()), byref(binding.CurveParams(field=9)), 0)
-        )
+        check(library().fpgaecc_curve_new(byref(c_void_p()), sized(_abi.CurveParams, field=9), 0))
 
 
 @pytest.mark.parametrize(
@@ -238,23 +238,23 @@ def test_a_key_has_only_the_parts_it_was_given(device):
 
 
 def test_structures_of_other_sizes(device):
-    class LaterInfo(binding.DeviceInfo):
+    class LaterInfo(_abi.DeviceInfo):
         _fields_ = (("later", ctypes.c_uint64),)
 
-    class LaterParams(binding.RsaParams):
+    class LaterParams(_abi.RsaParams):
         _fields_ = (("later", ctypes.c_uint64),)
 
-    lib, info, key = library(), LaterInfo(later=7), c_void_p()
+    lib, info, key = library(), sized(LaterInfo, later=7), c_void_p()
     check(lib.fpgaecc_get_device_info(device.handle, byref(info)))
     assert (info.size, info.configuration, info.later) == (ctypes.sizeof(info), b"pynq-z2", 0)
     with refused("ARGUMENT"):
-        check(lib.fpgaecc_get_device_info(device.handle, byref(binding.DeviceInfo(size=0))))
+        check(lib.fpgaecc_get_device_info(device.handle, byref(_abi.DeviceInfo(size=0))))
 
-    parts = {"n": binding.Bytes.of(KEY.n), "e": binding.Bytes.of(KEY.e)}
-    check(lib.fpgaecc_rsa_key_new(byref(key), byref(LaterParams(**parts)), 0))
+    parts = {"n": binding.member(KEY.n), "e": binding.member(KEY.e)}
+    check(lib.fpgaecc_rsa_key_new(byref(key), sized(LaterParams, **parts), 0))
     lib.fpgaecc_rsa_key_free(key)
     with refused("ARGUMENT"):
-        check(lib.fpgaecc_rsa_key_new(byref(key), byref(LaterParams(later=1, **parts)), 0))
+        check(lib.fpgaecc_rsa_key_new(byref(key), sized(LaterParams, later=1, **parts), 0))
     assert key.value is None
 
 

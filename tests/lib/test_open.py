@@ -7,6 +7,8 @@ import shutil
 import pytest
 
 import configs
+from fpgaecc import _abi
+from fpgaecc._library import sized
 from lib.rig import (
     ALL_ONES,
     BusError,
@@ -101,7 +103,7 @@ def test_the_description_matches_the_configuration(name):
         assert (info.slots, info.engines) == (config.slots, config.prime_engines)
         for index in range(info.engines):
             engine = device.engine_info(index)
-            assert (engine.field, engine.contexts) == (binding.FIELD_PRIME, config.contexts)
+            assert (engine.field, engine.contexts) == (_abi.Field.PRIME, config.contexts)
             assert (engine.modulus_bits, engine.curve_bits) == (4096, 521)
             assert engine.operations & 1 << Opcode.ECDSA_VERIFY
         with refused("ARGUMENT"):
@@ -135,7 +137,7 @@ def test_a_bus_needs_both_functions():
         for missing in ("read", "write"):
             members = {name: getattr(bus.bus, name) for name in {"read", "write"} - {missing}}
             with refused("ARGUMENT"):
-                Device(binding.Bus(**members))
+                Device(sized(_abi.Bus, **members))
 
 
 @pytest.mark.parametrize("level", [0, ALL_ONES])

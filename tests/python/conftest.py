@@ -1,18 +1,15 @@
 # SPDX-License-Identifier: MIT
 """Makes the package in the source tree use the build folder's library and simulators."""
 
-import ctypes
-
 import pytest
 
 import fpgaecc
-from support import paths
+from support import binding, paths
 
 
 @pytest.fixture(autouse=True, scope="session")
 def built_library():
-    # The package asks for the library by its soname, and so gets the copy that is loaded.
-    return ctypes.CDLL(str(paths.BUILD / "lib" / "libfpgaecc.so.0"))
+    return binding.library()
 
 
 @pytest.fixture(autouse=True)

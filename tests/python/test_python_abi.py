@@ -16,9 +16,8 @@ from fpgaecc import _abi
 from support import paths
 
 PACKAGE = paths.ROOT / "python" / "fpgaecc"
-DECLARED = set(
-    re.findall(r"\b(fpgaecc_\w+)\(", generate_abi.Header(generate_abi.HEADER.read_text()).code)
-)
+CODE = re.sub(r"/\*.*?\*/", "", generate_abi.HEADER.read_text(), flags=re.DOTALL)
+DECLARED = set(re.findall(r"\b(fpgaecc_\w+)\(", CODE))
 
 
 def python(program, *options):

@@ -9,6 +9,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 
+from fpgaecc import Field
 from model import reference
 from model.reference import BinaryCurve, Curve, named_curve
 from support import binding
@@ -39,7 +40,7 @@ class Job:
     binary: bool = False
 
     def record(self) -> bytes:
-        field = binding.FIELD_BINARY if self.binary else binding.FIELD_PRIME
+        field = Field.BINARY if self.binary else Field.PRIME
         record = bytes([self.kind, field, self.flags, *self.output_len.to_bytes(2)])
         record += bytes([len(self.operands)])
         for operand in self.operands:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""libfpgaecc through ctypes, in Python integers.
+"""Calls libfpgaecc as a C program would, through the Python package's declarations.
 
     with Device("sim:prime") as device:
         product = device.mod_mul(2, 3, 7)          # blocks
@@ -9,6 +9,9 @@
 A failure raises Error, after a check that the library left the outputs alone. A curve is a name,
 or a reference.Curve for explicit parameters. Where an integer goes, bytes are passed on as they
 are. library() has every C function under its own name, for calls that this layer cannot make.
+
+The package's own Device cannot test the library: it never makes a blocking call, pads every
+integer, and hides the buffers of a call that fails.
 """
 
 import collections
@@ -16,25 +19,17 @@ import contextlib
 import ctypes
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import byref, c_int, c_void_p
 from typing import Any
 
+from fpgaecc import Field, Status, _abi, _library
+from fpgaecc._abi import CHECK_SUBGROUP, COFACTOR, PUBLIC_EXPONENT, X25519_BYTES
+from fpgaecc._library import sized
 from model.reference import BinaryCurve, Curve, Point, RsaKey
 
 from . import paths
 
-OK = 0
-PENDING = 1
-
-PUBLIC_EXPONENT = 0x1
-CHECK_SUBGROUP = 0x2
-COFACTOR = 0x4
-MASKED = 0x8
-
-FIELD_PRIME = 1
-FIELD_BINARY = 2
-
-X25519_BYTES = 32
+OK, PENDING, MASKED = Status.OK, Status.PENDING, _abi.MASKED
 
 Number = int | bytes
 AnyCurve = str | Curve
@@ -43,157 +38,11 @@ _UNWRITTEN = b"\xee"
 _BATCH_WINDOW = 64
 
 
-class Sized(ctypes.Structure):
-    """A structure whose first member is its own size."""
-
-    def __init__(self, **members: Any) -> None:
-        super().__init__(**{"size": ctypes.sizeof(self), **members})
-
-
-def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
-    return [(name, kind) for name in names.split()]
-
-
-_SIZE = _members(c_size_t, "size")
-
-BusRead = ctypes.CFUNCTYPE(c_int, c_void_p, c_uint32, POINTER(c_uint32))
-BusWrite = ctypes.CFUNCTYPE(c_int, c_void_p, c_uint32, c_uint32)
-BusWait = ctypes.CFUNCTYPE(None, c_void_p, c_uint32)
-
-
-class Bytes(ctypes.Structure):
-    _fields_ = (("data", POINTER(ctypes.c_uint8)), ("len", c_size_t))
-
-    @classmethod
-    def of(cls, value: Number) -> "Bytes":
-        data = encode(value)
-        return cls((ctypes.c_uint8 * len(data)).from_buffer_copy(data), len(data))
-
-    def __int__(self) -> int:
-        return int.from_bytes(ctypes.string_at(self.data, self.len), "big")
-
-
-class Bus(Sized):
-    _fields_ = (
-        *_SIZE,
-        ("context", c_void_p),
-        ("read", BusRead),
-        ("write", BusWrite),
-        ("wait", BusWait),
-    )
-
-
-class DeviceInfo(Sized):
-    _fields_ = (
-        *_SIZE,
-        *_members(c_char_p, "name configuration"),
-        *_members(c_uint32, "version_major version_minor slots engines simulated reserved"),
-    )
-
-
-class EngineInfo(Sized):
-    _fields_ = (
-        *_SIZE,
-        *_members(c_uint32, "field multiplier contexts operations"),
-        *_members(c_uint32, "modulus_bits curve_bits crt_prime_bits cycle_bound"),
-        ("polynomial", c_uint32 * 4),
-        *_members(c_uint32, "held_curves reserved"),
-    )
-
-
-class Counters(Sized):
-    _fields_ = (
-        *_SIZE,
-        *_members(c_uint64, "submitted succeeded failed job_cycles resets"),
-        *_members(c_uint64, "device_jobs device_cycles device_busy_cycles device_accesses"),
-        *_members(c_uint64, "multiplier_cycles adder_cycles inverter_cycles"),
-        *_members(c_uint64, "transfer_cycles waiting_cycles"),
-    )
-
-
-class Stats(Sized):
-    _fields_ = (*_SIZE, *_members(c_uint64, "hardware fallback cycles"))
-
-
-class RsaParams(Sized):
-    _fields_ = (*_SIZE, *_members(Bytes, "n e d p q dp dq qinv"))
-
-
-class CurveParams(Sized):
-    _fields_ = (*_SIZE, ("field", c_uint32), *_members(Bytes, "p a b gx gy n h"))
-
-
-# Each function's result, then its arguments.
-_C_TYPES = {"v": None, "i": c_int, "u": c_uint32, "q": c_uint64, "z": c_size_t}
-_C_TYPES |= {"p": c_void_p, "s": c_char_p}
-_PROTOTYPES = {
-    "strerror": "s i",
-    "status_name": "s i",
-    "version": "s",
-    "open": "i p s u",
-    "default_device": "s",
-    "open_bus": "i p p u",
-    "close": "v p",
-    "get_device_info": "i p p",
-    "get_engine_info": "i p p u",
-    "get_counters": "i p p",
-    "get_stats": "i p",
-    "count_fallback": "v",
-    "job_poll": "i p",
-    "job_wait": "i p",
-    "job_cancel": "v p",
-    "job_cycles": "q p",
-    "job_core_cycles": "q p",
-    "job_notify": "i p i",
-    "job_free": "v p",
-    "device_fd": "i p p",
-    "mod_mul": "i p pz pz pz pz u p",
-    "mod_add": "i p pz pz pz pz u p",
-    "mod_sub": "i p pz pz pz pz u p",
-    "mod_exp": "i p pz pz pz pz u p",
-    "gf2m_mul": "i p pz pz pz pz u p",
-    "rsa_key_new": "i p p u",
-    "rsa_key_free": "v p",
-    "rsa_key_bits": "z p",
-    "rsa_public": "i p pz p pz u p",
-    "rsa_private": "i p pz p pz u p",
-    "curve_by_name": "i p s",
-    "curve_list": "s z",
-    "curve_new": "i p p u",
-    "curve_free": "v p",
-    "curve_name": "s p",
-    "curve_field_bits": "z p",
-    "curve_order_bits": "z p",
-    "curve_get_params": "i p p",
-    "supports_curve": "i p p",
-    "point_mul": "i p ppz p pz ppz u p",
-    "point_check": "i p p ppz u p",
-    "ec_key_new": "i p p pz ppz u",
-    "ec_key_free": "v p",
-    "ec_key_curve": "p p",
-    "ec_key_get_private": "i p pz",
-    "ec_key_get_public": "i p ppz",
-    "ec_keygen": "i p p p u p",
-    "ec_derive_public": "i p ppz p u p",
-    "ecdh": "i p pz p ppz u p",
-    "ecdsa_sign": "i p ppz p pz u p",
-    "ecdsa_sign_with_nonce": "i p ppz p pz pz u p",
-    "ecdsa_verify": "i p p pz ppz u p",
-    "x25519": "i p p p p u p",
-    "x25519_derive_public": "i p p p u p",
-    "x25519_keygen": "i p p p u p",
-}
-
-
 @functools.cache
 def library() -> ctypes.CDLL:
-    """Load the built library and declare its functions."""
-    loaded = ctypes.CDLL(str(paths.BUILD / "lib" / "libfpgaecc.so"))
-    for name, prototype in _PROTOTYPES.items():
-        function = getattr(loaded, f"fpgaecc_{name}")
-        function.restype, *arguments = (_C_TYPES[code] for code in prototype.replace(" ", ""))
-        function.argtypes = arguments
-    return loaded
+    # The package asks for the library by its soname, and so gets the copy that is loaded.
+    ctypes.CDLL(str(paths.BUILD / "lib" / "libfpgaecc.so"))
+    return _library.library()
 
 
 class Error(Exception):
@@ -215,6 +64,16 @@ def encode(value: Number, length: int = 0) -> bytes:
     if isinstance(value, bytes):
         return value.rjust(length, b"\0")
     return value.to_bytes(max(length, (value.bit_length() + 7) // 8), "big")
+
+
+def member(value: Number) -> _abi.Bytes:
+    """Return an integer as a member of a structure, which keeps the buffer alive."""
+    data = encode(value)
+    return _abi.Bytes(ctypes.cast(ctypes.create_string_buffer(data), c_void_p), len(data))
+
+
+def _member_value(number: _abi.Bytes) -> int:
+    return int.from_bytes(ctypes.string_at(number.data, number.len), "big")
 
 
 def _inputs(*values: Number) -> tuple[Any, ...]:
@@ -271,8 +130,8 @@ def curve_handle(curve: AnyCurve) -> contextlib.AbstractContextManager[Any]:
     if isinstance(curve, str):
         return _handle(lib.fpgaecc_curve_by_name, lib.fpgaecc_curve_free, curve.encode())
     parts = {name: getattr(curve, name) for name in "pabnh"} | {"gx": curve.g[0], "gy": curve.g[1]}
-    field = FIELD_BINARY if isinstance(curve, BinaryCurve) else FIELD_PRIME
-    params = CurveParams(field=field, **{name: Bytes.of(v) for name, v in parts.items()})
+    field = Field.BINARY if isinstance(curve, BinaryCurve) else Field.PRIME
+    params = sized(_abi.CurveParams, field=field, **{name: member(v) for name, v in parts.items()})
     return _handle(lib.fpgaecc_curve_new, lib.fpgaecc_curve_free, byref(params), 0)
 
 
@@ -292,7 +151,7 @@ def ec_key_handle(
 
 def rsa_key_handle(**parts: Number) -> contextlib.AbstractContextManager[Any]:
     lib = library()
-    params = RsaParams(**{name: Bytes.of(value) for name, value in parts.items()})
+    params = sized(_abi.RsaParams, **{name: member(value) for name, value in parts.items()})
     return _handle(lib.fpgaecc_rsa_key_new, lib.fpgaecc_rsa_key_free, byref(params), 0)
 
 
@@ -307,11 +166,11 @@ def curve_names() -> list[str]:
 def curve_params(name: str) -> Curve:
     """Return the library's parameters for a named curve."""
     with curve_handle(name) as handle:
-        params = CurveParams()
+        params = sized(_abi.CurveParams)
         check(library().fpgaecc_curve_get_params(handle, byref(params)))
-        numbers = (int(getattr(params, member)) for member in "pabnh")
-        kind = {FIELD_PRIME: Curve, FIELD_BINARY: BinaryCurve}[params.field]
-        return kind(name, *numbers, g=(int(params.gx), int(params.gy)))
+        numbers = (_member_value(getattr(params, part)) for part in "pabnh")
+        kind = {Field.PRIME: Curve, Field.BINARY: BinaryCurve}[params.field]
+        return kind(name, *numbers, g=(_member_value(params.gx), _member_value(params.gy)))
 
 
 def _field_bits(key: Any) -> int:
@@ -503,10 +362,10 @@ class _Submitter(_Operations):
 class Device(_Operations):
     """An open device, by name or by bus. Its operations block; those of `submit` give a Job."""
 
-    def __init__(self, where: str | Bus | None = "sim:prime") -> None:
+    def __init__(self, where: str | _abi.Bus | None = "sim:prime") -> None:
         self.handle = c_void_p()
         self._where = where  # Keeps a bus's callbacks alive.
-        if isinstance(where, Bus):
+        if isinstance(where, _abi.Bus):
             check(library().fpgaecc_open_bus(byref(self.handle), byref(where), 0))
         else:
             name = None if where is None else where.encode()
@@ -526,13 +385,13 @@ class Device(_Operations):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def info(self) -> DeviceInfo:
-        info = DeviceInfo()
+    def info(self) -> _abi.DeviceInfo:
+        info = sized(_abi.DeviceInfo)
         check(library().fpgaecc_get_device_info(self.handle, byref(info)))
         return info
 
-    def engine_info(self, index: int = 0) -> EngineInfo:
-        info = EngineInfo()
+    def engine_info(self, index: int = 0) -> _abi.EngineInfo:
+        info = sized(_abi.EngineInfo)
         check(library().fpgaecc_get_engine_info(self.handle, byref(info), index))
         return info
 
@@ -542,8 +401,8 @@ class Device(_Operations):
             status = library().fpgaecc_supports_curve(self.handle, handle)
         return "OK" if status == OK else Error(status).name
 
-    def counters(self) -> Counters:
-        counters = Counters()
+    def counters(self) -> _abi.Counters:
+        counters = sized(_abi.Counters)
         check(library().fpgaecc_get_counters(self.handle, byref(counters)))
         return counters
 
