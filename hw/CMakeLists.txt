@@ -20,8 +20,10 @@ target_compile_options(verilated PRIVATE -w -g0)
 target_link_libraries(verilated PUBLIC Threads::Threads)
 set_target_properties(verilated PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-# The globs say only when to rebuild. configs.rtl_sources() says what is built.
+# The globs say only when to rebuild. configs.design_sources() says what is built.
 file(GLOB_RECURSE rtl CONFIGURE_DEPENDS rtl/*.sv)
+file(GLOB_RECURSE microcode CONFIGURE_DEPENDS microcode/*.py)
+set(rom_inputs ${microcode} regmap/held_curves.py "${PROJECT_SOURCE_DIR}/core/curve_table.c")
 file(GLOB config_files CONFIGURE_DEPENDS configs/*.toml)
 
 # One model at a time: each uses every core, and the next finds what they share in ccache.
@@ -38,7 +40,8 @@ function(add_simulator kind config_file model_folder output_folder)
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}"
       "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py" ${ARGN}
       --compiler "${CMAKE_CXX_COMPILER}" "${config}" "${model}"
-    DEPENDS ${rtl} "${config_file}" configs/__init__.py regmap/layout.py sim/verilate.py
+    DEPENDS ${rtl} ${rom_inputs} "${config_file}" configs/__init__.py regmap/layout.py
+      sim/verilate.py
     COMMENT "Verilating and compiling the configuration ${config}"
     JOB_POOL verilate
     VERBATIM)

@@ -86,7 +86,8 @@ def verilator(build: Path) -> Iterator[Command]:
     for config in every if os.environ.get("FPGAECC_FULL") == "1" else one_of_each_kind(every):
         # Once a module is inlined, its functions' arguments seem to hide its parent's signals.
         options = ["--lint-only", "-Wall", "-fno-inline"]
-        yield ["verilator", *options, *configs.verilator_arguments(config)]
+        roms = build / "roms" / config.name
+        yield ["verilator", *options, *configs.verilator_arguments(config, roms)]
 
 
 def clang_format(build: Path) -> Iterator[Command]:

@@ -1,17 +1,22 @@
 # SPDX-License-Identifier: MIT
 """What a bitstream is made from: a configuration, one <name>.toml in this folder, and the RTL."""
 
+import os
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
 
-from regmap.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier
+from microcode import emit, routines
+from regmap import held_curves
+from regmap.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier, Opcode, Step
 
 TOP = "fpgaecc_top"
+# The configuration whose ROMs a module gets when it is built alone.
+DEFAULT = "pynq-z2"
 
 _FOLDER = Path(__file__).resolve().parent
 _RTL = _FOLDER.parent / "rtl"
@@ -28,6 +33,7 @@ _PRIME_MULTIPLIERS = {
     "csa": Multiplier.CSA,
 }
 _BINARY_KINDS = {"hpecc": Multiplier.HPECC, "llecc": Multiplier.LLECC, "lfsr": Multiplier.LFSR}
+_POLYNOMIAL_MULTIPLIERS = ("csa",)  # fpgaecc_top refuses POLY_MUL on any other
 
 
 class ConfigError(ValueError):
@@ -65,10 +71,24 @@ class Config:
     contexts: int
     """Jobs that each prime engine interleaves."""
     slots: int
+    operations: tuple[Opcode, ...]
+    """What a host can ask of the prime engines."""
     multiplier: str = "karatsuba"
     multiplier_size: int = 0
     """The words of "cios" or the slices of "csa"; 0 for the multiplier's default."""
     binary: Binary | None = None
+
+    def prime_opcodes(self) -> tuple[Opcode | Step, ...]:
+        """What the microcode ROM has: the operations, and the steps that binary engines need."""
+        steps = [code for code in routines.OPERATIONS if isinstance(code, Step)]
+        return (*self.operations, *(steps if self.binary else []))
+
+    def with_prime_engines(self, text: str) -> "Config":
+        """Raises ConfigError unless the text is a number of them that fits."""
+        most = ENGINE_COUNT - (self.binary.engines if self.binary else 0)
+        if text not in map(str, range(1, most + 1)):
+            raise ConfigError(f"ENGINES must be an integer from 1 to {most}, not '{text}'")
+        return replace(self, prime_engines=int(text))
 
     def parameters(self) -> dict[str, str]:
         """The parameters of TOP, as Verilog literals."""
@@ -103,6 +123,14 @@ class _Table:
         if not isinstance(value, str) or value not in choices:
             raise self._error(f"{key} must be one of: {', '.join(choices)}")
         return value
+
+    def subset(self, key: str, choices: Collection[str]) -> list[str]:
+        """In the order of the choices, and all of them by default."""
+        value = self._values.pop(key, list(choices))
+        chosen = [choice for choice in choices if isinstance(value, list) and choice in value]
+        if not (isinstance(value, list) and 0 < len(chosen) == len(value)):
+            raise self._error(f"{key} must list some of these, each once: {', '.join(choices)}")
+        return chosen
 
     def polynomial(self, key: str) -> tuple[int, ...]:
         value = self._values.pop(key, None)
@@ -160,17 +188,26 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
     table = _Table(_read(path), str(path))
     prime_engines = table.integer("prime_engines", 1, ENGINE_COUNT)
     binary = table.table("binary")
+    multiplier = table.choice("multiplier", _PRIME_MULTIPLIERS, "karatsuba")
     config = Config(
         name=name,
         prime_engines=prime_engines,
         contexts=table.integer("contexts", 1, _MAX_CONTEXTS),
         slots=table.integer("slots", 1, SLOT_COUNT),
-        multiplier=table.choice("multiplier", _PRIME_MULTIPLIERS, "karatsuba"),
+        operations=_operations(table, multiplier),
+        multiplier=multiplier,
         multiplier_size=table.integer("multiplier_size", 0, _MAX_SIZE, 0),
         binary=_binary(binary, ENGINE_COUNT - prime_engines) if binary else None,
     )
     table.require_all_taken()
     return config
+
+
+def _operations(table: _Table, multiplier: str) -> tuple[Opcode, ...]:
+    possible = {code.name.lower(): code for code in routines.OPERATIONS if isinstance(code, Opcode)}
+    if multiplier not in _POLYNOMIAL_MULTIPLIERS:
+        del possible[Opcode.POLY_MUL.name.lower()]
+    return tuple(possible[name] for name in table.subset("operations", possible))
 
 
 def _binary(table: _Table, most_engines: int) -> Binary:
@@ -186,7 +223,7 @@ def _binary(table: _Table, most_engines: int) -> Binary:
 
 
 def rtl_sources() -> list[Path]:
-    """Every RTL file, in an order in which each package precedes its users."""
+    """Every file of hw/rtl, in an order in which each package precedes its users."""
     sources = sorted(_RTL.rglob("*.sv"))
     packages = {path.stem: path for path in sources if path.stem.endswith("_pkg")}
 
@@ -199,7 +236,23 @@ def rtl_sources() -> list[Path]:
     return [*order.static_order(), *(path for path in sources if path.stem not in packages)]
 
 
-def verilator_arguments(config: Config) -> list[str]:
-    """The arguments that select a configuration's design: top, parameters and sources."""
+def design_sources(config: Config, folder: Path) -> list[Path]:
+    """Writes a configuration's ROMs in `folder`. Returns them and the RTL, packages first."""
+    curves = held_curves.render(held_curves.read_table())
+    files = {**emit.rom_files(config.prime_opcodes()), "fpgaecc_curve_rom.sv": curves}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        path = folder / name
+        if not path.is_file() or path.read_text(encoding="utf-8") != text:
+            # Another process may be reading it, or writing the same.
+            draft = folder / f"{name}.{os.getpid()}"
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+    sources = [*rtl_sources(), *(folder / name for name in files)]
+    return sorted(sources, key=lambda path: not path.stem.endswith("_pkg"))
+
+
+def verilator_arguments(config: Config, folder: Path) -> list[str]:
+    """Top, parameters and sources of a configuration's design, with its ROMs in `folder`."""
     parameters = [f"-G{key}={value}" for key, value in config.parameters().items()]
-    return ["--top-module", TOP, *parameters, *map(str, rtl_sources())]
+    return ["--top-module", TOP, *parameters, *map(str, design_sources(config, folder))]

@@ -1,20 +1,34 @@
 # SPDX-License-Identifier: MIT
-"""Gives each of a routine's registers an address in the context."""
+"""Gives each register an address in the context. A subroutine's have the same in every call."""
 
-from .builder import Label, Statement, Storage
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from .builder import Label, Routine, Statement, Storage
 from .isa import CONTEXT_WORDS
 
 
-def allocate(name: str, items: list[Statement | Label]) -> None:
+def allocate(routines: list[Routine]) -> None:
     """Places storages, largest first, so that no two that are live together overlap."""
-    lives = _lifetimes(items)
-    placed: list[Storage] = []
-    for storage in sorted(lives, key=lambda s: (-s.words, lives[s].start)):
-        life = lives[storage]
+    users = Counter(storage for routine in routines for storage in _storages(routine))
+    shared = {storage for storage, count in users.items() if count > 1}
+    rivals: dict[Storage, set[Storage]] = defaultdict(set)
+    first_user: dict[Storage, str] = {}
+    for routine in (routine for routine in routines if not routine.is_called):
+        live: list[tuple[Storage, range]] = []
+        for storage, life in _lifetimes(routine, shared):
+            first_user.setdefault(storage, routine.entry.name)
+            live = [(other, span) for other, span in live if span.stop > life.start]
+            for other, _ in live:
+                rivals[storage].add(other)
+                rivals[other].add(storage)
+            live.append((storage, life))
+
+    placed: set[Storage] = set()
+    for storage in sorted(first_user, key=lambda storage: -storage.words):
         taken = {
             word
-            for other in placed
-            if lives[other].start < life.stop and life.start < lives[other].stop
+            for other in rivals[storage] & placed
             for word in range(other.address, other.address + other.words)
         }
         for address in range(0, CONTEXT_WORDS, storage.words):
@@ -22,24 +36,32 @@ def allocate(name: str, items: list[Statement | Label]) -> None:
                 storage.address = address
                 break
         else:
-            raise ValueError(f"{name} needs more than {CONTEXT_WORDS} words near item {life.start}")
-        placed.append(storage)
+            raise ValueError(f"{first_user[storage]} needs more than {CONTEXT_WORDS} words")
+        placed.add(storage)
 
 
-def _lifetimes(items: list[Statement | Label]) -> dict[Storage, range]:
-    """From first to last mention; to the end of any loop that a value enters from outside."""
-    lives: dict[Storage, range] = {}
-    labels: dict[Label, int] = {}
-    for position, item in enumerate(items):
+def _storages(routine: Routine) -> set[Storage]:
+    statements = (item for item in routine.items if isinstance(item, Statement))
+    return {register.storage for statement in statements for register in statement.registers()}
+
+
+def _lifetimes(routine: Routine, shared: set[Storage]) -> Iterator[tuple[Storage, range]]:
+    """In the order of their starts, with every call written out: from first to last mention, and
+    to the end of any loop that a value enters from outside.
+
+    A storage that only one subroutine mentions has a separate life in each call.
+    """
+    lives: dict[tuple[Storage, tuple[Statement, ...] | None], range] = {}
+    labels: dict[tuple[Label | None, object], int] = {}
+    for position, (item, calls) in enumerate(routine.expanded()):
         if isinstance(item, Label):
-            labels[item] = position
+            labels[item, calls] = position
             continue
         for register in item.registers():
-            start = lives[register.storage].start if register.storage in lives else position
-            lives[register.storage] = range(start, position + 1)
-        if item.target in labels:
-            top = labels[item.target]
-            for storage, life in lives.items():
+            value = register.storage, None if register.storage in shared else calls
+            lives[value] = range(lives[value].start if value in lives else position, position + 1)
+        if (top := labels.get((item.target, calls))) is not None:
+            for value, life in lives.items():
                 if life.start < top < life.stop:
-                    lives[storage] = range(life.start, position + 1)
-    return lives
+                    lives[value] = range(life.start, position + 1)
+    return ((storage, life) for (storage, _), life in lives.items())

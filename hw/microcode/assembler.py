@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: MIT
 """Turns routines into the ROM: schedules, places registers, links, and derives tags and waits."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from .allocator import allocate
-from .builder import Label, Register, Routine, Statement
+from .builder import EXITS, Label, Program, Register, Routine, Statement
 from .effects import is_fence, state_effects
 from .isa import (
     ADDRESS_WORDS,
@@ -28,20 +29,19 @@ Pending = frozenset[tuple[int, Resource]]
 @dataclass(frozen=True)
 class Rom:
     instructions: list[Instruction]
-    names: dict[int, str]  # of the addresses that have one
+    addresses: dict[Label, int]
 
 
-def assemble(routines: list[Routine]) -> Rom:
+def assemble(program: Program) -> Rom:
     """Lays the routines out in order from address 0."""
     statements: list[Statement] = []
     addresses: dict[Label, int] = {}
-    for routine in routines:
+    for routine in program.routines:
         for item in routine.items:
             if isinstance(item, Statement):
                 _encode_index(item)
-        items = schedule(routine.items)
-        allocate(routine.entry.name, items)
-        for item in items:
+        routine.items = schedule(routine.items)
+        for item in routine.items:
             if isinstance(item, Label):
                 addresses[item] = len(statements)
             else:
@@ -49,12 +49,23 @@ def assemble(routines: list[Routine]) -> Rom:
     if len(statements) > ROM_DEPTH:
         raise ValueError(f"{len(statements)} instructions do not fit a ROM of {ROM_DEPTH}")
 
+    _check_jumps(program.routines)
+    allocate(program.routines)
     for statement in statements:
         _encode_addresses(statement, addresses)
-    _assign_tags(statements)
+    _assign_tags(program.routines)
     _derive_waits(statements)
-    names = {address: label.name for label, address in addresses.items() if label.name}
-    return Rom([statement.instruction for statement in statements], names)
+    return Rom([statement.instruction for statement in statements], addresses)
+
+
+def _check_jumps(routines: list[Routine]) -> None:
+    """Only a call enters a subroutine, and only its return or the job's end leaves it."""
+    entries = {routine.entry for routine in routines if not routine.is_called}
+    for routine in routines:
+        allowed = {None, *routine.items, *EXITS.values(), *(() if routine.is_called else entries)}
+        for item in routine.items:
+            if isinstance(item, Statement) and not item.callee and item.target not in allowed:
+                raise ValueError(f"{routine.entry.name} jumps into another routine")
 
 
 def _encode_index(statement: Statement) -> None:
@@ -107,39 +118,53 @@ def _issue(statement: Statement, pending: Pending) -> tuple[set[int], Pending]:
     return waits, left | {(instruction.tag, resource) for resource in held}
 
 
-def _assign_tags(statements: list[Statement]) -> None:
-    """Takes the least recently used tag that is free, reading the code from top to bottom."""
+def _assign_tags(routines: list[Routine]) -> None:
+    """Takes the least recently used tag that is free, reading the code from top to bottom and into
+    every call. A subroutine keeps the tags that suited its first caller."""
     by_age = list(range(TAGS))
     pending: Pending = frozenset()
-    for statement in statements:
-        if statement.instruction.op in TAGGED:
-            busy = {tag for tag, _ in pending} - _conflicts(statement, pending)
-            statement.instruction.tag = min(by_age, key=busy.__contains__)
-            by_age.remove(statement.instruction.tag)
-            by_age.append(statement.instruction.tag)
+    seen: set[Statement] = set()
+    items = (
+        item for routine in routines if not routine.is_called for item, _ in routine.expanded()
+    )
+    for statement in (item for item in items if isinstance(item, Statement)):
+        instruction = statement.instruction
+        if instruction.op in TAGGED:
+            if statement not in seen:
+                busy = {tag for tag, _ in pending} - _conflicts(statement, pending)
+                instruction.tag = min(by_age, key=busy.__contains__)
+                seen.add(statement)
+            by_age.remove(instruction.tag)
+            by_age.append(instruction.tag)
         _, pending = _issue(statement, pending)
 
 
 def _derive_waits(statements: list[Statement]) -> None:
     """Follows every path until what may be in flight at each address stops growing."""
+    returns_to: dict[Statement | Label, list[int]] = defaultdict(list)
+    for address, statement in enumerate(statements):
+        if statement.callee:
+            returns_to[statement.callee.items[-1]].append(address + 1)
+
     before: list[Pending] = [frozenset()] * len(statements)
     stale = set(range(len(statements)))
     while stale:
         address = min(stale)
         stale.remove(address)
-        instruction = statements[address].instruction
-        waits, after = _issue(statements[address], before[address])
-        instruction.wait = sum(1 << tag for tag in waits)
-        for successor in _successors(address, instruction):
+        statement = statements[address]
+        waits, after = _issue(statement, before[address])
+        statement.instruction.wait = sum(1 << tag for tag in waits)
+        for successor in returns_to.get(statement) or _successors(address, statement.instruction):
             if not after <= before[successor]:
                 before[successor] |= after
                 stale.add(successor)
 
 
 def _successors(address: int, instruction: Instruction) -> list[int]:
+    """Of anything but a RETURN."""
     if instruction.op == Op.DISPATCH:
         return []  # it follows END, so nothing is in flight
-    if instruction.op != Op.JUMP:
+    if instruction.op not in (Op.JUMP, Op.CALL):
         return [address + 1]
     if instruction.choice == Condition.ALWAYS:
         return [instruction.immediate]

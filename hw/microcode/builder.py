@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: MIT
 """The source form: instructions on named registers, with structured control flow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TypeVar, TypeVarTuple, cast
 
 from regmap.layout import Block, Status, Step
 
 from .isa import (
     ADDRESS_WORDS,
+    CALL_DEPTH,
     STATUS_CONTINUE,
     Condition,
     Instruction,
@@ -80,11 +82,32 @@ class Statement:
     a: Register | None = None
     b: Register | None = None
     target: Label | None = None
+    callee: "Routine | None" = None
     drains: bool = False  # waits for everything in flight
     pinned: bool = False  # the scheduler leaves it where it is
 
     def registers(self) -> list[Register]:
         return [r for r in (self.dst, self.a, self.b) if r]
+
+
+class Routine:
+    """A run of the ROM: straight-line code, forward jumps and loops."""
+
+    def __init__(self, name: str, *, is_called: bool = False) -> None:
+        self.entry = Label(name)
+        self.items: list[Statement | Label] = [self.entry]
+        self.is_called = is_called
+
+    def expanded(
+        self, calls: tuple[Statement, ...] = ()
+    ) -> Iterator[tuple[Statement | Label, tuple[Statement, ...]]]:
+        """The items, with a subroutine's after each call of it, and the calls that led to each."""
+        if len(calls) > CALL_DEPTH:
+            raise ValueError(f"{self.entry.name} is more than {CALL_DEPTH} calls deep")
+        for item in self.items:
+            yield item, calls
+            if isinstance(item, Statement) and item.callee:
+                yield from item.callee.expanded((*calls, item))
 
 
 @dataclass(frozen=True)
@@ -115,23 +138,55 @@ EXITS: dict[int, Label] = {
 }
 
 Amount = Source | int
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def job_flag(bit: int) -> Test:
     return Test(Condition(Condition.FLAG0 + bit))
 
 
-class Routine:
-    """Straight-line code, forward jumps and loops. Registers do not outlive a routine."""
+def name_of(body: Callable[..., object]) -> str:
+    return f"{body.__module__.rpartition('.')[2]}.{body.__name__}"
+
+
+class Program:
+    """Collects routines. Each instruction goes to the one that is being written."""
 
     def __init__(self, name: str) -> None:
-        self.entry = Label(name)
-        self.items: list[Statement | Label] = [self.entry]
+        """Begins the routine at address 0."""
+        self.routines = [Routine(name)]
+        self.items = self.routines[0].items
+        self._subroutines: dict[Hashable, tuple[Routine, object]] = {}
+
+    def begin(self, routine: Routine) -> None:
+        """No register keeps its value across a jump to another routine."""
+        self.routines.append(routine)
+        self.items = routine.items
 
     def emit(self, statement: Statement) -> None:
         self.items.append(statement)
 
     # Control flow.
+
+    def call(self, body: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Like `body(*arguments)`, but its code is in the ROM once for each set of arguments.
+
+        Every call returns the same registers, and so overwrites what the last one returned. The
+        count, the length, the flags and the digits pass in and out. The body may exit, but may not
+        jump to a label of its caller.
+        """
+        # With the types, since a Source equals the number that encodes it.
+        key = body, arguments, tuple(map(type, arguments))
+        if key not in self._subroutines:
+            caller, callee = self.items, Routine(name_of(body), is_called=True)
+            self.begin(callee)
+            self._subroutines[key] = callee, body(*arguments)
+            self.emit(Statement(Instruction(Op.RETURN)))
+            self.items = caller
+        callee, result = self._subroutines[key]
+        self.emit(Statement(Instruction(Op.CALL), target=callee.entry, callee=callee))
+        return cast(_Result, result)
 
     def place(self, label: Label) -> None:
         self.items.append(label)
@@ -143,11 +198,11 @@ class Routine:
     def exit(self, status: Status, test: Test = ALWAYS) -> None:
         self.jump(EXITS[status], test)
 
-    def drain(self) -> None:
-        """Waits for everything in flight. A loop that follows then waits only for its own results,
-        and not for a tag that meant something else before its first round."""
+    def drain(self, then: Label | None = None) -> None:
+        """Waits for everything in flight, and goes on here or at `then`. A loop that follows then
+        waits only for its own results, and not for a tag that meant something else before it."""
         after = Label()
-        self.emit(Statement(Instruction(Op.JUMP), target=after, drains=True))
+        self.emit(Statement(Instruction(Op.JUMP), target=then or after, drains=True))
         self.place(after)
 
     @contextmanager
@@ -286,9 +341,11 @@ class Routine:
 
     # The slot.
 
-    def load(self, words: int, block: Block, size: Amount | None) -> Register:
+    def load(
+        self, words: int, block: Block, size: Amount | None, into: Register | None = None
+    ) -> Register:
         """Sets the count to `size`, unless that is None, and loads as many bits."""
-        dst = register(words)
+        dst = into or register(words)
         if size is not None:
             self.count_set(size)
         self.emit(Statement(Instruction(Op.LOAD, b=block), dst))

@@ -7,7 +7,6 @@ only the entries in which that is +1.
 """
 
 from functools import cache
-from pathlib import Path
 
 from regmap import held_curves
 from regmap.layout import Curve
@@ -17,12 +16,10 @@ from .isa import DIGIT_BITS, WORD_BITS
 CURVE = Curve.P_256
 TEETH = DIGIT_BITS
 TABLES = 4
-ROUNDS = 11  # each has a doubling, and an addition from every table
+ROUNDS = 11  # each has an addition from every table, and a doubling comes between two
 STEP = TABLES * ROUNDS
 BITS = TEETH * STEP
 ENTRIES = 1 << (TEETH - 1)
-
-_CURVE_TABLE = Path(__file__).resolve().parents[2] / "core/curve_table.c"
 
 Point = tuple[int, int]
 
@@ -34,7 +31,7 @@ def entry_of(digit: int) -> int:
 @cache
 def tables() -> list[list[Point]]:
     """In Montgomery form: for a length of 256 bits, every multiplier has R = 2 ** WORD_BITS."""
-    numbers = next(c for c in held_curves.read_table(_CURVE_TABLE) if c.name == CURVE.name).numbers
+    numbers = next(c for c in held_curves.read_table() if c.name == CURVE.name).numbers
     p, a = numbers["p"], numbers["a"]
 
     def add(first: Point, second: Point) -> Point:

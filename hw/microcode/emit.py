@@ -1,18 +1,17 @@
 # SPDX-License-Identifier: MIT
-"""Writes the instruction set and the ROM as SystemVerilog."""
+"""Writes the instruction set and the ROMs as SystemVerilog."""
 
+from collections.abc import Collection, Mapping
 from enum import IntEnum
+from functools import cache
 
-from regmap.layout import Flag
+from regmap.layout import Flag, Opcode, Status, Step
 
 from . import comb_table, isa
 from .assembler import Rom
-from .routines import OPERATIONS, POLYNOMIAL_OPERATIONS, limits
+from .builder import EXITS
+from .routines import build_rom, limits
 
-_HEADER = """\
-// SPDX-License-Identifier: MIT
-// Generated from hw/microcode by `make generate`. Do not edit.
-"""
 _TYPED_FIELDS: dict[str, type[IntEnum]] = {
     "op": isa.Op,
     "scale": isa.Scale,
@@ -34,20 +33,17 @@ def package() -> str:
         "ContextWords": isa.CONTEXT_WORDS,
         "RegisterBits": isa.REGISTER_BITS,
         "Tags": isa.TAGS,
+        "CallDepth": isa.CALL_DEPTH,
         "RomDepth": isa.ROM_DEPTH,
         "AbortAddress": isa.ABORT_ADDRESS,
         "DigitBits": isa.DIGIT_BITS,
         "CombCurve": comb_table.CURVE.value,
         "CombPieceBits": _COMB_PIECE_BITS,
     }
-    opcodes = sum(1 << opcode for opcode in OPERATIONS if opcode not in POLYNOMIAL_OPERATIONS)
-    polynomial_opcodes = sum(1 << opcode for opcode in POLYNOMIAL_OPERATIONS)
     lines = [
-        "// The prime engine's instruction set (hw/microcode/isa.py) and what it can do.",
+        "// The prime engine's instruction set (hw/microcode/isa.py) and its limits.",
         "package fpgaecc_microcode_pkg;",
         "",
-        f"  localparam logic [31:0] PrimeOpcodes = 32'h{opcodes:08x};",
-        f"  localparam logic [31:0] PolynomialOpcodes = 32'h{polynomial_opcodes:08x};",
         f"  localparam logic [7:0] PrimeFlags = 8'h{sum(1 << flag for flag in Flag):02x};",
         *(f"  localparam int {name} = {value};" for name, value in constants.items()),
     ]
@@ -63,50 +59,82 @@ def package() -> str:
             kind = f"{_TYPED_FIELDS[name].__name__.lower()}_e"
         lines.append(f"    {kind} {member};")
     lines += ["  } instruction_t;", "", "endpackage"]
-    return _file(lines)
+    return _file(lines, "`make generate`")
 
 
-def rom_module(rom: Rom) -> str:
+@cache
+def rom_files(opcodes: tuple[Opcode | Step, ...]) -> Mapping[str, str]:
+    """By file name, the ROMs of an engine with these operations, and first the package that
+    declares them."""
+    rom = build_rom(opcodes)
+    has_comb = any(instruction.op == isa.Op.COMB for instruction in rom.instructions)
+    files = {
+        "fpgaecc_rom_pkg.sv": _rom_package(opcodes),
+        "fpgaecc_microcode_rom.sv": _microcode_module(rom),
+        "fpgaecc_comb_rom.sv": _comb_module(filled=has_comb),
+    }
+    return {name: _file(lines, "the build") for name, lines in files.items()}
+
+
+def _rom_package(opcodes: Collection[Opcode | Step]) -> list[str]:
+    return [
+        "// The operations and steps that the microcode ROM has.",
+        "package fpgaecc_rom_pkg;",
+        f"  localparam logic [31:0] PrimeOpcodes = 32'h{sum(1 << code for code in opcodes):08x};",
+        "endpackage",
+    ]
+
+
+def _microcode_module(rom: Rom) -> list[str]:
+    """As deep as the least power of two that holds it. Only a wild jump reaches the rest."""
+    address_bits = (len(rom.instructions) - 1).bit_length()
+    depth = 1 << address_bits
+    stray = isa.Instruction(isa.Op.JUMP)
+    stray.immediate = rom.addresses[EXITS[Status.CHECK_FAILED]]
+    names = {address: label.name for label, address in rom.addresses.items() if label.name}
     lines = [
         "// The microcode. An instruction arrives on the cycle after its address, late in it.",
         "module fpgaecc_microcode_rom",
         "  import fpgaecc_microcode_pkg::*;",
         "(",
         "    input  logic                        clk_i,",
+        "    /* verilator lint_off UNUSEDSIGNAL */",
         "    input  logic [$clog2(RomDepth)-1:0] address_i,",
+        "    /* verilator lint_on UNUSEDSIGNAL */",
         "    output instruction_t                instruction_o",
         ");",
         "",
-        f'  (* rom_style = "block" *) logic [{_INSTRUCTION_BITS - 1}:0] words[RomDepth];',
+        f'  (* rom_style = "block" *) logic [{_INSTRUCTION_BITS - 1}:0] words[{depth}];',
         "",
-        "  always_ff @(posedge clk_i) instruction_o <= words[address_i];",
+        f"  always_ff @(posedge clk_i) instruction_o <= words[address_i[{address_bits - 1}:0]];",
         "",
         "  initial begin",
     ]
     for address, instruction in enumerate(rom.instructions):
-        if address in rom.names:
-            lines.append(f"    // {rom.names[address]}")
-        word = f"{_INSTRUCTION_BITS}'h{instruction.encode():0{-(-_INSTRUCTION_BITS // 4)}x}"
-        lines.append(f"    words[{address}] = {word};  // {isa.Op(instruction.op).name}")
-    lines += [
-        f"    for (int unused = {len(rom.instructions)}; unused < RomDepth; unused++)"
-        " words[unused] = '0;",
-        "  end",
-        "",
-        "endmodule",
-    ]
-    return _file(lines)
+        if address in names:
+            lines.append(f"    // {names[address]}")
+        name = isa.Op(instruction.op).name
+        lines.append(f"    words[{address}] = {_literal(instruction)};  // {name}")
+    lines.append(
+        f"    for (int n = {len(rom.instructions)}; n < {depth}; n++) words[n] = {_literal(stray)};"
+    )
+    return [*lines, "  end", "", "endmodule"]
 
 
-def comb_module() -> str:
+def _literal(instruction: isa.Instruction) -> str:
+    return f"{_INSTRUCTION_BITS}'h{instruction.encode():0{-(-_INSTRUCTION_BITS // 4)}x}"
+
+
+def _comb_module(*, filled: bool) -> list[str]:
+    """Synthesis removes one that has only zeros."""
     pieces = [
-        coordinate >> low & ((1 << _COMB_PIECE_BITS) - 1)
+        coordinate >> low & ((1 << _COMB_PIECE_BITS) - 1) if filled else 0
         for table in comb_table.tables()
         for entry in table
         for coordinate in entry
         for low in range(0, isa.length_of(1), _COMB_PIECE_BITS)
     ]
-    lines = [
+    return [
         "// The comb's tables (hw/microcode/comb_table.py). An address is the table, the entry,",
         "// x or y, and the piece. The piece arrives on the next cycle, late in it.",
         "module fpgaecc_comb_rom",
@@ -127,7 +155,6 @@ def comb_module() -> str:
         "",
         "endmodule",
     ]
-    return _file(lines)
 
 
 def _enum(enum: type[IntEnum], width: int) -> list[str]:
@@ -137,5 +164,6 @@ def _enum(enum: type[IntEnum], width: int) -> list[str]:
     return ["", f"  typedef enum logic [{width - 1}:0] {{", ",\n".join(members), f"  }} {name}_e;"]
 
 
-def _file(lines: list[str]) -> str:
-    return "\n".join([_HEADER, *lines, ""])
+def _file(lines: list[str], maker: str) -> str:
+    notice = f"// Generated from hw/microcode by {maker}. Do not edit."
+    return "\n".join(["// SPDX-License-Identifier: MIT", notice, "", *lines, ""])

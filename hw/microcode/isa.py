@@ -13,6 +13,7 @@ CONTEXT_WORDS = 256
 ADDRESS_WORDS = 2  # a register address counts pairs of words
 TAGS = 16
 ROM_DEPTH = 4096
+CALL_DEPTH = 2  # the return addresses that a context holds
 REGISTER_BITS = (CONTEXT_WORDS // ADDRESS_WORDS - 1).bit_length()
 
 # Address 0 runs after reset, and a job starts at the address that is its opcode.
@@ -28,24 +29,26 @@ class Op(IntEnum):
     NOP = 0
     DISPATCH = 1  # wait for a job and go to its opcode
     JUMP = 2  # to `immediate`, if Condition `choice` differs from `invert`
-    STATUS = 3  # the job will end with `immediate`, and can no longer be aborted
-    END = 4  # report the status, if there was a job
-    COUNT_SET = 5  # count = Source `choice`
-    COUNT_ADD = 6
-    COUNT_SUB = 7
-    LENGTH = 8  # length = Source `choice`
-    ADD = 9  # dst = Scale(a) + Term(b), in two's complement
-    MULTIPLY = 10  # dst = a * b / R mod `modulus`; with `polynomial`, over GF(2)
-    SET_MODULUS = 11  # `modulus` = b; with `erase` and b = 0, wipe the multiplier's RAMs too
-    LOAD = 12  # dst = `count` bits, rounded up to 16, of the slot's block b
-    POWER = 13  # dst = 2 ** count
-    STORE = 14  # the slot's block b = `count` bits, rounded up to 16, of a
+    CALL = 3  # go to `immediate`, and keep the next address for RETURN
+    RETURN = 4  # with no CALL before it, the job ends with CHECK_FAILED
+    STATUS = 5  # the job will end with `immediate`, and can no longer be aborted
+    END = 6  # report the status, if there was a job, and forget its calls
+    COUNT_SET = 7  # count = Source `choice`
+    COUNT_ADD = 8
+    COUNT_SUB = 9
+    LENGTH = 10  # length = Source `choice`
+    ADD = 11  # dst = Scale(a) + Term(b), in two's complement
+    MULTIPLY = 12  # dst = a * b / R mod `modulus`; with `polynomial`, over GF(2)
+    SET_MODULUS = 13  # `modulus` = b; with `erase` and b = 0, wipe the multiplier's RAMs too
+    LOAD = 14  # dst = `count` bits, rounded up to 16, of the slot's block b
+    POWER = 15  # dst = 2 ** count
+    STORE = 16  # the slot's block b = `count` bits, rounded up to 16, of a
     # Shifts `choice` bits of the slot's block b into `digit`, which `erase` clears first. The first
     # is bit count + a, and each next one lies `step` further on.
-    BITS = 15
-    RAISE = 16  # dst = LOAD's `length` bits of block b, times 2 ** (count rounded down to 16)
-    COMB = 17  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
-    INVERT = 18  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
+    BITS = 17
+    RAISE = 18  # dst = LOAD's `length` bits of block b, times 2 ** (count rounded down to 16)
+    COMB = 19  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
+    INVERT = 20  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
 
 
 INVERSE_BOUND = 1 << 11
@@ -155,7 +158,7 @@ class Instruction:
 
     @property
     def immediate(self) -> int:
-        """A constant or a jump's target, in the place of `dst` and `a`."""
+        """A constant or an address of the ROM, in the place of `dst` and `a`."""
         return self.dst << REGISTER_BITS | self.a
 
     @immediate.setter

@@ -41,7 +41,7 @@ def schedule(items: list[Statement | Label]) -> list[Statement | Label]:
 def _is_movable(item: Statement | Label) -> bool:
     if isinstance(item, Label) or item.pinned or is_fence(item.instruction):
         return False
-    return item.instruction.op not in (Op.JUMP, Op.DISPATCH)
+    return item.instruction.op not in (Op.JUMP, Op.CALL, Op.RETURN, Op.DISPATCH)
 
 
 def _words(*registers: Register | None) -> set[Hashable]:

@@ -14,6 +14,7 @@ from microcode import comb_table
 from microcode.effects import Effects, state_effects
 from microcode.isa import (
     ADDRESS_WORDS,
+    CALL_DEPTH,
     DIGIT_BITS,
     HEADROOM_BITS,
     INVERSE_BOUND,
@@ -94,12 +95,12 @@ def run(
         instruction = rom[address]
         context.outcome.path.append(address)
         try:
-            jumps = context.step(instruction, effects_at(address))
+            context.step(instruction, effects_at(address))
+            address = context.next_address(instruction, address)
         except MicrocodeError as error:
             raise MicrocodeError(f"at address {address}: {error}") from None
         if instruction.op == Op.END:
             return context.outcome
-        address = instruction.immediate if jumps else address + 1
 
 
 def _low(value: int, bits: int) -> int:
@@ -153,13 +154,13 @@ class _Context:
         self.words: dict[int, int] = {}
         self.moduli = [0, 0]
         self.digits = [0, 0]  # every bit since each was cleared
+        self.return_addresses: list[int] = []
         self.count = self.length = 0
         self.negative = self.equal = False
         self.in_flight: dict[int, set[int | str]] = {}
         self.holding: set[int | str] = set()
 
-    def step(self, i: Instruction, effects: Effects) -> bool:
-        """Runs one instruction, and says whether it jumps."""
+    def step(self, i: Instruction, effects: Effects) -> None:
         if i.wait:
             self.in_flight = {t: held for t, held in self.in_flight.items() if not i.wait >> t & 1}
         self.touch(effects.reads | effects.writes)
@@ -171,7 +172,21 @@ class _Context:
             if i.tag in self.in_flight:
                 raise MicrocodeError(f"tag {i.tag} is in use")
             self.in_flight[i.tag] = self.holding
-        return i.op == Op.JUMP and self.test(i) != bool(i.invert)
+
+    def next_address(self, i: Instruction, address: int) -> int:
+        match i.op:
+            case Op.JUMP if self.test(i) != bool(i.invert):
+                return i.immediate
+            case Op.CALL:
+                if len(self.return_addresses) == CALL_DEPTH:
+                    raise MicrocodeError("the calls are too deep")
+                self.return_addresses.append(address + 1)
+                return i.immediate
+            case Op.RETURN:
+                if not self.return_addresses:
+                    raise MicrocodeError("a return has no call")
+                return self.return_addresses.pop()
+        return address + 1
 
     def execute(self, i: Instruction) -> None:
         match i.op:

@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-from regmap import c_header, held_curves, markdown, python_module, sv_package
+from regmap import c_header, markdown, python_module, sv_package
 from regmap.description import load
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -15,9 +15,7 @@ def generate() -> dict[Path, str]:
     """Returns the text that each generated file should have."""
     device = load(ROOT / "hw/regmap/fpgaecc.rdl")
     page = ROOT / "docs/registers.md"
-    curves = held_curves.read_table(ROOT / "core/curve_table.c")
     return {
-        ROOT / "hw/rtl/common/fpgaecc_curve_rom.sv": held_curves.render(device, NOTICE, curves),
         ROOT / "hw/rtl/common/fpgaecc_regs_pkg.sv": sv_package.render(device, NOTICE),
         ROOT / "core/fpgaecc_regs.h": c_header.render(device, NOTICE),
         ROOT / "hw/regmap/layout.py": python_module.render(device, NOTICE),

@@ -55,7 +55,7 @@ module fpgaecc_top
       kind: KindPrime,
       multiplier: 8'(Multiplier),
       contexts: 8'(Contexts),
-      opcodes: fpgaecc_prime_pkg::prime_opcodes(8'(Multiplier)),
+      opcodes: fpgaecc_rom_pkg::PrimeOpcodes,
       flags: fpgaecc_microcode_pkg::PrimeFlags,
       modulus_bits: 16'(fpgaecc_prime_pkg::modulus_bits(Contexts, 8'(Multiplier), MultiplierSize)),
       curve_bits: 16'(fpgaecc_microcode_pkg::MaxCurveBits),
@@ -77,6 +77,10 @@ module fpgaecc_top
   end
   if (BinaryEngines < 0 || Engines > EngineCount) begin : g_bad_binary_engines
     $fatal(1, "fpgaecc_top: BinaryEngines must be from 0 to 16 - PrimeEngines");
+  end
+  if (PrimeInfo.opcodes[5'(OpPolyMul)] && !fpgaecc_multiplier_pkg::has_polynomials(8'(Multiplier)))
+  begin : g_bad_rom
+    $fatal(1, "fpgaecc_top: the ROM has POLY_MUL, but the Multiplier takes no polynomials");
   end
 
   logic unused_protection;

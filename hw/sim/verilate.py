@@ -31,7 +31,7 @@ def verilate(config: configs.Config, folder: Path, *options: str) -> None:
         [
             *("verilator", "--prefix", PREFIX, "--Mdir", str(folder), *options),
             *VERILATOR_FLAGS,
-            *configs.verilator_arguments(config),
+            *configs.verilator_arguments(config, folder / "roms"),
         ],
         check=True,
     )

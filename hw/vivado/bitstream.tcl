@@ -33,11 +33,11 @@ proc complete_run {name args} {
 
 # Builds the design in a new project as far as routing, and leaves it open.
 # Returns its clock in MHz.
-proc route {folder board parameters limit_mhz} {
+proc route {folder board config limit_mhz} {
     variable design_name
 
     file delete -force $folder
-    start_project $folder $board $parameters
+    start_project $folder $board $config
     select_board $board
     set mhz [create_block_design $board $limit_mhz]
     say "building [dict get $board name] at [format %.2f $mhz] MHz"
@@ -109,7 +109,7 @@ proc make_bitstream {settings} {
     variable retry_margin
 
     set board [load_board [dict get $settings BOARD]]
-    set parameters [chosen_parameters $settings]
+    set config [load_config $settings]
     set wanted [wanted_mhz $settings $board]
     check_vivado
     check_dtc
@@ -126,7 +126,7 @@ proc make_bitstream {settings} {
     set project [file join $output project]
     set reports [file join $output reports]
 
-    set mhz [route $project $board $parameters $wanted]
+    set mhz [route $project $board $config $wanted]
     set allowed [judge_timing $reports $board $mhz]
     set remark ""
     if {$allowed ne ""} {
@@ -134,7 +134,7 @@ proc make_bitstream {settings} {
         say "the slack allows [format %.2f $allowed] MHz; running once more"
         close_project
         file rename $reports $reports-first-run
-        set mhz [route $project $board $parameters [expr {$allowed * $retry_margin}]]
+        set mhz [route $project $board $config [expr {$allowed * $retry_margin}]]
         if {[judge_timing $reports $board $mhz] ne ""} {
             fail "timing failed twice, so there is no bitstream. Try a lower CLOCK_MHZ or fewer\
                 ENGINES; the paths are in [file join $reports timing.rpt]"

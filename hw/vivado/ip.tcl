@@ -3,13 +3,13 @@
 
 proc make_ip {settings} {
     set board [load_board [dict get $settings BOARD]]
-    set parameters [chosen_parameters $settings]
+    set config [load_config $settings]
     check_vivado
 
     set output [file join [dict get $settings BUILD] ip [chosen_config $settings]]
     set project $output.project
     file delete -force $output $project
-    start_project $project $board $parameters
+    start_project $project $board $config
 
     # The wrapper's attributes give the packager the interfaces and the address block.
     ipx::package_project -root_dir $output -vendor fpgaecc -library ip -taxonomy /UserIP \

@@ -15,14 +15,6 @@ proc check_vivado {} {
     }
 }
 
-proc sources_under {folder} {
-    set sources [lsort [glob -nocomplain -directory $folder *.sv]]
-    foreach subfolder [lsort [glob -nocomplain -directory $folder -types d *]] {
-        lappend sources {*}[sources_under $subfolder]
-    }
-    return $sources
-}
-
 # Writes the wrapper, with the parameters of a configuration built in.
 proc write_wrapper {parameters path} {
     variable here
@@ -34,15 +26,14 @@ proc write_wrapper {parameters path} {
     spill $path [fill [file join $here $wrapper.v.in] [list PARAMETERS [join $lines ",\n"]]]
 }
 
-proc start_project {folder board parameters} {
-    variable here
+proc start_project {folder board config} {
     variable project_name
     variable wrapper
 
     create_project $project_name $folder -part [dict get $board part]
     set wrapper_file [file join $folder $wrapper.v]
-    write_wrapper $parameters $wrapper_file
-    add_files -norecurse [sources_under [file join [file dirname $here] rtl]]
+    write_wrapper [dict get $config parameters] $wrapper_file
+    add_files -norecurse [design_sources $config [file join $folder roms]]
     add_files -norecurse [list $wrapper_file]
     set_top $wrapper
 }

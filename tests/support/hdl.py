@@ -2,6 +2,7 @@
 """Runs cocotb tests on one RTL module under Verilator."""
 
 import fcntl
+import functools
 import hashlib
 import os
 import shutil
@@ -15,7 +16,7 @@ from xml.etree import ElementTree
 
 from cocotb.runner import get_runner
 
-from configs import rtl_sources
+import configs
 from support.paths import BUILD
 
 SEED = 1
@@ -28,6 +29,12 @@ _BUILD_ARGS = [
 _PLUSARGS = ["+verilator+rand+reset+2", f"+verilator+seed+{SEED}"]
 
 
+@functools.cache
+def default_design() -> list[Path]:
+    """All the RTL, with the ROMs of the default configuration."""
+    return configs.design_sources(configs.load(configs.DEFAULT), BUILD / "roms" / configs.DEFAULT)
+
+
 def run_cocotb(
     toplevel: str,
     module: str | Path,
@@ -38,10 +45,10 @@ def run_cocotb(
     """Build `toplevel` and run the cocotb tests of `module`; fail unless some ran and all passed.
 
     `module` is a Python file, usually the caller's `__file__`, or a name that can be imported.
-    `sources` defaults to all the RTL. `testcase` names the tests to run, and defaults to all.
+    `sources` defaults to `default_design()`. `testcase` names the tests to run; by default, all.
     """
     parameters = dict(parameters or {})
-    sources = list(rtl_sources() if sources is None else sources)
+    sources = list(default_design() if sources is None else sources)
     design = repr((sorted(parameters.items()), list(map(str, sources))))
     folder = BUILD / "cocotb" / f"{toplevel}-{hashlib.sha256(design.encode()).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)

@@ -34,6 +34,22 @@ def test_binary_engines_become_parameters(tmp_path, polynomial, field):
     assert [found[f"Binary{key}"] for key in ("Engines", "Kind", "Width")] == ["2", "7", "8"]
 
 
+@pytest.mark.parametrize(
+    ("text", "opcodes"),
+    [
+        (GOOD, [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12]),
+        (GOOD + 'multiplier = "csa"\n', [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]),
+        (GOOD + 'operations = ["x25519", "rsa_crt"]\n', [6, 12]),
+        (GOOD + 'operations = ["x25519"]\n' + BINARY, [12, 24, 25, 27]),
+    ],
+)
+def test_the_rom_has_the_listed_operations_and_the_steps_of_binary_engines(tmp_path, text, opcodes):
+    (tmp_path / "c.toml").write_text(text)
+    configs.design_sources(configs.load("c", tmp_path), tmp_path)
+    declared = sum(1 << opcode for opcode in opcodes)
+    assert f"PrimeOpcodes = 32'h{declared:08x};" in (tmp_path / "fpgaecc_rom_pkg.sv").read_text()
+
+
 def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
     (tmp_path / "c.toml").write_text(GOOD + BINARY)
     plain = configs.load("c", tmp_path)
@@ -51,6 +67,10 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
         ("c", GOOD + "slot = 1\n", "unknown key slot"),
         ("c", GOOD + "= 1\n", "line 4"),
         ("c", GOOD + 'multiplier = "booth"\n', "multiplier must be one of: karatsuba, "),
+        *(
+            ("c", f"{GOOD}operations = {value}\n", "operations must list some of these, each once")
+            for value in ("[]", '"x25519"', '["ed448"]', '["x25519", "x25519"]', '["poly_mul"]')
+        ),
         ("c", GOOD + "binary = 1\n", "binary must be a table"),
         ("c", GOOD + BINARY.replace("74, ", ""), "polynomial must be 3 or 5 falling"),
         ("c", GOOD + BINARY.replace("74", "233"), "polynomial must be"),
@@ -70,9 +90,9 @@ def test_a_missing_configuration_lists_those_that_exist():
         configs.load("absent")
 
 
-def test_every_package_precedes_its_users():
+def test_every_package_precedes_its_users(tmp_path):
     declared = set()
-    for source in configs.rtl_sources():
+    for source in configs.design_sources(configs.load("prime"), tmp_path):
         declared.add(source.stem)
         code = re.sub(r"//.*", "", source.read_text())
         assert set(re.findall(r"(\w+_pkg)::", code)) <= declared, source

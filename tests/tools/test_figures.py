@@ -109,7 +109,7 @@ def test_an_area_is_marked_once_the_rtl_has_changed(tmp_path):
 
     stored = store.Store()
     assert leave("of older RTL", 1) == ["`csa` \N{DAGGER}", "1"]
-    assert leave(area.digest(area.whole_device("csa")), 2) == ["`csa`", "2"]
+    assert leave(area.digest(area.whole_device("csa", tmp_path)), 2) == ["`csa`", "2"]
     assert leave("of older RTL", 3) == ["`csa`", "2"]
 
 

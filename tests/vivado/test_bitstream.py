@@ -2,8 +2,10 @@
 """`make bitstream` and `make ip`, against the stand-in for Vivado."""
 
 import json
+import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +14,9 @@ from dts.trees import accelerator, parse
 from regmap import layout
 from report.projection import ULTRASCALE, ZYNQ_7000
 from support.paths import ROOT
-from vivado.flow import BOARDS, make, succeed
+from vivado.flow import BOARDS, STAND_IN, make, succeed
 
+ROM_FILES = {f"fpgaecc_{name}.sv" for name in ("rom_pkg", "microcode_rom", "comb_rom", "curve_rom")}
 DELIVERED = [
     *("fpgaecc.bit", "fpgaecc.hwh", "fpgaecc.dtbo", "platform/fpgaecc.xsa"),
     *(f"firmware/fpgaecc/{name}" for name in ("fpgaecc.bit.bin", "fpgaecc.dtbo", "shell.json")),
@@ -58,9 +61,10 @@ def test_only_the_firmware_overlay_loads_the_bitstream(board, flow):
     assert b"firmware-name" not in (output / "fpgaecc.dtbo").read_bytes()
 
 
-def test_the_project_has_all_the_rtl(flow):
-    sources = sorted(path for (path,) in flow.recorded("source") if path.endswith(".sv"))
-    assert sources == sorted(map(str, configs.rtl_sources()))
+def test_the_project_has_all_the_rtl(board, flow):
+    sources = {Path(path) for (path,) in flow.recorded("source") if path.endswith(".sv")}
+    roms = flow.build / "vivado" / board / "project/roms"
+    assert sources == {*configs.rtl_sources(), *(roms / name for name in ROM_FILES)}
 
 
 def test_the_design_and_its_overlays_agree(board, flow, tmp_path):
@@ -232,12 +236,21 @@ def test_a_missing_tool_is_named(tmp_path, goal, missing):
     assert f"fpgaecc: {missing} is not on the PATH. Install" in flow.output
 
 
+def test_an_old_python_is_refused(tmp_path):
+    (tmp_path / "python3").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "python3").chmod(0o755)
+    path = f"{tmp_path}:{STAND_IN}:{os.environ['PATH']}"
+    flow = make(tmp_path, "bitstream", "BOARD=kv260", PATH=path)
+    assert flow.status != 0
+    assert "python3 is too old. Put Python 3.11 or later first" in flow.output
+
+
 def test_the_ip_is_packaged_with_its_sources(tmp_path):
     succeed(tmp_path, "ip", "BOARD=kv260", "CONFIG=prime")
     [folder] = (tmp_path / "ip").iterdir()
     assert folder.name == "prime"
     assert (folder / "component.xml").read_text() == "fpgaecc:ip:fpgaecc:1.0"
-    names = {path.name for path in configs.rtl_sources()} | {"fpgaecc_axi.v"}
+    names = {path.name for path in configs.rtl_sources()} | ROM_FILES | {"fpgaecc_axi.v"}
     assert {path.name for path in (folder / "src").iterdir()} == names
 
 

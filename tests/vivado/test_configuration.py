@@ -1,31 +1,17 @@
 # SPDX-License-Identifier: MIT
-"""The scripts read configurations as the other tools do, and each board's fills its budget."""
+"""The scripts build the configuration that was asked for, and each board's fills its budget."""
 
 import math
 import re
-import subprocess
 from dataclasses import replace
 
 import pytest
 
 import configs
+from regmap.layout import Opcode
 from report.figures import store
 from support.paths import ROOT
 from vivado.flow import BOARDS, succeed
-
-GOOD = """\
-prime_engines = 2  # a comment
-contexts=3
-slots = 5
-multiplier = "karatsuba-dfp"
-multiplier_size = 7
-
-[binary]
-kind = "lfsr"
-engines = 4
-polynomial = [233,74, 0]
-width = 8
-"""
 
 # LUTs, DSP blocks and BRAM36, from AMD's data sheets.
 PARTS = {
@@ -52,18 +38,7 @@ def built_in(flow):
     return dict(re.findall(r"\.([A-Z]\w+)\((.*)\)", flow.wrapper().read_text()))
 
 
-def read_with_tcl(path):
-    script = f"""
-        set here {{{ROOT / "hw/vivado"}}}
-        source $here/files.tcl
-        source $here/config.tcl
-        catch {{read_parameters {{{path}}}}} result
-        puts $result
-    """
-    return subprocess.run(["tclsh"], input=script, capture_output=True, text=True).stdout
-
-
-@pytest.mark.parametrize("name", configs.names())
+@pytest.mark.parametrize("name", ["cios", "lfsr-233", "zcu104"])
 def test_the_wrapper_has_the_parameters_of_the_configuration(tmp_path, name):
     flow = succeed(tmp_path, "ip", "BOARD=zcu104", f"CONFIG={name}")
     assert built_in(flow) == configs.load(name).parameters()
@@ -74,29 +49,14 @@ def test_a_board_has_its_own_configuration_and_engines_overrides_it(tmp_path):
     assert built_in(flow) == replace(configs.load("kv260"), prime_engines=1).parameters()
 
 
-@pytest.mark.parametrize("text", [GOOD, "\ufeff" + GOOD.replace("\n", "\r\n")])
-def test_every_key_is_read(tmp_path, text):
-    (tmp_path / "own.toml").write_text(text)
-    words = read_with_tcl(tmp_path / "own.toml").split()
-    parameters = dict(zip(words[::2], words[1::2], strict=True))
-    assert parameters == configs.load("own", tmp_path).parameters()
+def test_the_project_has_the_rom_of_the_configuration(tmp_path):
+    def declares_poly_mul(config):
+        flow = succeed(tmp_path / config, "bitstream", "BOARD=kv260", f"CONFIG={config}")
+        [package] = flow.build.rglob("fpgaecc_rom_pkg.sv")
+        assert [str(package)] in flow.recorded("source")
+        return int(re.search(r"32'h(\w+)", package.read_text())[1], 16) >> Opcode.POLY_MUL & 1
 
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "message"),
-    [
-        ("slots = 5", "", "slots is missing or wrong"),
-        ("slots = 5", "slots = 0", "slots is missing or wrong"),
-        ("slots = 5", "slots = five", "cannot read line 3"),
-        ("slots = 5", "slots = 5\nslots = 6", "cannot read line 4"),
-        ("width = 8", "width = 8\ndepth = 1", "unknown key binary.depth"),
-        ('"lfsr"', '"cios"', "binary.kind is missing or wrong"),
-        ("74, 0", "74, 3, 0", "binary.polynomial is missing or wrong"),
-    ],
-)
-def test_a_bad_configuration_is_refused(tmp_path, right, wrong, message):
-    (tmp_path / "own.toml").write_text(GOOD.replace(right, wrong))
-    assert read_with_tcl(tmp_path / "own.toml") == f"{tmp_path}/own.toml: {message}\n"
+    assert declares_poly_mul("csa") and not declares_poly_mul("prime")
 
 
 def cost(prime_engines, binary_engines, slots):

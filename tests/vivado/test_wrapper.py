@@ -34,7 +34,8 @@ def simulator(wrapper, tmp_path_factory):
             *("-CFLAGS", " ".join(["-fPIC", *defines]), "-LDFLAGS", "-shared", "-o", "sim.so"),
             # The job is short, so compiling is all of the cost.
             *("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"),
-            *(*configs.rtl_sources(), wrapper, ROOT / "hw/sim/fpgaecc_sim.cpp"),
+            *configs.design_sources(configs.load("prime"), folder / "roms"),
+            *(wrapper, ROOT / "hw/sim/fpgaecc_sim.cpp"),
         ],
         check=True,
     )

@@ -135,8 +135,10 @@ def synthesise(yosys: Yosys, script: str, files: Mapping[str, bytes], log: Path)
     return summarise(statistics["design"]["num_cells_by_type"], text)
 
 
-def whole_device(config: str) -> Design:
-    return Design(config, configs.TOP, configs.load(config).parameters(), configs.rtl_sources())
+def whole_device(name: str, build: Path) -> Design:
+    config = configs.load(name)
+    sources = configs.design_sources(config, build / "roms" / name)
+    return Design(name, configs.TOP, config.parameters(), sources)
 
 
 def digest(design: Design) -> str:
@@ -206,12 +208,12 @@ def main() -> None:
     if args.config and (args.parameters or args.source):
         parser.error("-G and --source go with --top")
 
-    sources = args.source or configs.rtl_sources()
     try:
         if args.top:
+            sources = args.source or whole_device(configs.DEFAULT, args.build).sources
             design = Design(args.top, args.top, dict(args.parameters), sources)
         else:
-            design = whole_device(args.config)
+            design = whole_device(args.config, args.build)
         report = measure(design, args.build / "area")
     except (ReportError, configs.ConfigError, OSError) as error:
         sys.exit(f"area: {error}")

@@ -1,20 +1,29 @@
 # SPDX-License-Identifier: MIT
-"""The whole program: the entry table, the end of every job, and one routine for each operation."""
+"""The whole program: the entry table, the end of every job, and the routines of each operation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import zip_longest
 
 from regmap.layout import Opcode, Status, Step
 
 from ..assembler import Rom, assemble
-from ..builder import EXITS, IS_STEP, PASS_TO_BINARY_ENGINE, Label, Routine, register
+from ..builder import (
+    EXITS,
+    IS_STEP,
+    PASS_TO_BINARY_ENGINE,
+    Label,
+    Program,
+    Routine,
+    name_of,
+    register,
+)
 from ..isa import ABORT_ADDRESS, CONTEXT_WORDS, MAX_WORDS, Op, length_of
 from . import ecdsa, ecdsa_steps, modular, point, polynomial, rsa, x25519
 
-Part = Callable[[Routine], None]
+Part = Callable[[Program], None]
 
 
-def _pass_on_a_step(code: Routine) -> None:
+def _pass_on_a_step(code: Program) -> None:
     code.jump(PASS_TO_BINARY_ENGINE, IS_STEP)
 
 
@@ -43,36 +52,40 @@ OPERATIONS: dict[Opcode | Step, tuple[Part, ...]] = {
     Step.VERIFY_SCALARS: _VERIFYING,
     Step.VERIFY_FINISH: (ecdsa_steps.finish_verifying,),
 }
-# An engine declares these only if its multiplier takes polynomials.
-POLYNOMIAL_OPERATIONS = (Opcode.POLY_MUL,)
 
 
-def build_rom() -> Rom:
-    routines: dict[Part, Routine] = {}
-    for parts in OPERATIONS.values():
-        for part in parts:
-            routines.setdefault(part, Routine(f"{part.__module__.split('.')[-1]}.{part.__name__}"))
-    following = {
-        part: after
-        for parts in OPERATIONS.values()
-        for part, after in zip_longest(parts, parts[1:])
-    }
-    for part, routine in routines.items():
-        part(routine)
-        after = following[part]
-        routine.jump(routines[after].entry if after else EXITS[Status.OK])
+def build_rom(opcodes: Collection[Opcode | Step] = OPERATIONS) -> Rom:
+    """Any other opcode ends with BAD_OPCODE."""
+    chosen = {int(opcode): parts for opcode, parts in OPERATIONS.items() if opcode in opcodes}
+    successors = _successors(chosen.values())
+    routines = {part: Routine(name_of(part)) for part in successors}
 
-    entries = Routine("reset, then each opcode")
-    entries.exit(Status.ABORTED)
-    starts = {int(opcode): routines[parts[0]].entry for opcode, parts in OPERATIONS.items()}
+    code = Program("reset, then each opcode")
+    code.exit(Status.ABORTED)
     for opcode in range(1, ABORT_ADDRESS):
-        entries.jump(starts.get(opcode, EXITS[Status.BAD_OPCODE]))
-    return assemble([entries, _ending(), *routines.values()])
+        parts = chosen.get(opcode)
+        code.jump(routines[parts[0]].entry if parts else EXITS[Status.BAD_OPCODE])
+    _end_job(code)
+    for part, after in successors.items():
+        code.begin(routines[part])
+        part(code)
+        code.jump(routines[after].entry if after else EXITS[Status.OK])
+    return assemble(code)
 
 
-def _ending() -> Routine:
+def _successors(operations: Collection[tuple[Part, ...]]) -> dict[Part, Part | None]:
+    """The part that follows each; None after an operation's last."""
+    successors: dict[Part, Part | None] = {}
+    for parts in operations:
+        for part, after in zip_longest(parts, parts[1:]):
+            if successors.setdefault(part, after) != after:
+                raise ValueError(f"operations go on from {name_of(part)} in different ways")
+    return successors
+
+
+def _end_job(code: Program) -> None:
     """Starts at ABORT_ADDRESS. Sets the status, wipes the context, and waits for the next job."""
-    code = Routine("exits")
+    code.begin(Routine("exits"))
     wipe = Label("wipe")
     for status in sorted(EXITS, key=lambda status: status != Status.ABORTED):
         code.place(EXITS[status])
@@ -93,4 +106,3 @@ def _ending() -> Routine:
         code.add(everything[entry], None, None)
     code.scalar(Op.END)
     code.scalar(Op.DISPATCH)
-    return code

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from regmap.layout import Block
 
-from ..builder import Index, Routine
+from ..builder import Index, Program
 from ..isa import Lookup
-from .curve import Affine, Curve, Projective
+from .curve import SCANNED, Curve, Projective
 from .field import Element
 
 # The coordinates are sums of at most four products.
@@ -21,7 +21,7 @@ NEXT_TO_DOUBLE = Index(Lookup.CHANGED)
 LOWER = Index(Lookup.BIT)
 
 
-def start_ladder(code: Routine) -> None:
+def start_ladder(code: Program) -> None:
     """Makes digit 0's newest bit 1.
 
     A ladder keeps (R0, R1) as a table of (last doubled, last sum). After a bit of 1 that is
@@ -31,30 +31,31 @@ def start_ladder(code: Routine) -> None:
     code.shift_in(0, Block.CURVE_P)  # which is odd
 
 
-def multiple(
-    curve: Curve, point: Affine, scale: Element, scalar: Block, count_bits: Callable[[], None]
-) -> Projective:
-    return _with_y(curve, point, *climb(curve, point, scale, scalar, count_bits))
+def multiply(curve: Curve, count_bits: Callable[[], None]) -> None:
+    """By the scalar in SCANNED, whose length `count_bits` puts in the count."""
+    curve.code.call(_recover_y, curve, *climb(curve, count_bits))
 
 
-def climb(
-    curve: Curve, point: Affine, scale: Element, scalar: Block, count_bits: Callable[[], None]
-) -> tuple[Element, Element]:
-    """The tables of x and z after a scalar whose length `count_bits` puts in the count: 19 products
-    a bit, 3 deep. `scale` is the z that the ladder starts from."""
-    code, field = curve.code, curve.field
+def climb(curve: Curve, count_bits: Callable[[], None]) -> tuple[Element, Element]:
+    """The same, but only as far as the tables of x and z."""
+    start_ladder(curve.code)
+    count_bits()
+    return curve.code.call(_climb, curve)
+
+
+def _climb(curve: Curve) -> tuple[Element, Element]:
+    """19 products a bit, 3 deep."""
+    code, field, point, scale = curve.code, curve.field, curve.point, curve.scale
     minus_x = -point.x
     x, z = (field.variable(_BOUND, entries=2) for _ in range(2))
     x[0].set(point.x * scale)
     z[0].set(scale.copy())
     x[1].set(scale.copy())
     z[1].set(field.zero())
-    start_ladder(code)
 
-    count_bits()
     code.drain()
     with code.count_down():
-        code.shift_in(0, scalar)
+        code.shift_in(0, SCANNED)
         xz, zx, xx, zz = x[0] * z[1], z[0] * x[1], x[0] * x[1], z[0] * z[1]
         curve.double(x[NEXT_TO_DOUBLE], z[NEXT_TO_DOUBLE], x[0], z[0])
         difference = xz - zx
@@ -64,9 +65,9 @@ def climb(
     return x, z
 
 
-def _with_y(curve: Curve, point: Affine, xs: Element, zs: Element) -> Projective:
+def _recover_y(curve: Curve, xs: Element, zs: Element) -> None:
     """kP from the (x : z) of kP and (k + 1)P, after Okeya and Sakurai (2001)."""
-    x, y = point
+    x, y = curve.point
     x1, z1 = xs[LOWER].copy(), zs[LOWER].copy()
     x2, z2 = (xs[0] + xs[1]).less(x1), (zs[0] + zs[1]).less(z1)
 
@@ -78,4 +79,4 @@ def _with_y(curve: Curve, point: Affine, xs: Element, zs: Element) -> Projective
 
     # If (k + 1)P is at infinity, those three are 0.
     z2.is_zero()
-    return general.or_negative_if_equal(point)
+    curve.set_multiple(general)

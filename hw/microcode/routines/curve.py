@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from regmap.layout import Block, Status
 
-from ..builder import EQUAL, HELD_CURVE, Register, Routine
+from ..builder import EQUAL, HELD_CURVE, Program, Register
 from ..isa import Source
 from . import limits
 from .field import Element, Field, load_below, load_modulus
 
 FIELD_SIZE = Source.SIZE0
 ORDER_SIZE = Source.SIZE1
+# Only the slot can be scanned bit by bit, so every way to multiply a point copies its scalar here.
+SCANNED = Block.SCRATCH_0
 
 # Of the coordinates that a ladder or the comb ends with.
 _RESULT_BOUND = 64
@@ -29,29 +31,28 @@ class Projective(NamedTuple):
     y: Element
     z: Element
 
-    def set(self, value: "Projective") -> None:
-        for variable, coordinate in zip(self, value, strict=True):
-            variable.set(coordinate.copy())
-
-    def or_negative_if_equal(self, point: Affine) -> "Projective":
-        """-point if the EQUAL flag is set, in which case these three must be 0."""
-        negative = (point.x, -point.y, point.x.field.one)
-        return Projective(*(g.plus_if_equal(n) for g, n in zip(self, negative, strict=True)))
+    def copy(self) -> "Projective":
+        return Projective(*(coordinate.copy() for coordinate in self))
 
 
-def load_scalar(code: Routine, block: Block, order: Register, status: Status) -> Register:
+def load_scalar(
+    code: Program, block: Block, order: Register, status: Status, into: Register | None = None
+) -> Register:
     """Exits with `status` unless the number is in [1, order)."""
-    scalar = load_below(code, block, ORDER_SIZE, order, status)
+    scalar = load_below(code, block, ORDER_SIZE, order, status, into)
     code.compare(None, scalar)
     code.exit(status, EQUAL)
     return scalar
 
 
 class Curve:
-    """The job's curve. The field and the order share one length."""
+    """The job's curve. The field and the order share one length.
 
-    def __init__(self, code: Routine) -> None:
-        """Loads the curve, and exits unless it is one."""
+    Every operation has the same one, from `load_curve`. The subroutines that multiply a point find
+    their operands in `point` and `scalar`, and leave the product in `multiple`.
+    """
+
+    def __init__(self, code: Program) -> None:
         self.code = code
         code.require_at_most(FIELD_SIZE, limits.CURVE_BITS, Status.BAD_SIZE)
         code.require_at_most(ORDER_SIZE, limits.CURVE_BITS + 1, Status.BAD_SIZE)
@@ -65,6 +66,10 @@ class Curve:
         self.b = self._load_element(Block.CURVE_B, Status.BAD_CURVE)
         b2 = self.b + self.b
         self.b4 = b2 + b2
+        self.point = Affine(self.field.variable(), self.field.variable())
+        self.scalar = self.field.register()
+        self.scale = self.field.variable()  # the z that the complete ladder starts from
+        self.multiple = Projective(*(self.field.variable(_RESULT_BOUND) for _ in range(3)))
         with code.when(~HELD_CURVE):
             b3, a2 = self.b.twice_plus(self.b), a + a
             code.exit(Status.BAD_CURVE, (a2 * a2 * a + b3 * b3.twice_plus(b3)).is_zero())
@@ -72,18 +77,19 @@ class Curve:
     def restore_length(self) -> None:
         self.code.length_of_longer(FIELD_SIZE, ORDER_SIZE)
 
-    def projective_variable(self) -> Projective:
-        return Projective(*(self.field.variable(_RESULT_BOUND) for _ in range(3)))
+    def count_order_bits(self) -> None:
+        self.code.count_set(ORDER_SIZE)
 
-    def load_point(self, x: Block, y: Block, status: Status | None = None) -> Affine:
-        """Exits unless it is on the curve: with `status`, or else with one that names the cause."""
-        point = Affine(*(self._load_element(b, status or Status.COORDINATE_RANGE) for b in (x, y)))
-        self._require_on_curve(point, status or Status.NOT_ON_CURVE)
-        return point
+    def load_point(self, x: Block, y: Block, status: Status | None = None) -> None:
+        """Into `point`. Exits unless it is on the curve: with `status`, or else with one that names
+        the cause."""
+        self.code.call(self._load_point, x, y, status)
 
-    def _require_on_curve(self, point: Affine, status: Status) -> None:
-        x, y = point
-        self.code.exit(status, ~((x * x + self.a) * x + self.b - y * y).is_zero())
+    def set_multiple(self, general: Projective) -> None:
+        """To `general`; or to -point if the EQUAL flag is set, when `general` must be all 0."""
+        negative = (self.point.x, -self.point.y, self.field.one)
+        for variable, first, second in zip(self.multiple, general, negative, strict=True):
+            variable.set(first.plus_if_equal(second))
 
     def double(self, x: Element, z: Element, into_x: Element, into_z: Element) -> None:
         """Doubles (x : z), in 9 products, 3 deep. Writes each output after reading the inputs."""
@@ -93,6 +99,18 @@ class Curve:
         into_x.set(difference * difference + -xz2 * b4_zz)
         into_z.set((xz2 * (xx + a_zz)).twice_plus(b4_zz * zz))
 
+    def _load_point(self, x_block: Block, y_block: Block, status: Status | None) -> None:
+        x, y = self.point
+        x.set(self._load_element(x_block, status or Status.COORDINATE_RANGE))
+        y.set(self._load_element(y_block, status or Status.COORDINATE_RANGE))
+        on_curve = ((x * x + self.a) * x + self.b - y * y).is_zero()
+        self.code.exit(status or Status.NOT_ON_CURVE, ~on_curve)
+
     def _load_element(self, block: Block, status: Status) -> Element:
         field = self.field
         return field.element(load_below(self.code, block, FIELD_SIZE, field.modulus, status))
+
+
+def load_curve(code: Program) -> Curve:
+    """Exits unless the job's numbers are a curve."""
+    return code.call(Curve, code)

@@ -4,34 +4,34 @@ order comes before and after, in ecdsa_steps."""
 
 from regmap.layout import Block, Status
 
-from ..builder import Label, Routine
-from .curve import FIELD_SIZE, ORDER_SIZE, Curve, Projective, load_scalar
+from ..builder import Label, Program
+from .curve import FIELD_SIZE, ORDER_SIZE, Curve, Projective, load_curve, load_scalar
 from .field import Element
-from .multiples import Masking, base_multiple, multiple, store_checked
+from .multiples import Masking, multiply, multiply_base, store_checked
 from .power import require_prime
 
 
-def multiply_by_nonce(code: Routine) -> None:
+def multiply_by_nonce(code: Program) -> None:
     """Puts x(k G) in SCRATCH_0."""
-    curve = Curve(code)
+    curve = load_curve(code)
     require_prime(curve.field, Block.CURVE_P, FIELD_SIZE)
-    nonce = load_scalar(code, Block.NONCE, curve.order, Status.NONCE_RANGE)
-    point = base_multiple(curve, nonce, Masking(curve))
-    store_checked(curve, point, Block.SCRATCH_0, Block.SCRATCH_1)
+    load_scalar(code, Block.NONCE, curve.order, Status.NONCE_RANGE, curve.scalar)
+    multiply_base(curve, Masking(curve))
+    store_checked(curve, Block.SCRATCH_0, Block.SCRATCH_1)
 
 
-def add_multiples(code: Routine) -> None:
+def add_multiples(code: Program) -> None:
     """From u1 and u2 in the scratch blocks to x(u1 G + u2 Q) in SCRATCH_0."""
-    curve = Curve(code)
-    key = curve.load_point(Block.POINT_X, Block.POINT_Y)
-    u1, u2 = (
-        code.load(curve.order.words, block, ORDER_SIZE)
-        for block in (Block.SCRATCH_0, Block.SCRATCH_1)
-    )
-    first = base_multiple(curve, u1)
-    second = multiple(curve, key, u2, lambda: code.count_set(ORDER_SIZE))
+    curve = load_curve(code)
+    curve.load_point(Block.POINT_X, Block.POINT_Y)
+    u1 = code.load(curve.scalar.words, Block.SCRATCH_0, ORDER_SIZE)
+    code.load(curve.scalar.words, Block.SCRATCH_1, ORDER_SIZE, curve.scalar)
+    code.call(multiply, curve, curve.count_order_bits, None)
+    key_multiple = curve.multiple.copy()
+    code.add(curve.scalar, u1, None)
+    multiply_base(curve, None)
 
-    x, z = _x_of_sum(curve, first, second)
+    x, z = _x_of_sum(curve, curve.multiple, key_multiple)
     code.exit(Status.AT_INFINITY, z.is_zero())
     code.store(Block.SCRATCH_0, x.times_plain(z.plain_inverse()), FIELD_SIZE)
 

@@ -3,7 +3,7 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import Routine
+from ..builder import Program
 from . import limits
 from .curve import FIELD_SIZE, ORDER_SIZE, load_scalar
 from .field import Element, Field, load_modulus
@@ -11,9 +11,9 @@ from .masking import random_factor
 from .power import require_prime
 
 
-def finish_signing(code: Routine) -> None:
+def finish_signing(code: Program) -> None:
     """From the x in SCRATCH_0 to r and s, which stand only if what the slot holds agrees."""
-    scalars = _scalars(code).prepare_subtraction()
+    scalars = code.call(_scalars, code).prepare_subtraction()
     require_prime(scalars, Block.CURVE_N, ORDER_SIZE)
     factor = random_factor(scalars, ORDER_SIZE)
 
@@ -34,20 +34,20 @@ def finish_signing(code: Routine) -> None:
         code.exit(Status.CHECK_FAILED, ~difference.is_zero())
 
 
-def prepare_verifying(code: Routine) -> None:
+def prepare_verifying(code: Program) -> None:
     """Puts u1 and u2 in the scratch blocks."""
-    scalars = _scalars(code)
+    scalars = code.call(_scalars, code)
     r = _load_scalar(scalars, Block.SIGNATURE_R, Status.SIGNATURE_RANGE)
     s_inverse = _load_scalar(scalars, Block.SIGNATURE_S, Status.SIGNATURE_RANGE).plain_inverse()
     for block, factor in ((Block.SCRATCH_0, _load_digest(scalars)), (Block.SCRATCH_1, r)):
         code.store(block, factor.times_plain(s_inverse), ORDER_SIZE)
 
 
-def finish_verifying(code: Routine) -> None:
-    code.store(Block.RESULT_X, _load_x(_scalars(code)).plain(), ORDER_SIZE)
+def finish_verifying(code: Program) -> None:
+    code.store(Block.RESULT_X, _load_x(code.call(_scalars, code)).plain(), ORDER_SIZE)
 
 
-def _scalars(code: Routine) -> Field:
+def _scalars(code: Program) -> Field:
     """The field of the order, at a length that also holds a coordinate."""
     code.require_at_most(FIELD_SIZE, limits.BINARY_FIELD_BITS, Status.BAD_SIZE)
     code.require_at_most(ORDER_SIZE, limits.BINARY_FIELD_BITS + 1, Status.BAD_SIZE)

@@ -11,14 +11,11 @@ It cannot start from infinity. Instead it keeps (P, 2P) in entries of their own,
 reads those until the scalar's first 1 has gone by.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from regmap.layout import Block
-
-from ..builder import COUNT_NEGATIVE, EQUAL, NEGATIVE, Index, Label, Register, register
+from ..builder import COUNT_NEGATIVE, EQUAL, NEGATIVE, Index, Label, register
 from ..isa import Lookup, Term
-from .curve import FIELD_SIZE, Affine, Curve, Projective
+from .curve import FIELD_SIZE, SCANNED, Affine, Curve, Projective
 from .field import Element
 
 _DOUBLED = Index(Lookup.EARLY_CHANGED)
@@ -40,7 +37,7 @@ class _State(NamedTuple):
     slope: Element  # twice the line's, times Z
 
 
-def jump_unless_served(curve: Curve, point: Affine, scalar: Register, target: Label) -> None:
+def jump_unless_served(curve: Curve, target: Label) -> None:
     """An order above 3 p / 4 leaves no room for a cofactor. A secret scalar is never 0."""
     code, prime = curve.code, curve.field.modulus
     code.count_set(FIELD_SIZE)
@@ -49,36 +46,36 @@ def jump_unless_served(curve: Curve, point: Affine, scalar: Register, target: La
     excess = code.add(register(prime.words), curve.order, prime, Term.MINUS, double=True)
     code.add(excess, excess, prime, Term.MINUS, double=True, flags=True)
     code.jump(target, NEGATIVE)
-    code.compare(None, scalar)
+    code.compare(None, curve.scalar)
     code.jump(target, EQUAL)
-    code.jump(target, point.x.is_zero())
+    code.jump(target, curve.point.x.is_zero())
 
 
-def multiple(
-    curve: Curve, point: Affine, scalar: Register, block: Block, count_bits: Callable[[], None]
-) -> Projective:
-    """The block has the scalar too, in as many bits as `count_bits` counts, and then a 0."""
-    code, field = curve.code, curve.field
+def multiply(curve: Curve) -> None:
+    """The count has the scalar's length."""
+    code, field, point, scalar = curve.code, curve.field, curve.point, curve.scalar
     state = _State(*(field.variable(_BOUND, entries=4) for _ in _State._fields))
     _start(curve, point, state)
     rise = field.variable()  # y[0] - y[1]
     rise.set(field.zero())
     state.y[1].set(field.zero())
 
-    count_bits()
-    code.count_sub(1)
-    code.shift_in(0, block, restart=True)
+    # Twice the scalar, so that bit 0 is the 0 that is wanted after the loop.
+    code.count_add(1)
+    code.store(SCANNED, code.add(register(scalar.words), scalar, scalar), None)
+    code.count_sub(2)
+    code.shift_in(0, SCANNED, offset=1, restart=True)
     code.drain()
     with code.count_down(), code.as_written():
-        code.shift_in(0, block)
+        code.shift_in(0, SCANNED, offset=1)
         _step(state, rise)
 
     state.y[0].set(rise + state.y[1].bounded(2))
-    count_bits()
-    code.shift_in(0, block)  # after a 0, R0 is the next to be doubled
+    code.count_set(0)
+    code.shift_in(0, SCANNED)  # after a 0, R0 is the next to be doubled
     general = _lower_point(point, state)
     code.compare(code.add(register(scalar.words), scalar, field.plain_one()), curve.order)
-    return general.or_negative_if_equal(point)
+    curve.set_multiple(general)
 
 
 def _start(curve: Curve, point: Affine, state: _State) -> None:

@@ -19,8 +19,8 @@ from ..builder import (
     Amount,
     Index,
     Label,
+    Program,
     Register,
-    Routine,
     Statement,
     Test,
     register,
@@ -128,7 +128,7 @@ class Element:
         return Element(field, total, bound)
 
 
-def load_modulus(code: Routine, words: int, block: Block, size: Source) -> Register:
+def load_modulus(code: Program, words: int, block: Block, size: Source) -> Register:
     """Loads a modulus, and exits unless it is odd, above 1, and exactly `size` bits long."""
     modulus = code.load(words, block, size)
     with code.when(~HELD_CURVE):
@@ -146,17 +146,22 @@ def load_modulus(code: Routine, words: int, block: Block, size: Source) -> Regis
 
 
 def load_below(
-    code: Routine, block: Block, size: Source, limit: Register, status: Status
+    code: Program,
+    block: Block,
+    size: Source,
+    limit: Register,
+    status: Status,
+    into: Register | None = None,
 ) -> Register:
     """Loads a number, and exits with `status` unless it is below `limit`."""
-    value = code.load(limit.words, block, size)
+    value = code.load(limit.words, block, size, into)
     code.compare(value, limit)
     code.exit(status, ~NEGATIVE)
     return value
 
 
 def reduce_once(
-    code: Routine, value: Register, modulus: Register, into: Register | None = None
+    code: Program, value: Register, modulus: Register, into: Register | None = None
 ) -> Register:
     """From [0, 2 M) to [0, M)."""
     difference = code.add(register(value.words), value, modulus, Term.MINUS, flags=True)
@@ -166,7 +171,7 @@ def reduce_once(
 class Field:
     """One of a context's two moduli, with its constants at the current length."""
 
-    def __init__(self, code: Routine, number: int, modulus: Register, words: int) -> None:
+    def __init__(self, code: Program, number: int, modulus: Register, words: int) -> None:
         """Hands the modulus to the multiplier. `derive_constants` or `derive_r` must follow."""
         self.code = code
         self.number = number

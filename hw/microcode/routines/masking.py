@@ -6,7 +6,7 @@ A random factor comes from the low bits of RANDOM, and each blinding number from
 
 from regmap.layout import BLOCK_BYTES, Block, Flag
 
-from ..builder import COUNT_NEGATIVE, Amount, Index, Label, Register, Routine, job_flag, register
+from ..builder import COUNT_NEGATIVE, Amount, Index, Label, Program, Register, job_flag, register
 from ..isa import Lookup, Term
 from .field import Element, Field
 from .limits import BLINDING_BITS, LONG_BLINDING_BITS
@@ -28,13 +28,13 @@ def random_factor(field: Field, size: Amount) -> Element:
     return factor
 
 
-def blinded_exponent(code: Routine, secret: Register, period: Register, number: int) -> Register:
+def blinded_exponent(code: Program, secret: Register, period: Register, number: int) -> Register:
     """secret + r * period, for the job's blinding number r = 0 or 1. The length must hold that."""
     code.count_set(BLINDING_BITS)
     return _blinded(code, secret, period, _RANDOM_BITS - (number + 1) * BLINDING_BITS)
 
 
-def count_scalar_blinding(code: Routine, order_size: Amount) -> None:
+def count_scalar_blinding(code: Program, order_size: Amount) -> None:
     """Sets the count to the bits of a scalar's blinding number."""
     code.count_set(2 * BLINDING_BITS)
     code.count_sub(order_size)
@@ -48,13 +48,13 @@ def count_scalar_blinding(code: Routine, order_size: Amount) -> None:
 
 
 def blinded_scalar(
-    code: Routine, secret: Register, period: Register, order_size: Amount
+    code: Program, secret: Register, period: Register, order_size: Amount
 ) -> Register:
     count_scalar_blinding(code, order_size)
     return _blinded(code, secret, period, _RANDOM_BITS - LONG_BLINDING_BITS)
 
 
-def split_exponent(code: Routine, block: Block, size: Amount, words: int) -> None:
+def split_exponent(code: Program, block: Block, size: Amount, words: int) -> None:
     """Writes the exponent e as q * r + s, for a random r: q replaces it, r and s go to the scratch
     blocks. This needs no group order. The length must hold e, and BLINDING_BITS + 1 bits."""
     bit = register(words, entries=2)
@@ -82,7 +82,7 @@ def split_exponent(code: Routine, block: Block, size: Amount, words: int) -> Non
     code.store(Block.SCRATCH_1, remainder, BLINDING_BITS)
 
 
-def _blinded(code: Routine, secret: Register, period: Register, first_bit: int) -> Register:
+def _blinded(code: Program, secret: Register, period: Register, first_bit: int) -> Register:
     terms = register(period.words, entries=2)
     code.add(terms[0], None, None)
     code.add(terms[1], period, None)
@@ -90,7 +90,7 @@ def _blinded(code: Routine, secret: Register, period: Register, first_bit: int) 
     return code.add(total, total, secret)
 
 
-def _times_random(code: Routine, terms: Register, first_bit: int) -> Register:
+def _times_random(code: Program, terms: Register, first_bit: int) -> Register:
     """terms[1] times `count` bits of RANDOM, where terms[0] is zero."""
     total = code.add(register(terms.words), None, None)
     with code.count_down():

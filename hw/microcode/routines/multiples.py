@@ -1,16 +1,15 @@
 # SPDX-License-Identifier: MIT
-"""Chooses, by public facts, how to multiply a point. All of it overwrites SCRATCH_0."""
+"""Chooses, by public facts, how to multiply a point. All of it overwrites SCANNED."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from regmap.layout import Block, Status
 
 from ..builder import COMB_CURVE, Label, Register
 from . import comb, complete_ladder, fast_ladder, limits
-from .curve import FIELD_SIZE, ORDER_SIZE, Affine, Curve, Projective
+from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, Curve
 from .masking import MASKED, blinded_scalar, count_scalar_blinding, random_factor
-
-_SCALAR = Block.SCRATCH_0
 
 
 class Masking:
@@ -27,76 +26,60 @@ class Masking:
         self.code.count_add(ORDER_SIZE)
 
 
-def multiple(
-    curve: Curve,
-    point: Affine,
-    scalar: Register,
-    count_bits: Callable[[], None],
-    masking: Masking | None = None,
-) -> Projective:
-    """The point times a scalar of as many bits as `count_bits` counts. Without `masking`, the
-    scalar is public."""
-    code, result = curve.code, curve.projective_variable()
-    complete, done = Label(), Label()
-    count_bits()
-    code.count_add(1)
-    code.store(_SCALAR, scalar, None)
-
+def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | None) -> None:
+    """The curve's point times its scalar, of as many bits as `count_bits` counts. Without
+    `masking`, the scalar is public."""
+    code, complete, done = curve.code, Label(), Label()
     # A blinded scalar passes multiples of the order, which only the complete ladder can do.
     if masking:
         code.jump(complete, MASKED)
-    fast_ladder.jump_unless_served(curve, point, scalar, complete)
-    result.set(fast_ladder.multiple(curve, point, scalar, _SCALAR, count_bits))
+    fast_ladder.jump_unless_served(curve, complete)
+    count_bits()
+    code.call(fast_ladder.multiply, curve)
     code.jump(done)
 
     code.place(complete)
+    count_bits()
+    code.store(SCANNED, curve.scalar, None)
     scale = curve.field.one
     if masking:
         count_bits = _blind_if_masked(curve, count_bits, masking)
-        scale = random_factor(curve.field, FIELD_SIZE)
-    result.set(complete_ladder.multiple(curve, point, scale, _SCALAR, count_bits))
+        scale = code.call(random_factor, curve.field, FIELD_SIZE)
+    curve.scale.set(scale.copy())
+    complete_ladder.multiply(curve, count_bits)
     code.place(done)
-    return result
 
 
-def by_comb_or(
-    curve: Curve,
-    scalar: Register,
-    jump_unless_served: Callable[[Label], None],
-    by_ladder: Callable[[], Projective],
-) -> Projective:
-    """The base point times a scalar below the order, if the comb is for this curve and the caller
-    has no objection; otherwise what `by_ladder` gives."""
-    code, result = curve.code, curve.projective_variable()
-    ladder, done = Label(), Label()
+@contextmanager
+def unless_by_comb(curve: Curve, jump_unless_served: Callable[[Label], None]) -> Iterator[None]:
+    """Multiplies the base point by a scalar below the order, if the comb is for this curve and the
+    caller has no objection. Otherwise runs the body."""
+    code, ladder, done = curve.code, Label(), Label()
     code.jump(ladder, ~COMB_CURVE)
     jump_unless_served(ladder)
-    result.set(comb.base_multiple(curve, scalar, _SCALAR))
+    code.call(comb.multiply_base, curve)
     code.jump(done)
 
     code.place(ladder)
-    result.set(by_ladder())
+    yield
     code.place(done)
-    return result
 
 
-def base_multiple(curve: Curve, scalar: Register, masking: Masking | None = None) -> Projective:
-    code = curve.code
+def multiply_base(curve: Curve, masking: Masking | None) -> None:
+    """By a scalar below the order. May overwrite the curve's point."""
 
     def jump_if_masked(target: Label) -> None:
         if masking:
-            code.jump(target, MASKED)
+            curve.code.jump(target, MASKED)
 
-    def by_ladder() -> Projective:
-        base = curve.load_point(Block.BASE_X, Block.BASE_Y)
-        return multiple(curve, base, scalar, lambda: code.count_set(ORDER_SIZE), masking)
-
-    return by_comb_or(curve, scalar, jump_if_masked, by_ladder)
+    with unless_by_comb(curve, jump_if_masked):
+        curve.load_point(Block.BASE_X, Block.BASE_Y)
+        curve.code.call(multiply, curve, curve.count_order_bits, masking)
 
 
-def store_checked(curve: Curve, point: Projective, x: Block, y: Block) -> None:
-    """Exits unless what the slot then holds is a point of the curve."""
-    code = curve.code
+def store_checked(curve: Curve, x: Block, y: Block) -> None:
+    """Stores the multiple, and exits unless what the slot then holds is a point of the curve."""
+    code, point = curve.code, curve.multiple
     code.exit(Status.AT_INFINITY, point.z.is_zero())
     # The plain inverse gives plain products.
     z_inverse = point.z.plain_inverse()
@@ -124,8 +107,8 @@ def _blind_if_masked(
         code.length(limits.BLINDED_SCALAR_BITS)
         period = masking.period()
         count_bits()
-        scalar = blinded_scalar(code, code.load(period.words, _SCALAR, None), period, ORDER_SIZE)
+        scalar = blinded_scalar(code, code.load(period.words, SCANNED, None), period, ORDER_SIZE)
         count_blinded_bits()
-        code.store(_SCALAR, scalar, None)
+        code.store(SCANNED, scalar, None)
         curve.restore_length()
     return count_either

@@ -8,37 +8,36 @@ from ..builder import (
     COUNT_NEGATIVE,
     EQUAL,
     Label,
+    Program,
     Register,
-    Routine,
     Test,
     job_flag,
     register,
 )
 from ..isa import Source
-from . import complete_ladder
-from .curve import FIELD_SIZE, ORDER_SIZE, Curve, load_scalar
+from . import complete_ladder, multiples
+from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, load_curve, load_scalar
 from .masking import MASKED
-from .multiples import Masking, by_comb_or, multiple, store_checked
 from .power import require_prime
 
 _COFACTOR_SIZE = Source.SIZE2
 _MASKED_COFACTOR_SIZE = Source.SIZE3
 
 
-def check(code: Routine) -> None:
-    curve = Curve(code)
-    point = curve.load_point(Block.POINT_X, Block.POINT_Y)
+def check(code: Program) -> None:
+    curve = load_curve(code)
+    curve.load_point(Block.POINT_X, Block.POINT_Y)
     with code.when(job_flag(Flag.SUBGROUP)):
-        _, z = complete_ladder.climb(
-            curve, point, curve.field.one, Block.CURVE_N, lambda: code.count_set(ORDER_SIZE)
-        )
+        code.store(SCANNED, curve.order, ORDER_SIZE)
+        curve.scale.set(curve.field.one.copy())
+        _, z = complete_ladder.climb(curve, curve.count_order_bits)
         code.exit(Status.NOT_IN_SUBGROUP, ~z[complete_ladder.LOWER].is_zero())
 
 
-def multiply(code: Routine) -> None:
-    curve = Curve(code)
-    scalar = load_scalar(code, Block.SCALAR, curve.order, Status.SCALAR_RANGE)
-    point = curve.load_point(Block.POINT_X, Block.POINT_Y)
+def multiply(code: Program) -> None:
+    curve = load_curve(code)
+    scalar = load_scalar(code, Block.SCALAR, curve.order, Status.SCALAR_RANGE, curve.scalar)
+    curve.load_point(Block.POINT_X, Block.POINT_Y)
     require_prime(curve.field, Block.CURVE_P, FIELD_SIZE)
 
     with code.when(_has_cofactor(code)):
@@ -55,16 +54,12 @@ def multiply(code: Routine) -> None:
             code.compare(*(code.load(scalar.words, block, FIELD_SIZE) for block in (given, base)))
             code.jump(target, ~EQUAL)
 
-    product = by_comb_or(
-        curve,
-        scalar,
-        jump_unless_making_a_key,
-        lambda: multiple(curve, point, scalar, count_bits, _WholeGroup(curve)),
-    )
-    store_checked(curve, product, Block.RESULT_X, Block.RESULT_Y)
+    with multiples.unless_by_comb(curve, jump_unless_making_a_key):
+        multiples.multiply(curve, count_bits, _WholeGroup(curve))
+    multiples.store_checked(curve, Block.RESULT_X, Block.RESULT_Y)
 
 
-class _WholeGroup(Masking):
+class _WholeGroup(multiples.Masking):
     """Blinds with the number of points, since the point need not be in the subgroup."""
 
     def period(self) -> Register:
@@ -79,13 +74,13 @@ class _WholeGroup(Masking):
         self.code.count_add(_MASKED_COFACTOR_SIZE)
 
 
-def _has_cofactor(code: Routine) -> Test:
+def _has_cofactor(code: Program) -> Test:
     code.count_set(0)
     code.count_sub(_COFACTOR_SIZE)
     return COUNT_NEGATIVE
 
 
-def _multiply_by_cofactor(code: Routine, scalar: Register, size: Source) -> None:
+def _multiply_by_cofactor(code: Program, scalar: Register, size: Source) -> None:
     """As integers. By Hasse's bound the two sizes exceed the field's by 2 at most, which fits."""
     code.count_set(FIELD_SIZE)
     code.count_add(2)

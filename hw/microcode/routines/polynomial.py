@@ -3,7 +3,7 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import BIT_SET, COUNT_NEGATIVE, NEGATIVE, Register, Routine, register
+from ..builder import BIT_SET, COUNT_NEGATIVE, NEGATIVE, Program, Register, register
 from ..isa import Source, Term
 from . import limits
 
@@ -11,7 +11,7 @@ _DEGREE = Source.SIZE0
 _WORDS = limits.MODULUS_WORDS
 
 
-def multiply(code: Routine) -> None:
+def multiply(code: Program) -> None:
     modulus, top = _load_modulus(code)
     first, second = (_load_operand(code, block, top) for block in (Block.INPUT, Block.SECOND))
     code.set_modulus(0, modulus)
@@ -37,7 +37,7 @@ def multiply(code: Routine) -> None:
     code.store(Block.RESULT, product(product(first, power), second), _DEGREE)
 
 
-def _load_modulus(code: Routine) -> tuple[Register, Register]:
+def _load_modulus(code: Program) -> tuple[Register, Register]:
     """The modulus and its top term. Exits unless it has a constant term and the stated degree."""
     code.require_at_most(1, _DEGREE, Status.BAD_MODULUS)
     code.count_set(Source.MODULUS_LIMIT)
@@ -60,7 +60,7 @@ def _load_modulus(code: Routine) -> tuple[Register, Register]:
     return modulus, top
 
 
-def _load_operand(code: Routine, block: Block, top: Register) -> Register:
+def _load_operand(code: Program, block: Block, top: Register) -> Register:
     operand = code.load(_WORDS, block, _DEGREE)
     code.compare(operand, top)
     code.exit(Status.OPERAND_RANGE, ~NEGATIVE)

@@ -3,7 +3,17 @@
 
 from regmap.layout import Block, Flag, Status
 
-from ..builder import BIT_SET, COUNT_NEGATIVE, HELD_CURVE, Index, Label, Register, Routine, job_flag
+from ..builder import (
+    BIT_SET,
+    COUNT_NEGATIVE,
+    HELD_CURVE,
+    Index,
+    Label,
+    Program,
+    Register,
+    Test,
+    job_flag,
+)
 from ..isa import MAX_WORDS, Lookup, Source
 from .field import Element, Field
 from .limits import BLINDING_BITS
@@ -14,7 +24,7 @@ _SCRATCH = (Block.SCRATCH_0, Block.SCRATCH_1)
 
 
 def public_power(
-    code: Routine, value: Register, field: Field, exponent: Block, size: Source
+    code: Program, value: Register, field: Field, exponent: Block, size: Source
 ) -> Register:
     """From and to a plain number below M, in a time that depends on the exponent.
 
@@ -33,7 +43,7 @@ def public_power(
     return square.times_plain(factor)
 
 
-def _square_and_multiply(code: Routine, base: Element, exponent: Block, offset: int = 0) -> Element:
+def _square_and_multiply(code: Program, base: Element, exponent: Block, offset: int = 0) -> Element:
     """To the power of `count` bits of the block, from `offset` up."""
     power = base.field.variable()
     found, done = Label(), Label()
@@ -58,14 +68,17 @@ def require_prime(field: Field, block: Block, size: Source) -> None:
     """Fermat's test to the base 3, unless the modulus is known to be prime."""
     code = field.code
     with code.when(~HELD_CURVE), code.when(~job_flag(Flag.KNOWN_PRIMES)):
-        three = field.one.twice_plus(field.one) * field.one
-        code.count_set(size)
-        power = _square_and_multiply(code, three, block)
-        code.exit(Status.CHECK_FAILED, ~(power - three).is_zero())
+        code.exit(Status.CHECK_FAILED, ~code.call(_passes_fermat, field, block, size))
+
+
+def _passes_fermat(field: Field, block: Block, size: Source) -> Test:
+    three = field.one.twice_plus(field.one) * field.one
+    field.code.count_set(size)
+    return (_square_and_multiply(field.code, three, block) - three).is_zero()
 
 
 def secret_powers(
-    code: Routine, *pairs: tuple[Element, Block], window: int = 3, words: int = 0
+    code: Program, *pairs: tuple[Element, Block], window: int = 3, words: int = 0
 ) -> list[Element]:
     """Each base to its exponent of `count` bits, by fixed windows, in a time set by the count.
 
@@ -101,14 +114,14 @@ def secret_powers(
     return powers
 
 
-def split_if_masked(code: Routine, exponent: Block, size: Source) -> None:
+def split_if_masked(code: Program, exponent: Block, size: Source) -> None:
     """Must precede `maskable_power`. Changes the length."""
     with code.when(MASKED):
         code.length_of_longer(size, BLINDING_BITS + 1)
         split_exponent(code, exponent, size, MAX_WORDS)
 
 
-def maskable_power(code: Routine, base: Element, exponent: Block, size: Source) -> Element:
+def maskable_power(code: Program, base: Element, exponent: Block, size: Source) -> Element:
     """base ** e for a secret e; in a masked job as (base ** r) ** q * base ** s."""
     field = base.field
     field.one.set(field.computed_one())

@@ -3,7 +3,7 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import COUNT_NEGATIVE, EQUAL, Amount, Label, Register, Routine, register
+from ..builder import COUNT_NEGATIVE, EQUAL, Amount, Label, Program, Register, register
 from ..isa import Source, Term, length_of
 from . import limits
 from .field import Element, Field, load_below, load_modulus, reduce_once
@@ -17,7 +17,7 @@ _P_SIZE = Source.SIZE2
 _Q_SIZE = Source.SIZE3
 
 
-def private(code: Routine) -> None:
+def private(code: Program) -> None:
     for size in (EXPONENT_SIZE, _D_SIZE):
         code.require_at_most(size, Source.MODULUS_LIMIT, Status.BAD_SIZE)
     split_if_masked(code, Block.PRIVATE_EXPONENT, _D_SIZE)
@@ -27,7 +27,7 @@ def private(code: Routine) -> None:
     _release(code, field, root.plain())
 
 
-def private_crt(code: Routine) -> None:
+def private_crt(code: Program) -> None:
     code.require_at_most(EXPONENT_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
     for size in (_P_SIZE, _Q_SIZE):
         code.require_at_most(size, limits.PRIME_BITS, Status.BAD_SIZE)
@@ -59,7 +59,7 @@ def private_crt(code: Routine) -> None:
     _release(code, n, root.plain())
 
 
-def _roots(code: Routine, value_p: Element, value_q: Element) -> tuple[Element, Element]:
+def _roots(code: Program, value_p: Element, value_q: Element) -> tuple[Element, Element]:
     """Overwrites the values. Short primes leave room for the tables of a wider window."""
 
     def exponentiate(window: int, words: int) -> None:
@@ -82,7 +82,7 @@ def _roots(code: Routine, value_p: Element, value_q: Element) -> tuple[Element, 
     return value_p, value_q
 
 
-def _residue(code: Routine, number: int, block: Block, size: Source, value: Register) -> Element:
+def _residue(code: Program, number: int, block: Block, size: Source, value: Register) -> Element:
     """`value` modulo one prime. Leaves the length at that of the longer prime."""
     # One multiplication at the modulus's length shortens the value, and divides it by that R.
     code.length(MODULUS_SIZE)
@@ -104,7 +104,7 @@ def _residue(code: Routine, number: int, block: Block, size: Source, value: Regi
     return field.power_of_65536() * field.element(shortened)
 
 
-def _blind_exponent(code: Routine, number: int, block: Block, prime: Block, size: Source) -> None:
+def _blind_exponent(code: Program, number: int, block: Block, prime: Block, size: Source) -> None:
     """Adds a random multiple of the prime less one."""
     period = code.load(limits.MODULUS_WORDS, prime, size)
     code.add(period, period, code.constant(period.words, 1), Term.MINUS)
@@ -115,9 +115,13 @@ def _blind_exponent(code: Routine, number: int, block: Block, prime: Block, size
     code.store(block, exponent, None)
 
 
-def _release(code: Routine, field: Field, root: Register) -> None:
-    """The check is on what the slot holds, whose parity guards it from there on."""
+def _release(code: Program, field: Field, root: Register) -> None:
     code.store(Block.RESULT, root, MODULUS_SIZE)
+    code.call(_check_result, code, field)
+
+
+def _check_result(code: Program, field: Field) -> None:
+    """The check is on what the slot holds, whose parity guards it from there on."""
     stored = load_below(code, Block.RESULT, MODULUS_SIZE, field.modulus, Status.CHECK_FAILED)
     image = public_power(code, stored, field, Block.EXPONENT, EXPONENT_SIZE)
     code.compare(image, code.load(field.words, Block.INPUT, MODULUS_SIZE))

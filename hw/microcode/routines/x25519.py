@@ -3,7 +3,7 @@
 
 from regmap.layout import Block, Status
 
-from ..builder import EQUAL, Register, Routine
+from ..builder import EQUAL, Program, Register
 from ..isa import Term
 from . import limits
 from .complete_ladder import LOWER, NEXT_TO_DOUBLE, start_ladder
@@ -17,7 +17,7 @@ _A24 = 121665
 _CLEARED_BITS = 3
 
 
-def x25519(code: Routine) -> None:
+def x25519(code: Program) -> None:
     code.length(_BITS)
     prime = code.constant(limits.CURVE_WORDS, _PRIME)
     field = Field(code, 0, prime, prime.words)
@@ -51,7 +51,7 @@ def x25519(code: Routine) -> None:
     code.store(Block.RESULT_X, result, _BITS)
 
 
-def _load_without_top_bit(code: Routine, words: int) -> Register:
+def _load_without_top_bit(code: Program, words: int) -> Register:
     u = code.load(words, Block.POINT_X, _BITS + 1)
     top_bit = code.constant(words, 1 << _BITS)
     code.add(u, u, top_bit, Term.MINUS, flags=True)

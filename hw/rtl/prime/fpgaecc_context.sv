@@ -3,9 +3,10 @@
 // One job's thread: its next two instructions, the tags it has in flight, and its small registers.
 //
 // A grant takes one instruction and fetches the next but one, so a context can issue on every
-// cycle. After a jump that is taken, the instruction in between becomes a NOP.
+// cycle. After a call, a return or a jump that is taken, the instruction in between becomes a NOP.
 //
-// A bit that flips in any of these registers while it rests ends the job with CHECK_FAILED.
+// A bit that flips in any of these registers while it rests ends the job with CHECK_FAILED. So
+// does a return without a call, which only a wild jump can reach.
 module fpgaecc_context
   import fpgaecc_job_pkg::*;
   import fpgaecc_montgomery_pkg::*;
@@ -45,6 +46,7 @@ module fpgaecc_context
   logic [Tags-1:0] pending_q, completed;
   instruction_t following, following_q;
   rom_address_t address_q;  // of `following`
+  rom_address_t [CallDepth-1:0] returns_q;  // the innermost call's first, and 0 where there is none
   logic [$clog2(AbortAddress)-1:0] opcode_q;
   logic [3:0] job_flags_q;
   curve_id_t curve_q;
@@ -89,10 +91,12 @@ module fpgaecc_context
     endcase
 
     aborts = aborting_q && !ending_q;
-    jumps  = aborts || op == DoDispatch || op == DoJump && holds != instruction_o.invert;
+    jumps = aborts || op inside {DoDispatch, DoCall, DoReturn}
+        || op == DoJump && holds != instruction_o.invert;
     if (!jumps) next_address_o = address_q + 1'b1;
     else if (aborts) next_address_o = rom_address_t'(AbortAddress);
     else if (op == DoDispatch) next_address_o = rom_address_t'(opcode_q);
+    else if (op == DoReturn) next_address_o = returns_q[0];
     else next_address_o = rom_address_t'({instruction_o.dst, instruction_o.a});
 
     completed = '0;
@@ -121,6 +125,20 @@ module fpgaecc_context
       {instruction_o.op, instruction_o.wait_for} <= {DoNop, Tags'(0)};
       {following_q.op, following_q.wait_for} <= {DoNop, Tags'(0)};
       address_q <= '1;
+    end
+  end
+
+  // Calls. A job may end at any depth.
+
+  logic moves_returns, returns_astray;
+
+  assign moves_returns  = grant_i && op inside {DoCall, DoReturn, DoEnd};
+  assign returns_astray = op == DoReturn && returns_q[0] == '0;
+
+  always_ff @(posedge clk_i) begin
+    if (moves_returns) begin
+      if (op == DoCall) returns_q <= $bits(returns_q)'({returns_q, address_q});
+      else returns_q <= op == DoReturn ? returns_q >> $bits(rom_address_t) : '0;
     end
   end
 
@@ -192,7 +210,7 @@ module fpgaecc_context
 
   // Flips, in groups that are written at different times.
 
-  logic [3:0] flipped;
+  logic [4:0] flipped;
 
   fpgaecc_flip_detector #(
       .Width(2 * $bits(instruction_t) + $bits(rom_address_t))
@@ -235,6 +253,17 @@ module fpgaecc_context
       .flipped_o(flipped[3])
   );
 
-  always_ff @(posedge clk_i) faulty_q <= !take_job_i && (faulty_q || flipped != '0);
+  fpgaecc_flip_detector #(
+      .Width($bits(returns_q))
+  ) u_return_flips (
+      .clk_i,
+      .value_i  (returns_q),
+      .written_i(moves_returns),
+      .flipped_o(flipped[4])
+  );
+
+  always_ff @(posedge clk_i) begin
+    faulty_q <= !take_job_i && (faulty_q || flipped != '0 || returns_astray);
+  end
 
 endmodule

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 // Generated from hw/microcode by `make generate`. Do not edit.
 
-// The prime engine's instruction set (hw/microcode/isa.py) and what it can do.
+// The prime engine's instruction set (hw/microcode/isa.py) and its limits.
 package fpgaecc_microcode_pkg;
 
-  localparam logic [31:0] PrimeOpcodes = 32'h0b001f7e;
-  localparam logic [31:0] PolynomialOpcodes = 32'h00000080;
   localparam logic [7:0] PrimeFlags = 8'h0f;
   localparam int MaxModulusBits = 4096;
   localparam int MaxCurveBits = 521;
@@ -15,6 +13,7 @@ package fpgaecc_microcode_pkg;
   localparam int ContextWords = 256;
   localparam int RegisterBits = 7;
   localparam int Tags = 16;
+  localparam int CallDepth = 2;
   localparam int RomDepth = 4096;
   localparam int AbortAddress = 32;
   localparam int DigitBits = 6;
@@ -25,22 +24,24 @@ package fpgaecc_microcode_pkg;
     DoNop = 5'd0,
     DoDispatch = 5'd1,
     DoJump = 5'd2,
-    DoStatus = 5'd3,
-    DoEnd = 5'd4,
-    DoCountSet = 5'd5,
-    DoCountAdd = 5'd6,
-    DoCountSub = 5'd7,
-    DoLength = 5'd8,
-    DoAdd = 5'd9,
-    DoMultiply = 5'd10,
-    DoSetModulus = 5'd11,
-    DoLoad = 5'd12,
-    DoPower = 5'd13,
-    DoStore = 5'd14,
-    DoBits = 5'd15,
-    DoRaise = 5'd16,
-    DoComb = 5'd17,
-    DoInvert = 5'd18
+    DoCall = 5'd3,
+    DoReturn = 5'd4,
+    DoStatus = 5'd5,
+    DoEnd = 5'd6,
+    DoCountSet = 5'd7,
+    DoCountAdd = 5'd8,
+    DoCountSub = 5'd9,
+    DoLength = 5'd10,
+    DoAdd = 5'd11,
+    DoMultiply = 5'd12,
+    DoSetModulus = 5'd13,
+    DoLoad = 5'd14,
+    DoPower = 5'd15,
+    DoStore = 5'd16,
+    DoBits = 5'd17,
+    DoRaise = 5'd18,
+    DoComb = 5'd19,
+    DoInvert = 5'd20
   } op_e;
 
   typedef enum logic [1:0] {

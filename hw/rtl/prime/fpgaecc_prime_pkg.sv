@@ -4,7 +4,6 @@
 package fpgaecc_prime_pkg;
   import fpgaecc_job_pkg::*;
   import fpgaecc_montgomery_pkg::*;
-  import fpgaecc_multiplier_pkg::has_polynomials;
   import fpgaecc_multiplier_pkg::multiplication_cycles;
   import fpgaecc_microcode_pkg::*;
 
@@ -128,10 +127,6 @@ package fpgaecc_prime_pkg;
   endfunction
 
   // What an engine declares, for its multiplier's kind and size.
-
-  function automatic logic [31:0] prime_opcodes(logic [7:0] kind);
-    return PrimeOpcodes | (has_polynomials(kind) ? PolynomialOpcodes : '0);
-  endfunction
 
   // Contexts take turns, so each of a job's multiplications may wait for one of the longest from
   // every other context. All that a job does besides takes far less than 2^22 cycles.

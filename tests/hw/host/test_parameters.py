@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
-from configs import rtl_sources
 from hw.host.engines import HOST_SOURCES
+from support.hdl import default_design
 
 
 def _lint(top, parameters):
-    sources = HOST_SOURCES if top == "fpgaecc_host" else rtl_sources()
+    sources = HOST_SOURCES if top == "fpgaecc_host" else default_design()
     overrides = [f"-G{name}={value}" for name, value in parameters.items()]
     command = ["verilator", "--lint-only", "-Wall", "--top-module", top, *overrides, *sources]
     return subprocess.run(command, capture_output=True, text=True, check=False)

@@ -10,8 +10,10 @@ import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
 
+import configs
+from hw.host.bench import inside
 from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
-from microcode.isa import CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
+from microcode.isa import CALL_DEPTH, CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
@@ -40,12 +42,13 @@ class Bench:
 
     def __init__(self, dut):
         self.dut = dut
-        self.rom = build_rom().instructions
+        self.rom = build_rom(configs.load(configs.DEFAULT).prime_opcodes()).instructions
         self.running = {}  # by slot: the case and what the RTL has done for it
         self.slot_of = {}  # by context
         self.inverses = defaultdict(deque)  # by slot
         self.reads = deque([0] * SLOT_READ_LATENCY)
         self.aborted = set()
+        self.spoilt = set()
         self.cycle = 0
 
     async def start(self):
@@ -69,7 +72,7 @@ class Bench:
 
     async def submit(self, case):
         await self.until(lambda: self.dut.job_ready_o.value)
-        job, slot = case.job, min(set(range(32)) - self.running.keys() - self.aborted)
+        job, slot = case.job, min(set(range(32)) - self.running.keys() - self.aborted - self.spoilt)
         sizes = sum(size << 16 * n for n, size in enumerate(job.sizes))
         command = ((job.curve << 5 | slot) << 8 | job.opcode) << 8 | job.flags
         self.dut.job_i.value = command << 64 | sizes
@@ -141,8 +144,8 @@ class Bench:
         self.slot_of = {c: s for c, s in self.slot_of.items() if s != slot}
         seen.status = status
         assert dict(seen.writes) == dict.fromkeys(range(CONTEXT_WORDS), 0), "not wiped"
-        if slot in self.aborted:
-            assert status == Status.ABORTED
+        if slot in self.aborted | self.spoilt:
+            assert status == (Status.ABORTED if slot in self.aborted else Status.CHECK_FAILED)
             return
         expected = prime_engine.run(self.rom, case.job, inverse=partial(self.next_inverse, slot))
         for step, address in enumerate(expected.path):
@@ -201,11 +204,46 @@ async def an_abort_spares_the_other_jobs(dut):
         assert bench.cycle - start < 2000
 
 
+def return_addresses(dut):
+    """Context 0's."""
+    return inside(dut, "u_sequencer.gen_context[0].u_context.returns_q")
+
+
+async def start_in_a_call(bench, depth):
+    """A verification in context 0, run until it is so many calls deep."""
+    curve, returns = jobs.tiny_curves()[-1], return_addresses(bench.dut)
+    slot = await bench.submit(jobs.verify(curve, curve.g, 5, 1, 1))
+    inner_bits = (depth - 1) * len(returns) // CALL_DEPTH
+    await bench.until(lambda: returns.value.integer >> inner_bits)
+    return slot
+
+
+@cocotb.test()
+async def an_abort_at_any_depth_leaves_no_call_behind(dut):
+    bench = await Bench(dut).start()
+    for depth in range(1, CALL_DEPTH + 1):
+        bench.abort(await start_in_a_call(bench, depth))
+        await bench.drain()
+        assert return_addresses(dut).value == 0
+
+
+@cocotb.test()
+async def a_spoilt_return_address_fails_the_job(dut):
+    """Erasing one whose parity is even stands for a wild jump into a subroutine."""
+    bench, returns = await Bench(dut).start(), return_addresses(dut)
+    for erases in (False, True):
+        slot = await start_in_a_call(bench, 1)
+        await bench.until(lambda: returns.value.integer.bit_count() in (2, 4, 6, 8, 10))
+        await bench.tick()
+        returns.value = 0 if erases else returns.value.integer ^ 1
+        bench.spoilt.add(slot)
+        await bench.drain()
+
+
 def words_held(dut):
     """Every word in the engine's RAMs, but for the multiplier's sums, which are in limbs."""
-    # Under Verilator, cocotb reaches into a generate block only by a signal's whole path.
     rams = [
-        dut._id(f"u_multiplier.gen_karatsuba.u_multiplier.{ram}", extended=False)
+        inside(dut, f"u_multiplier.gen_karatsuba.u_multiplier.{ram}")
         for ram in ("u_a_and_inverses.words", "u_b_and_moduli.words", "u_feedback.words")
     ]
     rams.append(dut.u_adder.u_sums.entries)

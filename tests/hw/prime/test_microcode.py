@@ -15,9 +15,10 @@ from hw.prime.cases import (
     verify_scalars,
     x25519,
 )
-from microcode.__main__ import generated_files
+from microcode import emit
+from microcode.__main__ import PACKAGE
 from microcode.assembler import assemble
-from microcode.builder import Routine, register
+from microcode.builder import Program, register
 from microcode.isa import CONTEXT_WORDS, Op
 from microcode.routines import build_rom, limits
 from microcode.routines.field import Field
@@ -42,9 +43,8 @@ def run(case, radix=prime_engine.whole_words):
     return outcome
 
 
-def test_generated_files_are_current():
-    for path, text in generated_files().items():
-        assert path.read_text() == text, f"{path.name} is stale: run `make generate`"
+def test_the_generated_package_is_current():
+    assert PACKAGE.read_text() == emit.package(), "run `make generate`"
 
 
 @both_radices
@@ -147,19 +147,19 @@ def test_the_model_notices_a_missing_wait():
 
 
 def test_the_assembler_refuses_an_overflow():
-    element = Field(Routine("test"), 0, register(2), 2).variable(bound=257)
+    element = Field(Program("test"), 0, register(2), 2).variable(bound=257)
     with pytest.raises(ValueError, match="overflow a product"):
         element * element
 
 
 def test_the_assembler_refuses_too_many_registers():
-    code = Routine("greedy")
+    code = Program("greedy")
     live = [code.add(register(16), None, None) for _ in range(17)]
     code.scalar(Op.END)
     for value in live:
         code.add(value, value, value)
     with pytest.raises(ValueError, match="greedy needs more than 256 words"):
-        assemble([code])
+        assemble(code)
 
 
 @both_radices

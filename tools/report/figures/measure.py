@@ -56,7 +56,7 @@ def software(ops: Iterable[str]) -> Row:
 def take_reports(store: Store, build: Path) -> None:
     """Takes what `make area` and `make ecp5` have left, but never an old design for today's."""
     for name in configs.names():
-        today = area.digest(area.whole_device(name))
+        today = area.digest(area.whole_device(name, build))
         stored = store.area.get(name)
         found = area.last_report(name, build / "area")
         if found and (found["design"] == today or not stored or stored.get("design") != today):
