@@ -2,7 +2,7 @@
 
 // The AXI4-Lite handshake rules, for fpgaecc_axil_port under any master that keeps them.
 module fpgaecc_axil_proof
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 (
     input logic clk_i,
     input logic rst_ni,

@@ -6,7 +6,7 @@
 module fpgaecc_slot_proof
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     localparam int Engines = 2
 ) (

@@ -3,7 +3,7 @@
 // What fpgaecc_slot_memory promises, for the slot's proof: it knows only whether the operands and
 // the results hold anything. A wipe takes any time, and a parity error may show at any time.
 module fpgaecc_slot_memory
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 (
     input  logic          clk_i,
     input  logic          rst_ni,

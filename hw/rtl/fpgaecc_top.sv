@@ -7,7 +7,7 @@
 module fpgaecc_top
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     // hw/configs/__init__.py describes these.
     parameter int           PrimeEngines   = 1,
@@ -72,14 +72,14 @@ module fpgaecc_top
   localparam logic [32:0] BinaryBound = BinaryEngines == 0 ? '0 : 33'(PrimeInfo.cycle_bound)
       + 33'(fpgaecc_binary_pkg::cycle_bound(8'(BinaryKind), FieldM, BinaryWidth));
 
-  if (PrimeEngines < 1 || PrimeEngines > EngineCount) begin : g_bad_prime_engines
+  if (PrimeEngines < 1 || PrimeEngines > EngineCount) begin : gen_bad_prime_engines
     $fatal(1, "fpgaecc_top: PrimeEngines must be from 1 to 16");
   end
-  if (BinaryEngines < 0 || Engines > EngineCount) begin : g_bad_binary_engines
+  if (BinaryEngines < 0 || Engines > EngineCount) begin : gen_bad_binary_engines
     $fatal(1, "fpgaecc_top: BinaryEngines must be from 0 to 16 - PrimeEngines");
   end
   if (PrimeInfo.opcodes[5'(OpPolyMul)] && !fpgaecc_multiplier_pkg::has_polynomials(8'(Multiplier)))
-  begin : g_bad_rom
+  begin : gen_bad_rom
     $fatal(1, "fpgaecc_top: the ROM has POLY_MUL, but the Multiplier takes no polynomials");
   end
 
@@ -96,11 +96,11 @@ module fpgaecc_top
   activity_t [Engines-1:0] activity;
   logic [Engines-1:0][31:0] read_data;
 
-  fpgaecc_host #(
+  fpgaecc_frontend #(
       .Slots  (Slots),
       .Engines(Engines),
       .Name   (Name)
-  ) u_host (
+  ) u_frontend (
       .engine_rst_no(engine_rst_n),
       .info_i       (info),
       .job_valid_o  (job_valid),
@@ -114,7 +114,7 @@ module fpgaecc_top
       .*
   );
 
-  for (genvar e = 0; e < PrimeEngines; e++) begin : g_prime
+  for (genvar e = 0; e < PrimeEngines; e++) begin : gen_prime
     job_t engine_job;
     job_end_t engine_end;
     logic [31:0] engine_data;
@@ -154,7 +154,7 @@ module fpgaecc_top
     );
   end
 
-  for (genvar e = PrimeEngines; e < Engines; e++) begin : g_binary
+  for (genvar e = PrimeEngines; e < Engines; e++) begin : gen_binary
     assign info[e] = '{
             kind: KindBinary,
             multiplier: 8'(BinaryKind),

@@ -38,7 +38,7 @@ def test_the_proof_passes(task, tmp_path):
 def test_the_proof_finds_a_fault(task, file, right, wrong, broken, tmp_path):
     for folder in ("formal", "rtl"):
         shutil.copytree(ROOT / "hw" / folder, tmp_path / folder)
-    source = tmp_path / f"rtl/host/fpgaecc_{file}.sv"
+    source = tmp_path / f"rtl/frontend/fpgaecc_{file}.sv"
     source.write_text(source.read_text().replace(right, wrong))
     log = sby(tmp_path, task, tmp_path)
     assert "DONE (FAIL" in log, log

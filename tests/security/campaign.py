@@ -16,9 +16,9 @@ from support.probe import FREE, Probe
 
 SLOT = 0
 # All that is known here of the RTL's names. No name inside an engine is among them.
-HOLDER = f"u_host.u_slots.g_slot[{SLOT}].u_slot.holder_q"
-SLOT_RAM = f"u_host.u_slots.g_slot[{SLOT}].u_slot.u_memory.words"
-ENGINE = re.compile(r"g_\w+\[(\d+)\]\.u_\w+\.")
+HOLDER = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.holder_q"
+SLOT_RAM = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.u_memory.words"
+ENGINE = re.compile(r"gen_\w+\[(\d+)\]\.u_\w+\.")
 
 GLANCE = 64
 """Cycles after which a flip may have been overwritten."""

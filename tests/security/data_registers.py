@@ -36,9 +36,9 @@ PRIME_ENGINE = {
     **_whole("u_secret_flips.parity_q", "u_registers.gen_port#.address_q", "u_registers.written_q"),
     # A digit also chooses an entry of the comb's ROM.
     **_of("u_transfer", "comb_entry_q u_comb.piece_o u_comb.words"),
-    "g_prime#.*u_transfer.digit_o": 0b1,
-    "g_prime#.*u_transfer.word_o": ALL,
-    "g_prime#.*u_transfer.access_o": 0xFFFFFFFF,  # The word for the slot.
+    "gen_prime#.*u_transfer.digit_o": 0b1,
+    "gen_prime#.*u_transfer.word_o": ALL,
+    "gen_prime#.*u_transfer.access_o": 0xFFFFFFFF,  # The word for the slot.
 }
 
 # All of its control is in u_control.
@@ -63,7 +63,7 @@ KARATSUBA = {
     **_of("u_multiplier.u_feedback", "words read_data_o"),
     **_of("u_karatsuba", "crossed folded gen_late.delayed_q *.u_adder.sum_o"),
     **_of("gen_deep.u_inner", "crossed folded product_o"),
-    **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*", "gen_prompt.u_part.*"),
+    **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*", "gen_fused.u_part.*"),
     **_of("u_accumulator", "above_q estimate_q high_o low_o saved saving_q"),
     **_of("gen_karatsuba.u_multiplier.u_resolver", "carries_q carry_q overflow_q partial_q"),
 }
@@ -84,28 +84,28 @@ CSA = {
 }
 
 BINARY_ENGINE = {
-    **_of("g_binary#.*", "u_registers.g_word#.cells u_transfer.word_q"),
+    **_of("gen_binary#.*", "u_registers.gen_word#.cells u_transfer.word_q"),
     # Steps of a range check, whose verdict is control.
-    **_of("g_binary#.*u_transfer", "below_order_q differs_q odd_q"),
+    **_of("gen_binary#.*u_transfer", "below_order_q differs_q odd_q"),
     # Blinding, and the parity of the scalar as it was loaded and as it was scanned.
     **_of("u_transfer", "u_adder.include_q u_adder.top_bit_q scalar_parity_q taken_parity_q"),
     **_whole("u_scanner.bit_parity_q"),
     # The ladder's swap, which chooses a read address among the registers.
     **_of("u_scanner", "previous_q swap_o"),
     # Whether the scalar is n - 1, which chooses an addend when y is recovered.
-    "g_binary#.*u_sequencer.zero_q": ALL,
+    "gen_binary#.*u_sequencer.zero_q": ALL,
 }
 
 PIPELINED_CORE = {
-    **_of("g_pipelined.u_core", "a_q b_q *.partials_q g_three.swap_q"),
-    **_of("g_three.u_multipliers", "sum_u_q this_x_q this_z_q twice_u_q"),
+    **_of("gen_pipelined.u_core", "a_q b_q *.partials_q gen_three.swap_q"),
+    **_of("gen_three.u_multipliers", "sum_u_q this_x_q this_z_q twice_u_q"),
     # The read address of an addend, which the swap or zero_q chooses.
     **dict.fromkeys(("u_core.multiply_q", "u_core.add_q"), 0b1111100),
 }
 
 LFSR_CORE = {
-    **_of("g_lfsr.u_core", "power_q a_is_zero_o"),  # The verdict of a test for zero is control.
-    **_of("g_lfsr.u_core.u_multiplier", "a_q b_q product_o"),
+    **_of("gen_lfsr.u_core", "power_q a_is_zero_o"),  # The verdict of a test for zero is control.
+    **_of("gen_lfsr.u_core.u_multiplier", "a_q b_q product_o"),
     "u_core.c_address_q": ALL,  # As above.
 }
 

@@ -151,7 +151,7 @@ class Probe:
 
     def expire_watchdog(self) -> None:
         """Puts the watchdog's clock forward by two ticks, which some 10^8 cycles would take."""
-        timer = self.state["u_host.u_watchdog.timer_q"]
+        timer = self.state["u_frontend.u_watchdog.timer_q"]
         for _ in range(2):
             self.restore({timer.name: bytes(timer.size)})
             self.step(8)

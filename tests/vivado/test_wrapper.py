@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import configs
-from hw.host.bench import BLOCK_WORDS, FREE, command_word, data_address, slot_register
+from hw.frontend.bench import BLOCK_WORDS, FREE, command_word, data_address, slot_register
 from regmap.layout import Block, Opcode, Reg, SlotReg
 from support.paths import ROOT
 from vivado.flow import succeed

@@ -134,16 +134,16 @@ module fpgaecc_binary_engine
       .word_i              (written_word)
   );
 
-  if (M < MinDegree || M > MaxDegree) begin : g_bad_degree
+  if (M < MinDegree || M > MaxDegree) begin : gen_bad_degree
     $fatal(1, "fpgaecc_binary_engine: M must be from 3 to 571");
   end else if (!(M > K3 && K3 > K2 && (K2 > K1 && K1 > 0 || K2 == 0 && K1 == 0)))
-  begin : g_bad_terms
+  begin : gen_bad_terms
     $fatal(1, "fpgaecc_binary_engine: M > K3 > K2 > K1 > 0 must hold, or M > K3 > K2 = K1 = 0");
-  end else if (!fpgaecc_gf2_pkg::irreducible(M, K3, K2, K1)) begin : g_no_field
+  end else if (!fpgaecc_gf2_pkg::irreducible(M, K3, K2, K1)) begin : gen_no_field
     $fatal(1, "fpgaecc_binary_engine: the polynomial must be irreducible");
-  end else if (Width < 1 || Width > M) begin : g_bad_width
+  end else if (Width < 1 || Width > M) begin : gen_bad_width
     $fatal(1, "fpgaecc_binary_engine: Width must be from 1 to M");
-  end else if (Kind == MultiplierLfsr) begin : g_lfsr
+  end else if (Kind == MultiplierLfsr) begin : gen_lfsr
     fpgaecc_lfsr_core #(
         .M(M),
         .Polynomial(Polynomial),
@@ -163,7 +163,7 @@ module fpgaecc_binary_engine
         .write_address_o(write_address),
         .result_o       (result)
     );
-  end else if (Kind == MultiplierHpecc || Kind == MultiplierLlecc) begin : g_pipelined
+  end else if (Kind == MultiplierHpecc || Kind == MultiplierLlecc) begin : gen_pipelined
     fpgaecc_pipelined_core #(
         .M(M),
         .Polynomial(Polynomial),
@@ -184,7 +184,7 @@ module fpgaecc_binary_engine
         .write_address_o (write_address),
         .result_o        (result)
     );
-  end else begin : g_bad_kind
+  end else begin : gen_bad_kind
     $fatal(1, "fpgaecc_binary_engine: Kind must be that of HPECC, LLECC or the LFSR multiplier");
   end
 

@@ -540,8 +540,8 @@ module fpgaecc_binary_program
   // With a single index Yosys would use block RAM, whose output comes too late in the cycle.
   instruction_t rom[Steps][Routines];
 
-  for (genvar step = 0; step < Steps; step++) begin : g_step
-    for (genvar routine = 0; routine < Routines; routine++) begin : g_routine
+  for (genvar step = 0; step < Steps; step++) begin : gen_step
+    for (genvar routine = 0; routine < Routines; routine++) begin : gen_routine
       localparam instruction_t Instruction = lookup(routine_e'(routine), step);
       assign rom[step][routine] = Instruction;
     end

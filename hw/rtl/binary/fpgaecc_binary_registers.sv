@@ -56,7 +56,7 @@ module fpgaecc_binary_registers
   assign address = all_wiped_o ? One
       : wipe_i ? wiping_q : word_write_i ? word_write_address_i : write_address_i;
 
-  for (genvar w = 0; w < Words; w++) begin : g_word
+  for (genvar w = 0; w < Words; w++) begin : gen_word
     (* ram_style = "distributed" *) logic [31:0] cells[2**$bits(register_address_t)];
     logic write;
 
@@ -68,12 +68,12 @@ module fpgaecc_binary_registers
     end
 
     assign words[w] = cells[word_read_address_i];
-    for (genvar p = 0; p < ReadPorts; p++) begin : g_port
+    for (genvar p = 0; p < ReadPorts; p++) begin : gen_port
       assign elements[p][w] = cells[read_addresses_i[p]];
     end
   end
 
-  for (genvar p = 0; p < ReadPorts; p++) begin : g_element
+  for (genvar p = 0; p < ReadPorts; p++) begin : gen_element
     assign elements_o[p] = M'(elements[p]);
   end
 

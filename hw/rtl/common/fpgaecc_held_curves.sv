@@ -31,7 +31,7 @@ module fpgaecc_held_curves
     output logic [31:0]  read_data_o
 );
 
-  if (SlotReadLatency != 3) begin : g_bad_latency
+  if (SlotReadLatency != 3) begin : gen_bad_latency
     $fatal(1, "fpgaecc_held_curves: the ROM and its register take 3 cycles, not SlotReadLatency");
   end
 

@@ -35,16 +35,16 @@ module probed_engine
 
   always @(posedge clk_i) begin
     if (fault_i) begin
-      u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] <=
-          u.u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] ^ 32'd4;
+      u.u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] <=
+          u.u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::CurveB] ^ 32'd4;
     end
   end
 
 `define FLIP(name) u.name <= u.name ^ 1'b1;
   always @(posedge strike_i) begin
     case (target_i)
-      0: `FLIP(u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::Scalar])
-      1: `FLIP(u_registers.g_word[0].cells[fpgaecc_binary_isa_pkg::Blinded])
+      0: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Scalar])
+      1: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Blinded])
       2: `FLIP(u_transfer.u_scanner.swap_o)
       3: `FLIP(u_transfer.u_scanner.last_o)
       4: `FLIP(u_transfer.u_scanner.reading_o)
@@ -104,52 +104,52 @@ module probed_engine
     };
     for (int n = 0; n <= fpgaecc_binary_isa_pkg::One; n++) begin
       state_o[FrontEnd] = {
-        state_o[FrontEnd], u.u_registers.g_word[0].cells[n], u.u_registers.g_word[M/32].cells[n]
+        state_o[FrontEnd], u.u_registers.gen_word[0].cells[n], u.u_registers.gen_word[M/32].cells[n]
       };
     end
   end
 
-  if (Kind == MultiplierLfsr) begin : g_lfsr
+  if (Kind == MultiplierLfsr) begin : gen_lfsr
     always @(posedge probe_i) begin
       state_o[Core] = {
-        u.g_lfsr.u_core.state_q, u.g_lfsr.u_core.squarings_q, u.g_lfsr.u_core.c_squarings_q,
-        u.g_lfsr.u_core.c_address_q, u.g_lfsr.u_core.power_q, u.g_lfsr.u_core.product,
-        u.g_lfsr.u_core.u_multiplier.a_q, u.g_lfsr.u_core.u_multiplier.b_q,
-        u.g_lfsr.u_core.u_multiplier.left_q
+        u.gen_lfsr.u_core.state_q, u.gen_lfsr.u_core.squarings_q, u.gen_lfsr.u_core.c_squarings_q,
+        u.gen_lfsr.u_core.c_address_q, u.gen_lfsr.u_core.power_q, u.gen_lfsr.u_core.product,
+        u.gen_lfsr.u_core.u_multiplier.a_q, u.gen_lfsr.u_core.u_multiplier.b_q,
+        u.gen_lfsr.u_core.u_multiplier.left_q
       };
     end
-  end else begin : g_pipelined
+  end else begin : gen_pipelined
     always @(posedge probe_i) begin
       state_o[Core] = {
-        u.g_pipelined.u_core.multiply_q, u.g_pipelined.u_core.add_q, u.g_pipelined.u_core.a_q,
-        u.g_pipelined.u_core.b_q, u.g_pipelined.u_core.squaring_q, u.g_pipelined.u_core.left_q
+        u.gen_pipelined.u_core.multiply_q, u.gen_pipelined.u_core.add_q, u.gen_pipelined.u_core.a_q,
+        u.gen_pipelined.u_core.b_q, u.gen_pipelined.u_core.squaring_q, u.gen_pipelined.u_core.left_q
       };
     end
 
-    if (Kind == MultiplierHpecc) begin : g_one
+    if (Kind == MultiplierHpecc) begin : gen_one
       always @(posedge probe_i) begin
         state_o[Multipliers] = '0;
         for (int s = 0; s < Segments; s++) begin
           state_o[Multipliers] = {
-            state_o[Multipliers], u.g_pipelined.u_core.g_one.u_multiplier.partials_q[s]
+            state_o[Multipliers], u.gen_pipelined.u_core.gen_one.u_multiplier.partials_q[s]
           };
         end
       end
-    end else begin : g_three
+    end else begin : gen_three
       always @(posedge probe_i) begin
         state_o[Multipliers] = {
-          u.g_pipelined.u_core.g_three.mode_q, u.g_pipelined.u_core.g_three.swap_q,
-          u.g_pipelined.u_core.g_three.u_multipliers.twice_u_q,
-          u.g_pipelined.u_core.g_three.u_multipliers.sum_u_q,
-          u.g_pipelined.u_core.g_three.u_multipliers.this_x_q,
-          u.g_pipelined.u_core.g_three.u_multipliers.this_z_q
+          u.gen_pipelined.u_core.gen_three.mode_q, u.gen_pipelined.u_core.gen_three.swap_q,
+          u.gen_pipelined.u_core.gen_three.u_multipliers.twice_u_q,
+          u.gen_pipelined.u_core.gen_three.u_multipliers.sum_u_q,
+          u.gen_pipelined.u_core.gen_three.u_multipliers.this_x_q,
+          u.gen_pipelined.u_core.gen_three.u_multipliers.this_z_q
         };
         for (int s = 0; s < Segments; s++) begin
           state_o[Multipliers] = {
             state_o[Multipliers],
-            u.g_pipelined.u_core.g_three.u_multipliers.g_multiplier[0].u_multiplier.partials_q[s],
-            u.g_pipelined.u_core.g_three.u_multipliers.g_multiplier[1].u_multiplier.partials_q[s],
-            u.g_pipelined.u_core.g_three.u_multipliers.g_multiplier[2].u_multiplier.partials_q[s]
+            u.gen_pipelined.u_core.gen_three.u_multipliers.gen_multiplier[0].u_multiplier.partials_q[s],
+            u.gen_pipelined.u_core.gen_three.u_multipliers.gen_multiplier[1].u_multiplier.partials_q[s],
+            u.gen_pipelined.u_core.gen_three.u_multipliers.gen_multiplier[2].u_multiplier.partials_q[s]
           };
         end
       end

@@ -34,7 +34,7 @@ def _tiny(is_quick):
 
 
 @_tiny(lambda name, h: name == "hpecc-5" or h == 6)
-def test_every_multiple_of_every_point(name, coefficients):
+def test_every_multiple_of_every_point_is_right(name, coefficients):
     device, curve = device_of(name), cases.counted_curve(TINY_POLYNOMIAL, *coefficients)
     for point, k, cofactor in product(curve.points(), range(1, curve.n), (False, True)):
         cases.point_mul(curve, k, point, cofactor).run(device)
@@ -58,7 +58,7 @@ def test_every_pair_of_coordinates_is_judged(name, coefficients):
 @pytest.mark.parametrize(
     "name", ["hpecc-5", "llecc-5", pytest.param("lfsr-5", marks=pytest.mark.slow)]
 )
-def test_every_sum_of_a_verification(name):
+def test_every_sum_of_a_verification_is_right(name):
     """Either term or both at infinity, equal terms, opposite terms, and a term of order 2."""
     device, curve = device_of(name), cases.counted_curve(TINY_POLYNOMIAL, 1, 7)
     keys = [point for point in curve.points() if not cases.refusal(curve, point, cofactor=False)]
@@ -71,14 +71,14 @@ def test_every_sum_of_a_verification(name):
 
 
 @pytest.mark.parametrize("name", TINY_ENGINES)
-def test_a_nonce_that_reaches_infinity(name):
+def test_a_nonce_that_reaches_infinity_is_refused(name):
     curve = cases.counted_curve(TINY_POLYNOMIAL, 1, 6)
     run = cases.sign(replace(curve, n=21), curve.n).run(device_of(name))
     assert run.status == Status.AT_INFINITY
 
 
 @pytest.mark.parametrize("name", WORD_EDGE_ENGINES)
-def test_scalars_of_every_length(name):
+def test_scalars_of_every_length_give_their_multiples(name):
     device, rng = device_of(name), Random(name)
     polynomial = polynomial_of(device)
     m = polynomial.bit_length() - 1
@@ -93,7 +93,7 @@ def test_scalars_of_every_length(name):
 
 
 @pytest.mark.parametrize("name", [*TINY_ENGINES, *WORD_EDGE_ENGINES, *configurations()])
-def test_field_products(name):
+def test_field_products_are_right(name):
     device, rng = device_of(name), Random(name)
     polynomial = polynomial_of(device)
     m = polynomial.bit_length() - 1
@@ -111,7 +111,7 @@ def test_bad_input_is_refused_by_name(name):
 
 
 @pytest.mark.parametrize("name", configurations())
-def test_the_curves_of_a_configuration(name):
+def test_a_configuration_is_right_on_its_curves(name):
     device, rng = device_of(name), Random(name)
     curves = curves_of(device)
     assert curves

@@ -34,7 +34,7 @@ def test_products_take_a_cycle_a_digit(devices, shape):
         assert lfsr_multiply(devices[shape], polynomial, a, b) == -(-m // digit)
 
 
-def test_clear_stops_it(devices):
+def test_clear_stops_a_product(devices):
     device = devices[PAPER[0]]
     device.set(start_i=1, a_i=(1 << 193) - 1, b_i=3)
     device.tick()

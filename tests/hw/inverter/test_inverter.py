@@ -143,12 +143,12 @@ def inverter(request, devices):
     return inverter
 
 
-def test_every_tiny_modulus(inverter):
+def test_every_value_of_every_tiny_modulus_is_inverted(inverter):
     for bits in range(2, 7):
         inverter.check(bits, [(m, x) for m in range(1, 2**bits, 2) for x in range(2 * m)])
 
 
-def test_extremes(inverter):
+def test_extreme_values_are_inverted(inverter):
     rng = random.Random(1)
     for bits in (15, 16, 17, 31, 32, 33, 255, 256, 257, 272, 273, 384, 521, MAX_BITS):
         inverter.check(bits, extremes(rng, bits))
@@ -163,7 +163,7 @@ def test_every_length_gets_the_proven_number_of_steps(inverter):
 
 
 @pytest.mark.parametrize("bits", [20, 62, 256])
-def test_inputs_that_need_nearly_all_the_steps(inverter, bits):
+def test_inputs_that_need_nearly_all_the_steps_are_inverted(inverter, bits):
     modulus, x = slow_case(bits)
     assert steps_needed(modulus, x) >= proven_steps(bits) - 1
     inverter.check(bits, [(modulus, x), (modulus, x + modulus)])
@@ -181,7 +181,7 @@ def test_cycles_depend_on_the_length_alone(inverter):
         assert inverter.check(bits, cases) == cycles
 
 
-def test_gaps_between_pieces(inverter):
+def test_gaps_between_pieces_change_no_result(inverter):
     rng = random.Random(4)
     for bits in (2, 16, 100, 256, 300):
         cases = [random_case(rng, bits) for _ in range(10)]
@@ -250,7 +250,7 @@ def test_reset_wipes_the_longest_numbers(inverter):
 
 
 @pytest.mark.parametrize("kind", FAST)
-def test_lint(kind):
+def test_both_sizes_lint_clean(kind):
     command = ["verilator", "--lint-only", "-Wall", "--top-module", NAME, f"-GFast={FAST[kind]}"]
     run = subprocess.run([*command, *sources_of([NAME])], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

@@ -203,7 +203,7 @@ def test_the_radix_is_within_the_contract(caller):
 
 
 @pytest.mark.parametrize("bits", [2, 17, 255, 256, 257, pytest.param(544, marks=pytest.mark.slow)])
-def test_corner_cases(caller, bits):
+def test_products_of_extreme_factors_are_right(caller, bits):
     modulus = None
     for x, y, m in cases(random.Random(bits), bits):
         if modulus is None or m != modulus.value:
@@ -221,7 +221,7 @@ def test_a_product_may_equal_the_modulus(caller):
     caller.drain()
 
 
-def test_every_length_interleaved(caller):
+def test_interleaved_products_of_every_length_are_right(caller):
     """The factors fill their headroom, and moduli are set while others are in use."""
     rng, moduli = random.Random(1), []
 
@@ -318,7 +318,7 @@ def test_the_wipe_leaves_no_trace_in_any_register_or_ram(caller, interrupted):
 
 
 @pytest.mark.parametrize("name", ["csa", "csa-68"])
-def test_polynomials(devices, name):
+def test_polynomial_products_are_right(devices, name):
     caller, rng = Caller(devices[name]), random.Random(3)
     for degree in (1, 2, 16, 163, 256, 257, 571):
         for f in (2 ** (degree + 1) - 1, 2**degree + 1, random_modulus(rng, degree + 1)):
@@ -394,7 +394,9 @@ def cycles_of(caller, modulus, factors):
         (16, 524, 539, 419, 2123),
     ],
 )
-def test_karatsuba_latencies(devices, words, setting, multiplying, squaring, four):
+def test_the_manual_gives_the_karatsuba_latencies(
+    devices, words, setting, multiplying, squaring, four
+):
     """The table in docs/prime-engine.md."""
     caller = Caller(devices["karatsuba"])
     modulus = caller.set_modulus(0, 2 ** length_of(words) - 1)

@@ -82,12 +82,12 @@ def name_of(module):
 
 
 @pytest.mark.parametrize("n", range(len(SMALL)), ids=map(name_of, SMALL))
-def test_small(small_devices, n):
+def test_small_multipliers_give_right_products(small_devices, n):
     check(small_devices[n])
 
 
 @pytest.mark.parametrize("module", SMALL, ids=name_of)
-def test_lint(module):
+def test_standalone_multipliers_lint_clean(module):
     """No configuration holds these modules, so `make lint` does not see them."""
     literals = {"Deep": "1'b{}"}
     parameters = [f"-G{k}={literals.get(k, '{}').format(v)}" for k, v in module.parameters.items()]
@@ -97,6 +97,6 @@ def test_lint(module):
 
 
 @pytest.mark.slow
-def test_every_size_of_the_papers():
+def test_every_size_of_the_papers_gives_right_products():
     for device in build(distinct_modules(prime.points()), BUILD / "bench/standalone-full"):
         check(device)

@@ -11,7 +11,7 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
 
 import configs
-from hw.host.bench import inside
+from hw.frontend.bench import inside
 from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
 from microcode.isa import CALL_DEPTH, CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
 from microcode.routines import build_rom
@@ -25,7 +25,7 @@ CONTEXTS = 4
 SLOT_READ_LATENCY = 3
 
 
-def test_engine():
+def test_the_rtl_follows_the_model():
     run_cocotb("fpgaecc_prime_engine", __file__, {"Contexts": CONTEXTS})
 
 
@@ -157,7 +157,7 @@ class Bench:
 
 
 @cocotb.test()
-async def every_operation_side_by_side(dut):
+async def every_operation_follows_the_model_beside_others(dut):
     bench, rng = await Bench(dut).start(), random.Random(1)
     key, (curve, with_cofactor, *_, fast) = rsa_key(rng, 20, 24), jobs.tiny_curves()
     g, minus_g = curve.g, curve.neg(curve.g)

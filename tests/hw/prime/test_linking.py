@@ -16,6 +16,7 @@ from model import prime_engine
 from model.reference import named_curve, rsa_key
 from regmap.layout import Block, Curve, Opcode, Status
 from support import jobs
+from support.paths import ROOT
 
 WORDS, BITS = 2, 64
 
@@ -112,7 +113,9 @@ def test_a_shared_part_has_one_successor():
 
 
 def test_every_operation_together_leaves_room_for_more():
-    assert ROM_DEPTH - len(build_rom().instructions) >= 900
+    words = len(build_rom().instructions)
+    assert ROM_DEPTH - words >= 900
+    assert f"{words:,} of the {ROM_DEPTH:,} words" in (ROOT / "docs/prime-engine.md").read_text()
 
 
 def cases_of_every_operation():

@@ -92,13 +92,13 @@ def test_the_nonce_is_inverted_under_a_mask(name):
 
 
 @pytest.mark.slow
-def test_the_longest_exponents():
+def test_the_longest_exponents_can_be_masked():
     run(masked(jobs.power(3**60, 2**4096 - 1, 2**127 - 1, 4096), RANDOMS[2]))
     key = rsa_key(random.Random(9), 2160, 40)
     run(masked(jobs.rsa(key, 5**900), RANDOMS[1]))
 
 
-def test_points_outside_the_subgroup_and_factors_that_are_zero():
+def test_masking_survives_points_outside_the_subgroup_and_zero_factors():
     for curve in jobs.tiny_curves():
         points = [(x, y) for x in range(curve.p) for y in range(curve.p) if curve.contains((x, y))]
         for index, point in enumerate(points[:: 3 if full_run() else 9]):

@@ -49,7 +49,7 @@ def test_the_generated_package_is_current():
 
 @both_radices
 @pytest.mark.parametrize("bits", SIZES)
-def test_modular_arithmetic(bits, radix):
+def test_modular_sums_and_products_are_right(bits, radix):
     rng = random.Random(bits)
     for m in {2**bits - 1, 2 ** (bits - 1) + 1, rng.getrandbits(bits) | 2 ** (bits - 1) | 1}:
         for a, b in ((0, m - 1), (m - 1, m - 1), (rng.randrange(m), rng.randrange(m))):
@@ -58,7 +58,7 @@ def test_modular_arithmetic(bits, radix):
 
 
 @pytest.mark.parametrize("public", [False, True])
-def test_every_short_exponent(public):
+def test_every_short_exponent_gives_its_power(public):
     for bits in range(8):
         for e in range(2**bits):
             run(jobs.power(123, e, 1009, bits, public))
@@ -66,7 +66,7 @@ def test_every_short_exponent(public):
 
 @both_radices
 @pytest.mark.parametrize("bits", [(24, 25), (256, 256), (300, 100), (100, 530), (1024, 1024)])
-def test_rsa(bits, radix):
+def test_rsa_roots_are_right_with_and_without_crt(bits, radix):
     rng = random.Random(1)
     key = rsa_key(rng, *bits)
     for c in (0, key.p, key.n - 1, rng.randrange(key.n))[-1 if bits[0] > 300 else 0 :]:
@@ -75,7 +75,7 @@ def test_rsa(bits, radix):
 
 
 @pytest.mark.parametrize("curve", jobs.tiny_curves(), ids=str)
-def test_every_multiple_of_every_point(curve):
+def test_every_multiple_of_every_point_is_right(curve):
     for point in curve.points():
         run(jobs.point_check(curve, point, subgroup=True))
         edges = {k for k in (1, 2, 3, curve.n - 2, curve.n - 1) if 0 < k < curve.n}
@@ -85,7 +85,7 @@ def test_every_multiple_of_every_point(curve):
                 run(jobs.point_mul(curve, k, point, cofactor=True))
 
 
-def test_every_case_of_ecdsa_on_a_tiny_curve():
+def test_ecdsa_is_right_in_every_case_on_a_tiny_curve():
     curve = jobs.tiny_curves()[0]
     statuses = set()
     for k in range(1, curve.n):
@@ -96,7 +96,7 @@ def test_every_case_of_ecdsa_on_a_tiny_curve():
     assert statuses == {Status.OK, Status.RETRY, Status.AT_INFINITY}
 
 
-def test_verification_with_keys_outside_the_subgroup():
+def test_verification_is_right_for_keys_outside_the_subgroup():
     curve = jobs.tiny_curves()[3]
     assert curve.h > 1
     for key in curve.points():
@@ -106,7 +106,7 @@ def test_verification_with_keys_outside_the_subgroup():
 
 @both_radices
 @pytest.mark.parametrize("name", ["prime256v1", "secp160r1", "secp112r2", "secp521r1"])
-def test_named_curves(name, radix):
+def test_ecdh_and_ecdsa_are_right_on_named_curves(name, radix):
     curve, rng = named_curve(name), random.Random(name)
     d, k, z = (rng.randrange(1, curve.n) for _ in range(3))
     key = curve.mul(d, curve.g)
@@ -115,7 +115,7 @@ def test_named_curves(name, radix):
     run(jobs.verify(curve, key, z, *curve.sign(d, k, z)), radix)
 
 
-def test_refusals():
+def test_bad_input_is_refused_by_name():
     for case in jobs.refusals(rsa_key(random.Random(1), 24, 24), jobs.tiny_curves()[0]):
         run(case)
 
@@ -174,7 +174,7 @@ def test_x25519_takes_one_path_for_every_input(radix):
 
 @both_radices
 @pytest.mark.parametrize(("m", "n"), [(5, 11), (163, 2**127 - 1), (571, 2**521 - 1)])
-def test_the_steps_of_binary_ecdsa(m, n, radix):
+def test_the_steps_of_binary_ecdsa_are_right_and_check_their_input(m, n, radix):
     rng, bits = random.Random(m), n.bit_length()
     for x, z in ((2**m - 1, 2**bits - 1), (n, 1), (rng.getrandbits(m), 0)):
         a, b = rng.randrange(1, n), rng.randrange(1, n)
@@ -203,7 +203,7 @@ def test_polynomial_products_take_one_path(degree, radix):
     assert len({tuple(run(case, radix).path) for case in cases}) == 1
 
 
-def test_polynomial_refusals():
+def test_bad_polynomials_are_refused_by_name():
     for case in poly_mul_refusals():
         run(case)
 

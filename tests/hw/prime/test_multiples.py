@@ -36,7 +36,7 @@ def products_a_bit(case):
     return round(sum(ROM[address].op == Op.MULTIPLY for address in run(case).path) / 256)
 
 
-def test_every_entry_of_the_comb():
+def test_every_entry_of_the_comb_is_its_sum_of_powers():
     powers = [P256.mul(2**bit, P256.g) for bit in range(0, comb_table.BITS, comb_table.ROUNDS)]
     for table, entries in enumerate(comb_table.tables()):
         for digit in range(2**comb_table.TEETH):
@@ -62,7 +62,7 @@ def test_extreme_scalars_take_one_path(make):
     run(make(5**100).held(Curve.P_256), prime_engine.smallest_radix)
 
 
-def test_verifying_with_extreme_multipliers():
+def test_verification_is_right_for_extreme_multipliers():
     """With s = 1 they are z and r. The sums include 0 G + Q, twice one point, and infinity."""
     n = P256.n
     for z, r in ((0, 1), (7, 1), (n - 7, 1), (n - 1, n - 1)):
@@ -70,7 +70,7 @@ def test_verifying_with_extreme_multipliers():
     run(vouched(jobs.verify(P256, OTHER_POINT, 0, n - 1, 1)))
 
 
-def test_every_scalar_of_the_fast_ladder():
+def test_the_fast_ladder_takes_one_path_for_every_scalar():
     point = next(point for point in TINY.points() if point[0])
     paths = {tuple(run(jobs.point_mul(TINY, k, point)).path) for k in range(1, TINY.n)}
     assert len(paths) == 1

@@ -59,7 +59,7 @@ module fpgaecc_llecc_multipliers
   assign roots[Z2]      = this_z_q;
   assign roots[Z4]      = squares[Z2];
 
-  for (genvar n = 0; n < Squarers; n++) begin : g_squarer
+  for (genvar n = 0; n < Squarers; n++) begin : gen_squarer
     fpgaecc_gf2_squarer #(
         .M(M),
         .Polynomial(Polynomial)
@@ -77,7 +77,7 @@ module fpgaecc_llecc_multipliers
   assign lefts[2]  = crosses ? this_x : b_i;
   assign rights[2] = crosses ? this_z : squares[Z4];
 
-  for (genvar n = 0; n < 3; n++) begin : g_multiplier
+  for (genvar n = 0; n < 3; n++) begin : gen_multiplier
     fpgaecc_gf2_segmented_multiplier #(
         .M(M),
         .Polynomial(Polynomial),

@@ -75,7 +75,7 @@ module fpgaecc_pipelined_core
   assign read_addresses_o[1] = locate(operation_i.b, swap_i);
   assign b_powers[0] = squaring_q ? b_q : elements_i[1];
 
-  for (genvar n = 0; n < Squarers; n++) begin : g_b_squarer
+  for (genvar n = 0; n < Squarers; n++) begin : gen_b_squarer
     fpgaecc_gf2_squarer #(
         .M(M),
         .Polynomial(Polynomial)
@@ -113,7 +113,7 @@ module fpgaecc_pipelined_core
 
   // Multiply.
 
-  if (ThreeMultipliers) begin : g_three
+  if (ThreeMultipliers) begin : gen_three
     mode_e mode_q;
     logic  swap_q;
 
@@ -134,7 +134,7 @@ module fpgaecc_pipelined_core
         .read_i   (add_q.valid),
         .product_o(product)
     );
-  end else begin : g_one
+  end else begin : gen_one
     logic unused_mode;
     assign unused_mode = ^operation_i.mode;
 
@@ -160,7 +160,7 @@ module fpgaecc_pipelined_core
   assign read_addresses_o[2] = add_q.c_address;
   assign c_powers[0] = elements_i[2];
 
-  for (genvar n = 0; n < 2; n++) begin : g_c_squarer
+  for (genvar n = 0; n < 2; n++) begin : gen_c_squarer
     fpgaecc_gf2_squarer #(
         .M(M),
         .Polynomial(Polynomial)

@@ -19,10 +19,10 @@ module fpgaecc_gf2_lfsr_multiplier #(
     output logic [M-1:0] product_o
 );
 
-  if (Digit < 1 || Digit > M) begin : g_bad_digit
+  if (Digit < 1 || Digit > M) begin : gen_bad_digit
     $fatal(1, "fpgaecc_gf2_lfsr_multiplier: Digit must be from 1 to M");
   end
-  if (!Polynomial[M] || !Polynomial[0]) begin : g_bad_polynomial
+  if (!Polynomial[M] || !Polynomial[0]) begin : gen_bad_polynomial
     $fatal(1, "fpgaecc_gf2_lfsr_multiplier: Polynomial must have the terms x^M and 1");
   end
 

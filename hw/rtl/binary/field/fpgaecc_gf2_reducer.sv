@@ -31,7 +31,7 @@ module fpgaecc_gf2_reducer #(
   // The upper half is the quotient in its top M - K3 bits, and each round corrects as many more.
   localparam int Rounds = (M - 1) / (M - K3);
 
-  if (exponent(MiddleTerms) != 0) begin : g_bad_polynomial
+  if (exponent(MiddleTerms) != 0) begin : gen_bad_polynomial
     $fatal(1, "fpgaecc_gf2_reducer: Polynomial must have at most five terms");
   end
 

@@ -10,9 +10,9 @@
 // Limb k weighs 2^(k * LimbBits). The limbs are signed, unless Biased: then they are unsigned, and
 // add up to the product modulo 2^(2 * Bits).
 //
-// The Montgomery multiplier saves two of the Stages. Prompt, for 272 bits in six stages, drops the
-// register after the differences, and gives x one more bit. SumBits drops the last register, and
-// makes the limbs that wide, for a caller that adds to them in the same cycle.
+// The Montgomery multiplier saves two of the Stages. Fused, for 272 bits in six stages, takes the
+// differences in the cycle that multiplies them, and gives x one more bit. SumBits drops the last
+// register, and makes the limbs that wide, for a caller that adds to them in the same cycle.
 module fpgaecc_karatsuba
   import fpgaecc_tiling_pkg::*;
 #(
@@ -21,11 +21,11 @@ module fpgaecc_karatsuba
     parameter  int Stages    = Deep ? 9 : 6,                      // or up to two fewer
     parameter  int LimbBits  = Bits / 8,                          // or Bits / 4
     parameter  bit Biased    = 1'b0,
-    parameter  bit Prompt    = 1'b0,
+    parameter  bit Fused     = 1'b0,
     parameter  int SumBits   = 0,
     localparam int Limbs     = 2 * Bits / LimbBits,
     localparam int LimbWidth = LimbBits + product_guard_bits(Bits),
-    localparam int XBits     = Bits + int'(Prompt),
+    localparam int XBits     = Bits + int'(Fused),
     localparam int OutBits   = SumBits != 0 ? SumBits : LimbWidth
 ) (
     input  logic                      clk_i,
@@ -54,13 +54,13 @@ module fpgaecc_karatsuba
   begin : gen_bad_bits
     $error("fpgaecc_karatsuba: Bits must split evenly into parts, and a part into 1 or 2 limbs");
   end
-  if (Prompt && (Deep || Stages != 6 || Bits != 272 || LimbBits != 34)) begin : gen_bad_prompt
-    $error("fpgaecc_karatsuba: Prompt is for FP with 272 bits, six stages and limbs of 34 bits");
+  if (Fused && (Deep || Stages != 6 || Bits != 272 || LimbBits != 34)) begin : gen_bad_fused
+    $error("fpgaecc_karatsuba: Fused is for FP with 272 bits, six stages and limbs of 34 bits");
   end
 
   typedef logic signed [LimbWidth-1:0] limb_t;
 
-  localparam int LastStage = Stages - 1 - int'(Prompt);
+  localparam int LastStage = Stages - 1 - int'(Fused);
 
   // Not every form needs them all.
   /* verilator lint_off UNUSEDSIGNAL */
@@ -123,10 +123,10 @@ module fpgaecc_karatsuba
         for (genvar k = 0; k < 2 * PartLimbs; k++) begin : gen_limb
           assign products[i][j][k] = PartLimbWidth'(product[k*LimbBits+:LimbBits]);
         end
-      end else if (i <= j && Prompt) begin : gen_prompt
+      end else if (i <= j && Fused) begin : gen_fused
         localparam int Width = PartBits + int'(j == Parts - 1);
 
-        fpgaecc_prompt_part_multiplier #(
+        fpgaecc_fused_part_multiplier #(
             .XBits    (Width),
             .Subtracts(i != j)
         ) u_part (

@@ -129,7 +129,7 @@ module fpgaecc_karatsuba_montgomery
       .done_o(inverted)
   );
 
-  fpgaecc_lane_keeper u_lanes (
+  fpgaecc_lane_allocator u_lanes (
       .clk_i,
       .rst_ni,
       .free_lane_o    (free_lane),
@@ -312,7 +312,7 @@ module fpgaecc_karatsuba_montgomery
       .Bits    (WordBits),
       .Deep    (Deep),
       .LimbBits(LimbBits),
-      .Prompt  (!Deep),
+      .Fused   (!Deep),
       .SumBits (SumLimbBits)
   ) u_karatsuba (
       .clk_i,

@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
-from hw.host.engines import HOST_SOURCES
+from hw.frontend.engines import FRONTEND_SOURCES
 from support.hdl import default_design
 
 
 def _lint(top, parameters):
-    sources = HOST_SOURCES if top == "fpgaecc_host" else default_design()
+    sources = FRONTEND_SOURCES if top == "fpgaecc_frontend" else default_design()
     overrides = [f"-G{name}={value}" for name, value in parameters.items()]
     command = ["verilator", "--lint-only", "-Wall", "--top-module", top, *overrides, *sources]
     return subprocess.run(command, capture_output=True, text=True, check=False)
@@ -18,17 +18,17 @@ def _lint(top, parameters):
 
 @pytest.mark.parametrize(("slots", "engines"), [(1, 1), (1, 16), (32, 1), (32, 16)])
 def test_extreme_shapes_lint_clean(slots, engines):
-    result = _lint("fpgaecc_host", {"Slots": slots, "Engines": engines})
+    result = _lint("fpgaecc_frontend", {"Slots": slots, "Engines": engines})
     assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize(
     ("top", "name", "value"),
     [
-        ("fpgaecc_host", "Slots", 0),
-        ("fpgaecc_host", "Slots", 33),
-        ("fpgaecc_host", "Engines", 0),
-        ("fpgaecc_host", "Engines", 17),
+        ("fpgaecc_frontend", "Slots", 0),
+        ("fpgaecc_frontend", "Slots", 33),
+        ("fpgaecc_frontend", "Engines", 0),
+        ("fpgaecc_frontend", "Engines", 17),
         ("fpgaecc_top", "PrimeEngines", 0),
     ],
 )

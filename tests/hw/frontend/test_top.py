@@ -3,7 +3,7 @@
 
 import random
 
-from hw.host.bench import (
+from hw.frontend.bench import (
     ABORT,
     BLOCK_WORDS,
     FREE,
@@ -20,9 +20,11 @@ from regmap.layout import Block, EngineKind, EngineReg, Multiplier, Opcode, Reg,
 from support.hdl import run_cocotb
 
 PARAMETERS = {"PrimeEngines": 1, "Contexts": 2, "Slots": 3}
-REGISTER_RAMS = [f"g_prime[0].u_engine.u_registers.gen_port[{port}].u_ram.words" for port in (0, 1)]
+REGISTER_RAMS = [
+    f"gen_prime[0].u_engine.u_registers.gen_port[{port}].u_ram.words" for port in (0, 1)
+]
 
-top_test = with_and_without_stalls(lambda dut, stalls: Bench(dut, "u_host.", stalls), 40_000)
+top_test = with_and_without_stalls(lambda dut, stalls: Bench(dut, "u_frontend.", stalls), 40_000)
 
 
 def _odd(bits):
@@ -125,5 +127,5 @@ async def reset_in_mid_job_leaves_nothing(bench):
         _check_nothing_is_left(bench)
 
 
-def test_top():
+def test_the_whole_device_runs_aborts_and_wipes_jobs():
     run_cocotb("fpgaecc_top", __file__, PARAMETERS)

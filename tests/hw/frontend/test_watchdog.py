@@ -4,8 +4,15 @@
 import cocotb
 from cocotb.triggers import FallingEdge
 
-from hw.host.bench import ABORT, FREE, SlotStatus, random_words, slot_register
-from hw.host.engines import COMMON_OPCODE, USUAL, host_test, own_opcode, own_step, run_host
+from hw.frontend.bench import ABORT, FREE, SlotStatus, random_words, slot_register
+from hw.frontend.engines import (
+    COMMON_OPCODE,
+    USUAL,
+    frontend_test,
+    own_opcode,
+    own_step,
+    run_frontend,
+)
 from microcode.isa import STATUS_CONTINUE
 from regmap.layout import Opcode, SlotReg, SlotState, Status
 
@@ -39,7 +46,7 @@ async def _declare_short_bounds(bench):
     await bench.wait_for(0, SlotState.FREE)
 
 
-@host_test
+@frontend_test
 async def a_stalled_engine_is_reset_and_its_jobs_fail(bench):
     await _declare_short_bounds(bench)
     stalled, other = bench.engines
@@ -64,7 +71,7 @@ async def a_stalled_engine_is_reset_and_its_jobs_fail(bench):
     assert not other.held
 
 
-@host_test
+@frontend_test
 async def a_job_may_take_its_whole_bound_from_any_cycle(bench):
     await _declare_short_bounds(bench)
     engine = bench.engines[-1]
@@ -76,7 +83,7 @@ async def a_job_may_take_its_whole_bound_from_any_cycle(bench):
         await bench.control(0, FREE)
 
 
-@host_test
+@frontend_test
 async def an_idle_engine_is_reset_once_in_each_bound(bench):
     await _declare_short_bounds(bench)
     resets = _watch_resets(bench)
@@ -84,7 +91,7 @@ async def an_idle_engine_is_reset_once_in_each_bound(bench):
     assert [len(lengths) for lengths in resets] == [3, 3]
 
 
-@host_test
+@frontend_test
 async def an_error_resets_the_engine_once_it_is_empty(bench):
     engine, resets = bench.engines[-1], _watch_resets(bench)
     for code in (Status.OK, Status.ABORTED):
@@ -100,7 +107,7 @@ async def an_error_resets_the_engine_once_it_is_empty(bench):
     assert [len(lengths) for lengths in resets] == [0, 1]
 
 
-@host_test
+@frontend_test
 async def a_failed_check_keeps_new_jobs_off_the_engine_until_its_reset(bench):
     (other, engine), resets = bench.engines, _watch_resets(bench)
     await bench.start(1)
@@ -117,7 +124,7 @@ async def a_failed_check_keeps_new_jobs_off_the_engine_until_its_reset(bench):
     assert (await bench.wait_for(1)).code == Status.OK
 
 
-@host_test
+@frontend_test
 async def a_job_that_arrives_as_the_engine_is_reset_is_not_lost(bench):
     engine = bench.engines[-1]
     for delay in range(16):
@@ -133,7 +140,7 @@ async def a_job_that_arrives_as_the_engine_is_reset_is_not_lost(bench):
             await bench.control(slot, FREE)
 
 
-@host_test
+@frontend_test
 async def only_a_step_that_exists_passes_a_job_on(bench):
     unknown_step = STATUS_CONTINUE | own_step(len(bench.engines))
     assert (await bench.run(0, unknown_step)).code == Status.CHECK_FAILED
@@ -145,7 +152,7 @@ async def only_a_step_that_exists_passes_a_job_on(bench):
         assert await bench.read(slot_register(slot, SlotReg.STATUS)) == SlotState.DONE << 8 | code
 
 
-@host_test
+@frontend_test
 async def a_private_operation_cannot_succeed_without_a_result(bench):
     engine = bench.engines[0]
     engine.declare(opcodes=1 << Opcode.RSA_CRT | 1 << Opcode.POINT_MUL)
@@ -160,5 +167,5 @@ async def a_private_operation_cannot_succeed_without_a_result(bench):
             await bench.control(0, FREE)
 
 
-def test_watchdog():
-    run_host(__file__, USUAL)
+def test_the_watchdog_resets_stalled_and_failed_engines():
+    run_frontend(__file__, USUAL)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-// What the parts of fpgaecc_host share, and how an engine describes itself to it.
-package fpgaecc_host_pkg;
+// What the parts of fpgaecc_frontend share, and how an engine describes itself to it.
+package fpgaecc_frontend_pkg;
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
 

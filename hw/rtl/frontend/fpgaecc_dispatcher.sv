@@ -51,7 +51,7 @@ module fpgaecc_dispatcher
 
   assign taken = job_valid_o & job_ready_i;
 
-  for (genvar s = 0; s < Slots; s++) begin : g_slot
+  for (genvar s = 0; s < Slots; s++) begin : gen_slot
     assign start_o[s] = slot_q == IndexBits'(s) ? taken : '0;
 
     always_ff @(posedge clk_i) begin
@@ -59,7 +59,7 @@ module fpgaecc_dispatcher
     end
   end
 
-  for (genvar e = 0; e < Engines; e++) begin : g_engine
+  for (genvar e = 0; e < Engines; e++) begin : gen_engine
     always_ff @(posedge clk_i) begin
       if (!engine_rst_ni[e]) load_q[e] <= '0;
       else if (taken[e] && !job_ended_i[e]) load_q[e] <= load_q[e] + 1'b1;

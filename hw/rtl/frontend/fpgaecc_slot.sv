@@ -18,7 +18,7 @@
 module fpgaecc_slot
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int Engines = 1
 ) (

@@ -5,7 +5,7 @@
 // It subtracts tile by tile, with no borrow between tiles. That is quick enough to share a cycle
 // with the multiplication, but gives every tile a sign, and so costs more LUTs than
 // fpgaecc_part_multiplier. A limb is in (-0.01 L, 4 L); the top one is within 2.01 L of zero.
-module fpgaecc_prompt_part_multiplier
+module fpgaecc_fused_part_multiplier
   import fpgaecc_tiling_pkg::*;
 #(
     parameter  int XBits     = 68,    // or 69

@@ -13,7 +13,7 @@
 // Each byte has a parity bit. corrupt_o is high in the cycle after a word with a wrong one was read.
 module fpgaecc_slot_memory
   import fpgaecc_regs_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 (
     input logic clk_i,
     input logic rst_ni,

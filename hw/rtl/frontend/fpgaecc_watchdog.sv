@@ -14,7 +14,7 @@
 module fpgaecc_watchdog
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int Slots   = 8,
     parameter int Engines = 1
@@ -57,11 +57,11 @@ module fpgaecc_watchdog
     end
   end
 
-  for (genvar s = 0; s < Slots; s++) begin : g_slot
+  for (genvar s = 0; s < Slots; s++) begin : gen_slot
     always_ff @(posedge clk_i) aged_q[s] <= holders_i[s] != '0 && (aged_q[s] || tick);
   end
 
-  for (genvar e = 0; e < Engines; e++) begin : g_engine
+  for (genvar e = 0; e < Engines; e++) begin : gen_engine
     logic suspect_q, draining_q, restart, restart_q, resetting_q;
 
     assign restart = tick && holding_aged[e] || (tick || suspect_q) && !holding[e] && !taken_i[e];

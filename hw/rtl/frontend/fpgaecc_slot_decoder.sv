@@ -8,7 +8,7 @@
 module fpgaecc_slot_decoder
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int Slots   = 8,
     parameter int Engines = 1

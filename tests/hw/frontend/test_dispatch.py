@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Which job goes to which engine of fpgaecc_host, and many jobs at once."""
+"""Which job goes to which engine of fpgaecc_frontend, and many jobs at once."""
 
 import random
 
@@ -7,23 +7,31 @@ import cocotb
 import pytest
 from cocotb.triggers import Combine, Edge
 
-from hw.host.bench import ABORT, FREE, RESULT_WORD, SlotStatus, data_address, random_words, variants
-from hw.host.engines import (
+from hw.frontend.bench import (
+    ABORT,
+    FREE,
+    RESULT_WORD,
+    SlotStatus,
+    data_address,
+    random_words,
+    variants,
+)
+from hw.frontend.engines import (
     COMMON_FLAG,
     COMMON_OPCODE,
     NAMES,
     USUAL,
-    host_test,
+    frontend_test,
     own_flag,
     own_opcode,
     own_step,
-    run_host,
+    run_frontend,
 )
 from microcode.isa import STATUS_CONTINUE
 from regmap.layout import Reg, SlotState, Status
 
 
-@host_test
+@frontend_test
 async def serves_in_order_of_arrival(bench):
     engine = bench.engines[0]
     queue = random.sample(range(bench.slots), bench.slots)
@@ -41,7 +49,7 @@ async def serves_in_order_of_arrival(bench):
             queue.append(slot)
 
 
-@host_test
+@frontend_test
 async def a_waiting_job_does_not_block_other_engines(bench):
     first, second = bench.engines
     second.set_capacity(bench.slots)
@@ -55,7 +63,7 @@ async def a_waiting_job_does_not_block_other_engines(bench):
     assert [(await first.take()).slot for _ in range(2)] == [3, 1]
 
 
-@host_test
+@frontend_test
 async def a_job_passes_between_engines_with_its_data(bench):
     first, second = bench.engines
     first.set_capacity(1)
@@ -74,7 +82,7 @@ async def a_job_passes_between_engines_with_its_data(bench):
     assert await bench.read(Reg.JOBS) == 1
 
 
-@host_test
+@frontend_test
 async def jobs_passed_on_in_one_cycle_both_run(bench):
     for slot, engine in zip((1, 2), bench.engines, strict=True):
         await bench.start(slot, engine)
@@ -84,7 +92,7 @@ async def jobs_passed_on_in_one_cycle_both_run(bench):
     assert [(await first.take()).slot for _ in range(2)] == [1, 2]
 
 
-@host_test
+@frontend_test
 async def an_abort_ends_a_job_between_its_steps(bench):
     first, second = bench.engines
     for slot, abort_first in enumerate((True, False)):
@@ -97,13 +105,13 @@ async def an_abort_ends_a_job_between_its_steps(bench):
         assert (await bench.wait_for(slot)).code == Status.ABORTED
 
 
-@host_test
+@frontend_test
 async def a_host_cannot_ask_for_a_step(bench):
     await bench.submit(0, own_step(0))
     assert (await bench.wait_for(0)).code == Status.BAD_OPCODE
 
 
-@host_test
+@frontend_test
 async def prefers_the_engine_with_fewest_jobs(bench):
     async def place(slot):
         await bench.submit(slot, COMMON_OPCODE)
@@ -119,7 +127,7 @@ async def prefers_the_engine_with_fewest_jobs(bench):
     assert await place(count + 2) == 1
 
 
-@host_test
+@frontend_test
 async def offers_again_if_ready_was_withdrawn(bench):
     engine = bench.engines[0]
     await bench.submit(0, COMMON_OPCODE)
@@ -132,7 +140,7 @@ async def offers_again_if_ready_was_withdrawn(bench):
     assert (await engine.take()).slot == 0
 
 
-@host_test
+@frontend_test
 async def concurrent_users_get_their_own_results(bench):
     """One user for each slot, and one on the global registers. The engines invert the operand."""
     rounds = max(1, 20 // bench.slots)
@@ -170,14 +178,14 @@ async def concurrent_users_get_their_own_results(bench):
     assert await bench.read_words(Reg.DONE, 2) == [0, rounds * bench.slots]
 
 
-def test_dispatch():
-    run_host(__file__, USUAL)
+def test_each_job_reaches_an_engine_that_can_run_it():
+    run_frontend(__file__, USUAL)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shape", [shape for shape in NAMES if shape != USUAL], ids=str)
-def test_dispatch_in_other_shapes(shape):
+def test_dispatch_holds_for_other_numbers_of_slots_and_engines(shape):
     tests = [serves_in_order_of_arrival, concurrent_users_get_their_own_results]
     if shape[1] > 1:
         tests.append(prefers_the_engine_with_fewest_jobs)
-    run_host(__file__, shape, variants(*tests))
+    run_frontend(__file__, shape, variants(*tests))

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""A slot's life in fpgaecc_host: who reaches its data when, and what is wiped."""
+"""A slot's life in fpgaecc_frontend: who reaches its data when, and what is wiped."""
 
 import cocotb
 from cocotb.triggers import Edge, RisingEdge
 
-from hw.host.bench import (
+from hw.frontend.bench import (
     ABORT,
     BLOCK_WORDS,
     FREE,
@@ -18,23 +18,23 @@ from hw.host.bench import (
     random_words,
     slot_register,
 )
-from hw.host.engines import (
+from hw.frontend.engines import (
     COMMON_OPCODE,
     CURVE_OPCODE,
     USUAL,
     Job,
-    host_test,
+    frontend_test,
     own_curve,
     own_flag,
     own_opcode,
-    run_host,
+    run_frontend,
 )
 from regmap.layout import Block, Reg, SlotReg, SlotState, Status
 
 SCRATCH_WORD = Block.SCRATCH_0 * BLOCK_WORDS
 
 
-@host_test
+@frontend_test
 async def goes_through_every_state(bench):
     engine, slot = bench.engines[0], 3
     operands, result = random_words(40), random_words(8)
@@ -61,7 +61,7 @@ async def goes_through_every_state(bench):
     assert (await bench.start(slot)).sizes == (0, 0, 0, 0)
 
 
-@host_test
+@frontend_test
 async def refuses_what_no_engine_declares(bench):
     for engine in bench.engines:
         engine.set_capacity(1)
@@ -92,7 +92,7 @@ async def refuses_what_no_engine_declares(bench):
     assert (await bench.run(0)).code == Status.OK
 
 
-@host_test
+@frontend_test
 async def gives_a_held_curve_to_the_engine_that_holds_it(bench):
     for engine in bench.engines:
         engine.set_capacity(2)
@@ -101,7 +101,7 @@ async def gives_a_held_curve_to_the_engine_that_holds_it(bench):
         assert await engine.take() == Job(slot, CURVE_OPCODE, curve=own_curve(engine.index))
 
 
-@host_test
+@frontend_test
 async def honours_byte_and_half_strobes(bench):
     engine = bench.engines[-1]
     await bench.write(data_address(0), 0x11111111, 0x22222222, 0x33333333)
@@ -120,7 +120,7 @@ async def honours_byte_and_half_strobes(bench):
     assert await engine.read(0, 8, 4) == [0x12345678, 0x1234BBBB, 0xAAAA5678, 0xAAAABBBB]
 
 
-@host_test
+@frontend_test
 async def bus_reads_only_good_results(bench):
     engine = bench.engines[-1]
 
@@ -152,7 +152,7 @@ async def bus_reads_only_good_results(bench):
         assert await bench.read(data_address(0, SLOT_WORDS - 1)) == 0
 
 
-@host_test
+@frontend_test
 async def bus_writes_only_operands_of_a_free_slot(bench):
     engine = bench.engines[0]
 
@@ -181,7 +181,7 @@ async def bus_writes_only_operands_of_a_free_slot(bench):
     assert bench.memory(0) == {RESULT_WORD: 6}
 
 
-@host_test
+@frontend_test
 async def ignores_engines_that_do_not_hold_it(bench):
     holder, other = bench.engines
     await bench.write(data_address(0), 1)
@@ -205,7 +205,7 @@ async def ignores_engines_that_do_not_hold_it(bench):
     assert bench.memory(0) == {RESULT_WORD: 4}
 
 
-@host_test
+@frontend_test
 async def wipes_every_word_however_the_job_ends(bench):
     engine = bench.engines[-1]
     words = random_words(SLOT_WORDS)
@@ -225,7 +225,7 @@ async def wipes_every_word_however_the_job_ends(bench):
     assert bench.memory(0) == {}
 
 
-@host_test
+@frontend_test
 async def wipe_takes_time_only_for_written_blocks(bench):
     async def refused_job(blocks):
         for block in blocks:
@@ -244,7 +244,7 @@ async def wipe_takes_time_only_for_written_blocks(bench):
     assert await refused_job([]) == empty
 
 
-@host_test
+@frontend_test
 async def wipe_reaches_the_last_word_written_just_before_the_end(bench):
     engine = bench.engines[-1]
     for word in (0, 31, 9 * BLOCK_WORDS + 5, RESULT_WORD - 1, BLOCK_WORDS):
@@ -259,7 +259,7 @@ async def wipe_reaches_the_last_word_written_just_before_the_end(bench):
         assert bench.memory(0) == {}
 
 
-@host_test
+@frontend_test
 async def a_flipped_operand_fails_the_job(bench):
     engine = bench.engines[-1]
     for bit in range(0, 36, 4):
@@ -274,7 +274,7 @@ async def a_flipped_operand_fails_the_job(bench):
     assert (await bench.run(0)).code == Status.OK
 
 
-@host_test
+@frontend_test
 async def a_flipped_result_changes_the_status(bench):
     for bit in range(3, 36, 4):
         await bench.run(0, result=[*random_words(1), 9])
@@ -287,7 +287,7 @@ async def a_flipped_result_changes_the_status(bench):
         assert bench.memory(0) == {}
 
 
-@host_test
+@frontend_test
 async def next_job_may_follow_free_at_once(bench):
     await bench.run(0, result=random_words(SLOT_WORDS - RESULT_WORD))
     for words in ([1, 2], [3]):  # first from DONE, then from FREE with operands
@@ -302,7 +302,7 @@ async def next_job_may_follow_free_at_once(bench):
     assert (await bench.start(0)).sizes == (0, 0, 0, 0)
 
 
-@host_test
+@frontend_test
 async def aborts_a_queued_job(bench):
     for slot in (0, 1):
         await bench.write(data_address(slot), ONES)
@@ -315,7 +315,7 @@ async def aborts_a_queued_job(bench):
     assert bench.engines[0].held == {1}
 
 
-@host_test
+@frontend_test
 async def aborts_a_running_job(bench):
     engine = bench.engines[-1]
     await bench.start(1)
@@ -339,7 +339,7 @@ async def _abort_after(bench, cycles):
     await bench.control(0, ABORT)
 
 
-@host_test
+@frontend_test
 async def abort_races_the_dispatcher(bench):
     engine = bench.engines[0]
     taken = []
@@ -360,7 +360,7 @@ async def abort_races_the_dispatcher(bench):
     assert set(taken) == {False, True}
 
 
-@host_test
+@frontend_test
 async def abort_races_the_end(bench):
     codes = set()
     for delay in range(1, 20):
@@ -402,7 +402,7 @@ async def _check_fresh_start(bench):
     assert (await bench.start(2)).sizes == (0, 0, 0, 0)
 
 
-@host_test
+@frontend_test
 async def control_reset_drops_jobs_and_keeps_registers(bench):
     async def engine_reset_cycles():
         await Edge(bench.dut.engine_rst_no)
@@ -422,7 +422,7 @@ async def control_reset_drops_jobs_and_keeps_registers(bench):
     assert await bench.read_words(Reg.SCRATCH, 5) == [0x1234, 0, ONES, 0, 1]
 
 
-@host_test
+@frontend_test
 async def reset_pin_drops_everything(bench):
     await _fill_slots_in_every_state(bench)
     await bench.pulse_reset()
@@ -431,5 +431,5 @@ async def reset_pin_drops_everything(bench):
     assert await bench.read_words(Reg.SCRATCH, 5) == [0] * 5
 
 
-def test_slots():
-    run_host(__file__, USUAL)
+def test_a_slot_guards_and_wipes_its_data():
+    run_frontend(__file__, USUAL)

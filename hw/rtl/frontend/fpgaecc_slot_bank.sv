@@ -7,7 +7,7 @@
 module fpgaecc_slot_bank
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int Slots   = 8,
     parameter int Engines = 1
@@ -45,7 +45,7 @@ module fpgaecc_slot_bank
 
   localparam int IndexBits = Slots > 1 ? $clog2(Slots) : 1;
 
-  if (SlotReadLatency != 3) begin : g_bad_latency
+  if (SlotReadLatency != 3) begin : gen_bad_latency
     $fatal(1, "fpgaecc_slot_bank: the memory and the reader take 3 cycles, not SlotReadLatency");
   end
 
@@ -61,7 +61,7 @@ module fpgaecc_slot_bank
     end
   end
 
-  for (genvar s = 0; s < Slots; s++) begin : g_slot
+  for (genvar s = 0; s < Slots; s++) begin : gen_slot
     assign done_o[s] = status[s].state == StateDone;
 
     fpgaecc_slot #(
@@ -95,10 +95,10 @@ module fpgaecc_slot_bank
     );
   end
 
-  for (genvar e = 0; e < Engines; e++) begin : g_engine
+  for (genvar e = 0; e < Engines; e++) begin : gen_engine
     logic [Slots-1:0] granted;
 
-    for (genvar s = 0; s < Slots; s++) begin : g_granted
+    for (genvar s = 0; s < Slots; s++) begin : gen_granted
       assign granted[s] = access_granted[s][e];
     end
 

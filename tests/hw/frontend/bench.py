@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The host processor's side of a cocotb bench, for fpgaecc_host and fpgaecc_top alike."""
+"""The host processor's side of a cocotb bench, for fpgaecc_frontend and fpgaecc_top alike."""
 
 import itertools
 import logging
@@ -111,9 +111,9 @@ class Bench:
     With `stalls`, each of the five channels idles or pushes back at random.
     """
 
-    def __init__(self, dut, host, stalls):
+    def __init__(self, dut, scope, stalls):
         self.dut = dut
-        self.host = host
+        self.scope = scope
         self.slots = int(dut.Slots.value)
         power_up(dut)
         logging.getLogger(f"cocotb.{dut._name}.s_axi").setLevel(logging.WARNING)
@@ -200,7 +200,7 @@ class Bench:
         stored.value = int(stored.value) ^ 1 << bit
 
     def _ram(self, slot):
-        return inside(self.dut, f"{self.host}u_slots.g_slot[{slot}].u_slot.u_memory.words")
+        return inside(self.dut, f"{self.scope}u_slots.gen_slot[{slot}].u_slot.u_memory.words")
 
 
 def _pauses():

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The bus port, the self-description, the interrupt and the counters of fpgaecc_host."""
+"""The bus port, the self-description, the interrupt and the counters of fpgaecc_frontend."""
 
 import random
 
@@ -7,7 +7,7 @@ import cocotb
 import pytest
 from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
-from hw.host.bench import (
+from hw.frontend.bench import (
     FREE,
     ONES,
     RESULT_WORD,
@@ -20,12 +20,12 @@ from hw.host.bench import (
     slot_register,
     variants,
 )
-from hw.host.engines import NAMES, USUAL, host_test, own_opcode, run_host
+from hw.frontend.engines import NAMES, USUAL, frontend_test, own_opcode, run_frontend
 from regmap import layout
 from regmap.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
 
 
-@host_test
+@frontend_test
 async def describes_itself(bench):
     shape = bench.slots, len(bench.engines)
     assert await bench.read_words(Reg.MAGIC, 3) == [0x46454343, 0x10000, shape[1] << 8 | shape[0]]
@@ -49,7 +49,7 @@ async def describes_itself(bench):
         assert await bench.status(slot) == SlotStatus(SlotState.FREE)
 
 
-@host_test
+@frontend_test
 async def registers_honour_byte_strobes(bench):
     for register in (Reg.SCRATCH, Reg.IRQ_ENABLE):
         expected = bytearray(4)
@@ -69,7 +69,7 @@ def _is_mapped(bench, address):
     return any(0 <= address - base < size for base, size in ranges)
 
 
-@host_test
+@frontend_test
 async def unmapped_addresses_do_nothing(bench):
     await bench.run(0, result=[7], tag=9)
     await bench.write(Reg.SCRATCH, 0x12345678)
@@ -92,7 +92,7 @@ async def unmapped_addresses_do_nothing(bench):
         assert bench.memory(slot) == {}
 
 
-@host_test
+@frontend_test
 async def interrupt_follows_done_and_enable(bench):
     async def line():
         await bench.cycles(3)
@@ -116,7 +116,7 @@ async def interrupt_follows_done_and_enable(bench):
     assert await bench.read(Reg.DONE) == 0b0100
 
 
-@host_test
+@frontend_test
 async def interrupt_waits_only_while_two_jobs_are_queued(bench):
     async def cycles_to_interrupt(slot):
         await bench.start(slot)
@@ -147,7 +147,7 @@ async def interrupt_waits_only_while_two_jobs_are_queued(bench):
     assert bench.dut.irq_o.value
 
 
-@host_test
+@frontend_test
 async def cycle_counters_agree_with_the_clock(bench):
     async def response_time(valid):
         await RisingEdge(valid)
@@ -173,7 +173,7 @@ async def cycle_counters_agree_with_the_clock(bench):
     assert await bench.read_words(Reg.BUSY_CYCLES, 2) == [elapsed, 0]
 
 
-@host_test
+@frontend_test
 async def profile_counts_accesses_and_each_engine_s_activity(bench):
     before = await bench.read(Reg.ACCESSES)
     await bench.write(data_address(0), 1, 2, 3)
@@ -193,13 +193,13 @@ async def profile_counts_accesses_and_each_engine_s_activity(bench):
     assert await bench.read_words(Reg.ACTIVITY, len(Activity)) == expected
 
 
-@host_test
+@frontend_test
 async def counters_carry_or_saturate(bench):
     await bench.start(0)
     await FallingEdge(bench.dut.clk_i)
     for path in ("u_global_regs.u_cycles.low_o", "u_global_regs.u_busy_cycles.low_o"):
         inside(bench.dut, path).value = ONES - 5
-    inside(bench.dut, "u_slots.g_slot[0].u_slot.cycles_q").value = ONES - 5
+    inside(bench.dut, "u_slots.gen_slot[0].u_slot.cycles_q").value = ONES - 5
     await bench.cycles(10)
     for register in (Reg.CYCLES, Reg.BUSY_CYCLES):
         low, high = await bench.read_words(register, 2)
@@ -207,7 +207,7 @@ async def counters_carry_or_saturate(bench):
     assert await bench.read(slot_register(0, SlotReg.CYCLES)) == ONES
 
 
-@host_test
+@frontend_test
 async def jobs_that_end_together_all_count(bench):
     for slot, engine in enumerate(bench.engines):
         await bench.start(slot, engine)
@@ -257,10 +257,10 @@ async def outputs_are_registered_and_responses_wait(dut):
     assert min(handshakes.values()) > 50
 
 
-def test_registers():
-    run_host(__file__, USUAL)
+def test_the_global_registers_keep_to_the_manual():
+    run_frontend(__file__, USUAL)
 
 
 @pytest.mark.parametrize("shape", [shape for shape in NAMES if shape != USUAL], ids=str)
-def test_description_of_other_shapes(shape):
-    run_host(__file__, shape, variants(describes_itself))
+def test_the_device_describes_any_number_of_slots_and_engines(shape):
+    run_frontend(__file__, shape, variants(describes_itself))

@@ -9,7 +9,7 @@
 // at least two cycles apart. A read is one cycle long, and its data is taken ReadLatency cycles
 // later; the address stays until then.
 module fpgaecc_axil_port
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int ReadLatency = 3
 ) (
@@ -48,7 +48,7 @@ module fpgaecc_axil_port
   localparam logic [1:0] Okay = 2'b00;
   localparam address_t WordMask = ~address_t'(3);
 
-  if (ReadLatency < 1) begin : g_bad_latency
+  if (ReadLatency < 1) begin : gen_bad_latency
     $fatal(1, "fpgaecc_axil_port: ReadLatency must be at least 1");
   end
 

@@ -6,7 +6,7 @@
 // other address.
 module fpgaecc_description
   import fpgaecc_regs_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int           Slots   = 8,
     parameter int           Engines = 1,

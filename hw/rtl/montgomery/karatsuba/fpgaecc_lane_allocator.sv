@@ -5,7 +5,7 @@
 // erase_i marks every lane used since the erase before. As each of those falls idle it is closed,
 // and its words are zeroed, as far up as any length has reached, in cycles that leave a RAM's write
 // port free. New work avoids marked lanes while it can, so they all do fall idle.
-module fpgaecc_lane_keeper
+module fpgaecc_lane_allocator
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 (

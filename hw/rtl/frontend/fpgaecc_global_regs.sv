@@ -6,7 +6,7 @@
 // other address. CONTROL.reset changes none of these registers.
 module fpgaecc_global_regs
   import fpgaecc_regs_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int Slots = 8
 ) (

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The engines' side of fpgaecc_host, played by the tests."""
+"""The engines' side of fpgaecc_frontend, played by the tests."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from cocotb.queue import Queue
 from cocotb.triggers import Edge, FallingEdge, Lock, RisingEdge
 
 from configs import rtl_sources
-from hw.host.bench import RESULT_WORD, Bench, with_and_without_stalls
+from hw.frontend.bench import RESULT_WORD, Bench, with_and_without_stalls
 from regmap.layout import Opcode, Status
 from support.hdl import run_cocotb
 
@@ -16,13 +16,13 @@ from support.hdl import run_cocotb
 USUAL = (5, 2)
 NAMES = {USUAL: "usual", (1, 1): "1", (32, 3): "sixteen-letters!"}
 
-HOST_SOURCES = [
+FRONTEND_SOURCES = [
     path
     for path in rtl_sources()
-    if path.parent.name == "host" or path.stem in ("fpgaecc_regs_pkg", "fpgaecc_job_pkg")
+    if path.parent.name == "frontend" or path.stem in ("fpgaecc_regs_pkg", "fpgaecc_job_pkg")
 ]
 
-# From fpgaecc_job_pkg and fpgaecc_host_pkg: the widths of each struct's members, first to last.
+# From fpgaecc_job_pkg and fpgaecc_frontend_pkg: the widths of each struct's members, first to last.
 READ_LATENCY = 3
 END_WIDTHS = (1, 5, 8)
 ACCESS_WIDTHS = (5, 10, 2, 32)
@@ -178,8 +178,8 @@ class Engine:
         self._lanes["job_ready_i"][self.index] = int(len(self.held) < self._capacity)
 
 
-class HostBench(Bench):
-    """fpgaecc_host with engines that take no job until a test gives them a capacity."""
+class FrontendBench(Bench):
+    """fpgaecc_frontend with engines that take no job until a test gives them a capacity."""
 
     def __init__(self, dut, stalls):
         count = int(dut.Engines.value)
@@ -225,12 +225,12 @@ class HostBench(Bench):
                 self.engines[taken.bit_length() - 1].accept(job)
 
 
-host_test = with_and_without_stalls(HostBench)
+frontend_test = with_and_without_stalls(FrontendBench)
 
 
-def run_host(module, shape, testcase=None):
-    """Runs cocotb tests on fpgaecc_host in one of the shapes of NAMES."""
+def run_frontend(module, shape, testcase=None):
+    """Runs cocotb tests on fpgaecc_frontend in one of the shapes of NAMES."""
     slots, engines = shape
     name = f"128'h{NAMES[shape].encode().hex()}"
     parameters = {"Slots": slots, "Engines": engines, "Name": name}
-    run_cocotb("fpgaecc_host", module, parameters, HOST_SOURCES, testcase)
+    run_cocotb("fpgaecc_frontend", module, parameters, FRONTEND_SOURCES, testcase)

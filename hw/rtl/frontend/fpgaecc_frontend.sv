@@ -10,10 +10,10 @@
 //
 // rst_ni is synchronous and lasts two cycles or more. So does each engine_rst_no, which follows
 // rst_ni, CONTROL.reset and fpgaecc_watchdog. An engine in reset loses the slots that it holds.
-module fpgaecc_host
+module fpgaecc_frontend
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
-  import fpgaecc_host_pkg::*;
+  import fpgaecc_frontend_pkg::*;
 #(
     parameter int           Slots   = 8,
     parameter int           Engines = 1,
@@ -53,11 +53,11 @@ module fpgaecc_host
     output logic         [Engines-1:0][31:0] read_data_o
 );
 
-  if (Slots < 1 || Slots > MaxSlots || Slots > SlotCount) begin : g_bad_slots
-    $fatal(1, "fpgaecc_host: Slots must be from 1 to 32");
+  if (Slots < 1 || Slots > MaxSlots || Slots > SlotCount) begin : gen_bad_slots
+    $fatal(1, "fpgaecc_frontend: Slots must be from 1 to 32");
   end
-  if (Engines < 1 || Engines > EngineCount) begin : g_bad_engines
-    $fatal(1, "fpgaecc_host: Engines must be from 1 to 16");
+  if (Engines < 1 || Engines > EngineCount) begin : gen_bad_engines
+    $fatal(1, "fpgaecc_frontend: Engines must be from 1 to 16");
   end
 
   // Unpacked, so that a simulator does not shift them out of wide words for each slot.
@@ -68,7 +68,7 @@ module fpgaecc_host
   slot_access_t access[Engines];
   logic [Engines-1:0] job_ended;
 
-  for (genvar e = 0; e < Engines; e++) begin : g_engine
+  for (genvar e = 0; e < Engines; e++) begin : gen_engine
     assign opcodes[e]     = info_i[e].opcodes;
     assign flags[e]       = info_i[e].flags;
     assign curves[e]      = info_i[e].curves;
