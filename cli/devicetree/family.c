@@ -2,6 +2,7 @@
 /* From AMD's UG585 and UG1085, and from the kernel's zynq-7000.dtsi and zynqmp.dtsi. */
 #include "family.h"
 
+#include "../../dts/families.h"
 #include "../cli.h"
 #include "../words.h"
 
@@ -20,22 +21,22 @@ static const struct family families[] = {
 	{
 		.name = "zynq",
 		.cells = 1,
-		.interrupt_label = "intc",
-		.bank_spi = { 29, 52 },
-		.clock_label = "clkc",
-		.clock_index = 15,
-		.max_clock_hz = 250000000,
+		.interrupt_label = ZYNQ_INTERRUPT_LABEL,
+		.bank_spi = { ZYNQ_BANK_0_SPI, ZYNQ_BANK_1_SPI },
+		.clock_label = ZYNQ_CLOCK_LABEL,
+		.clock_index = ZYNQ_CLOCK_INDEX,
+		.max_clock_hz = ZYNQ_FABRIC_MHZ * 1000000,
 		.ports = zynq_ports,
 		.port_count = COUNT_OF(zynq_ports),
 	},
 	{
 		.name = "zynqmp",
 		.cells = 2,
-		.interrupt_label = "gic",
-		.bank_spi = { 89, 104 },
-		.clock_label = "zynqmp_clk",
-		.clock_index = 71,
-		.max_clock_hz = 400000000,
+		.interrupt_label = ZYNQMP_INTERRUPT_LABEL,
+		.bank_spi = { ZYNQMP_BANK_0_SPI, ZYNQMP_BANK_1_SPI },
+		.clock_label = ZYNQMP_CLOCK_LABEL,
+		.clock_index = ZYNQMP_CLOCK_INDEX,
+		.max_clock_hz = ZYNQMP_FABRIC_MHZ * 1000000,
 		.ports = zynqmp_ports,
 		.port_count = COUNT_OF(zynqmp_ports),
 	},

@@ -1,13 +1,22 @@
 # SPDX-License-Identifier: MIT
 # What the scripts know of the design. hw/configs reads a configuration and makes its ROMs.
 
-# A number from the register map, by its name in the C header without FPGAECC_; or nothing.
-proc register_constant {name} {
+# What a C header, by its path from the top folder, defines as one number or one quoted word.
+proc header_constant {header name} {
     variable here
-    set header [slurp [file join $here .. .. core fpgaecc_regs.h]]
-    if {[regexp -line "^#define FPGAECC_$name (0x\[0-9a-f\]+|\\d+)" $header -> value]} {
-        return $value
+    set text [slurp [file join $here .. .. $header]]
+    if {![regexp -line "^#define $name \"?(\[\\w.\]+)" $text -> value]} {
+        fail "$header does not define $name"
     }
+    return $value
+}
+
+proc register_constant {name} {
+    header_constant core/fpgaecc_regs.h FPGAECC_$name
+}
+
+proc family_constant {board name} {
+    header_constant dts/families.h [string toupper [dict get $board family]]_$name
 }
 
 proc chosen_config {settings} {

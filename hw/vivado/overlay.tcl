@@ -19,12 +19,15 @@ proc write_overlay {stem board mhz {firmware ""}} {
 
     # Register 14 of the AFI driver has the widths of HPM0_FPD and HPM1_FPD, from bits 8 and 10.
     set width_code [dict get {32 0 64 1 128 2} [dict get $board port_bits]]
+    set first_spi [family_constant $board BANK_[dict get $board irq_bank]_SPI]
     set values [dict create \
         BOARD [dict get $board name] \
         UNIT_ADDRESS [format %x [dict get $board address]] \
         ADDRESS [dict get $board address] \
         WINDOW_BYTES [register_constant WINDOW_BYTES] \
-        SPI [expr {[dict get $board irq_pin_spi] + [dict get $board irq_line]}] \
+        SPI [expr {$first_spi + [dict get $board irq_line]}] \
+        INTERRUPT_LABEL [family_constant $board INTERRUPT_LABEL] \
+        CLOCK "[family_constant $board CLOCK_LABEL] [family_constant $board CLOCK_INDEX]" \
         CLOCK_HZ [rate_hz $mhz] \
         PORT_WIDTHS [format 0x%03x [expr {$width_code << 8 | $width_code << 10}]] \
         FIRMWARE $firmware]

@@ -41,7 +41,7 @@ proc wanted_mhz {settings board} {
     if {$mhz eq ""} {
         return [dict get $board clock_mhz]
     }
-    set fastest [dict get $board fastest_mhz]
+    set fastest [family_constant $board PORT_MHZ]
     if {![regexp {^[1-9]\d*(\.\d+)?$} $mhz] || $mhz < $slowest_mhz || $mhz > $fastest} {
         fail "CLOCK_MHZ must be a number from $slowest_mhz to $fastest, not '$mhz'"
     }

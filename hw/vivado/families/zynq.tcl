@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 # Zynq-7000. PYNQ's own tree claims the address 0x40000000 and interrupt line 0, so we avoid both.
-# The clock is a guess. M_AXI_GP0 is always 32 bits wide.
+# The clock is a guess. M_AXI_GP0 is always 32 bits wide. dts/families.h has the chip's own facts.
 
 set family {
     address 0x43c00000
@@ -14,9 +14,8 @@ set family {
     clock_pin FCLK_CLK0
     reset_pin FCLK_RESET0_N
     irq_pin IRQ_F2P
-    irq_pin_spi 29
+    irq_bank 0
     bin_alignment 32
-    fastest_mhz 250
     clock_name clk_fpga_0
     clock_request CONFIG.PCW_FPGA0_PERIPHERAL_FREQMHZ
     clock_result CONFIG.PCW_ACT_FPGA0_PERIPHERAL_FREQMHZ

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 # Zynq UltraScale+. PYNQ's own tree claims the address 0xa0000000 and the first line of pl_ps_irq0,
-# so we avoid both. The clock is a guess. It drives the master port too, which takes at most
-# 333 MHz (DS925).
+# so we avoid both. The clock is a guess. dts/families.h has the chip's own facts.
 
 set family {
     address 0xa0100000
@@ -15,9 +14,8 @@ set family {
     clock_pin pl_clk0
     reset_pin pl_resetn0
     irq_pin pl_ps_irq1
-    irq_pin_spi 104
+    irq_bank 1
     bin_alignment 4
-    fastest_mhz 333.34
     clock_name clk_pl_0
     clock_request CONFIG.PSU__CRL_APB__PL0_REF_CTRL__FREQMHZ
     clock_result CONFIG.PSU__CRL_APB__PL0_REF_CTRL__ACT_FREQMHZ
