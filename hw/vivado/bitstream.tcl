@@ -91,7 +91,7 @@ proc deliver {output project board mhz} {
     set generated [file join $project $project_name.gen sources_1 bd $design_name]
 
     set firmware [file join $output firmware fpgaecc]
-    convert_bitstream $bit [file join $firmware fpgaecc.bit.bin] [dict get $board bin_alignment]
+    convert_bitstream $bit [file join $firmware fpgaecc.bit.bin] $board
     write_overlay [file join $firmware fpgaecc] $board $mhz fpgaecc.bit.bin
     spill [file join $firmware shell.json] "{\"shell_type\": \"XRT_FLAT\", \"num_slots\": \"1\"}\n"
 

@@ -43,39 +43,24 @@ proc fill {template values} {
     string map $replacements [slurp $template]
 }
 
-# Returns the configuration data of a .bit file. Before it come a preamble, the fields a to d with
-# 16-bit lengths, and the tag e with a 32-bit length.
-proc configuration_data {path} {
+# bootgen would make up a missing end. A .bit file's header closes with the time of day, the tag e
+# and the 32-bit length of the rest.
+proc check_whole_bitstream {path} {
     set bit [slurp $path]
-    set at 0
-    if {[binary scan $bit Su length]} {
-        set at [expr {2 + $length + 2}]
-    }
-    while {[binary scan $bit "@$at a Su" tag length] == 2 && $tag in {a b c d}} {
-        incr at [expr {3 + $length}]
-    }
-    if {[binary scan $bit "@$at a Iu" tag length] == 2 && $tag eq "e"} {
-        set data [string range $bit [expr {$at + 5}] end]
-        if {[string length $data] == $length && $length % 4 == 0} {
-            return $data
+    if {[regexp -indices {:\d\d\x00[e]} $bit tag]} {
+        set at [expr {[lindex $tag 1] + 1}]
+        if {[binary scan $bit "@$at Iu" length] && $at + 4 + $length == [string length $bit]} {
+            return
         }
     }
     fail "$path is not a whole bitstream"
 }
 
-# Writes the form that Linux's FPGA manager takes: no header, and each word's bytes reversed.
-# Like bootgen, pads it with no-operation words to a multiple of `alignment` bytes.
-proc convert_bitstream {bit bin alignment} {
-    set data [configuration_data $bit]
-    while {[string length $data] % $alignment} {
-        append data [binary format I 0x20000000]
-    }
-    # A word in a list takes ten times its size, so go by pieces.
-    set piece 65536
-    set swapped [binary format a0 ""]
-    for {set at 0} {$at < [string length $data]} {incr at $piece} {
-        binary scan [string range $data $at [expr {$at + $piece - 1}]] I* words
-        append swapped [binary format i* $words]
-    }
-    spill $bin $swapped
+# Writes the form that Linux's FPGA manager takes. bootgen leaves it beside the .bit file.
+proc convert_bitstream {bit bin board} {
+    check_whole_bitstream $bit
+    spill $bit.bif "all: { [dict get $board bif_attributes] \"$bit\" }\n"
+    exec bootgen -arch [dict get $board bootgen_arch] -image $bit.bif -process_bitstream bin -w on
+    file mkdir [file dirname $bin]
+    file rename $bit.bin $bin
 }

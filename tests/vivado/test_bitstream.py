@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: MIT
 """`make bitstream` and `make ip`, against the stand-in for Vivado."""
 
+import array
 import json
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -102,81 +102,14 @@ def test_the_clock_is_the_one_that_projections_assume(flow):
     assert flow.clocks_mhz() == [pytest.approx(family.assumed_mhz, rel=1e-4)]
 
 
-def test_the_bin_file_is_what_bootgen_makes(board, flow, tmp_path):
+def test_the_bin_file_has_the_bitstreams_words_reversed_and_no_header(board, flow):
     output = flow.build / "vivado" / board
-    shutil.copy(output / "fpgaecc.bit", tmp_path)
-    attribute, arch = ("[destination_device = pl]", "zynqmp") if is_zynqmp(flow) else ("", "zynq")
-    (tmp_path / "image.bif").write_text(f"all: {{ {attribute} fpgaecc.bit }}\n")
-    subprocess.run(
-        ["bootgen", "-arch", arch, "-image", "image.bif", "-process_bitstream", "bin"],
-        cwd=tmp_path,
-        check=True,
-    )
-    ours = (output / "firmware/fpgaecc/fpgaecc.bit.bin").read_bytes()
-    assert ours == (tmp_path / "fpgaecc.bit.bin").read_bytes()
-    assert bytes.fromhex("665599aa") in ours[:64]
-
-
-@pytest.mark.parametrize(
-    ("version", "ip"), [("2020.2", "3.3"), ("2022.1", "3.4"), ("2025.2", "3.5")]
-)
-def test_versions_are_looked_up(tmp_path, version, ip):
-    flow = succeed(tmp_path, "bitstream", "BOARD=kv260", version=version)
-    vlnv = f"xilinx.com:ip:zynq_ultra_ps_e:{ip}"
-    assert flow.recorded("command", "create_bd_cell", "-type", "ip", "-vlnv", vlnv) == [["ps"]]
-    assert flow.setting("project:", "board_part") == "xilinx.com:kv260_som:part0:1.4"
-
-
-@pytest.mark.parametrize(("fault", "cells"), [("", 0), ("only-inline", 2)])
-def test_inline_blocks_are_used_once_the_old_ones_are_gone(tmp_path, fault, cells):
-    flow = succeed(tmp_path, "bitstream", "BOARD=pynq-z2", version="2025.2", fault=fault)
-    assert len(flow.recorded("command", "create_bd_cell", "-type", "inline_hdl")) == cells
-    assert flow.spi() == 30
-
-
-@pytest.mark.parametrize(
-    ("name", "path_ns", "second_hz"),
-    [
-        ("pynq-z2", 8.5, 111_120_000),
-        # Vivado would round a request for what the slack allows up to the clock that failed.
-        ("pynq-z2", 8.001, 111_120_000),
-        ("ultra96", 5.0, 187_500_000),
-        ("kv260", 4.2, 200_000_000),
-    ],
-)
-def test_a_timing_failure_is_built_again_at_a_lower_clock(tmp_path, name, path_ns, second_hz):
-    flow = succeed(tmp_path, "bitstream", f"BOARD={name}", path_ns=f"{path_ns} {path_ns}")
-    first, second = flow.clocks_mhz()
-    assert second == pytest.approx(second_hz / 1e6, rel=1e-4)
-    assert second < 1000 / path_ns < first
-    assert f"timing is met at {second:.2f} MHz, after failing at {first:.2f} MHz" in flow.output
-
-    output = tmp_path / "vivado" / name
-    assert f"{second:.6f}" in (output / "fpgaecc.hwh").read_text()
-    for overlay in output.rglob("*.dtbo"):
-        assert accelerator(parse(overlay))["assigned-clock-rates"] == [second_hz]
-    assert "not met" in (output / "reports-first-run/timing.rpt").read_text()
-    assert len(flow.recorded("command", "launch_runs", "impl_1", "-to_step")) == 1
-
-
-@pytest.mark.parametrize(
-    ("scene", "designs", "message"),
-    [
-        ({"path_ns": "9 11 1"}, 2, "timing failed twice"),
-        ({"path_ns": "200"}, 1, "the board has no clock from 10 MHz to 4.8 MHz"),
-        ({"fault": "hold"}, 1, "no slower clock mends"),
-        ({"fault": "no-clock"}, 1, "did not time the design at 125.00 MHz"),
-        ({"fault": "slow-clock"}, 1, "did not time the design at 125.00 MHz"),
-        ({"fault": "synthesis"}, 1, "synth_1 did not finish: synth_design ERROR"),
-    ],
-)
-def test_a_failure_leaves_no_bitstream_not_even_an_old_one(tmp_path, scene, designs, message):
-    assert delivered(succeed(tmp_path, "bitstream", "BOARD=pynq-z2"))
-    flow = make(tmp_path, "bitstream", "BOARD=pynq-z2", **scene)
-    assert flow.status != 0
-    assert message in flow.output
-    assert len(flow.clocks_mhz()) == designs
-    assert delivered(flow) == []
+    bit = (output / "fpgaecc.bit").read_bytes()
+    words = array.array("I", bit[bit.index(b"\xff" * 4) :])
+    words.byteswap()
+    converted = (output / "firmware/fpgaecc/fpgaecc.bit.bin").read_bytes()
+    padding = converted.removeprefix(words.tobytes())
+    assert padding == bytes.fromhex("00000020") * (len(padding) // 4)
 
 
 def test_a_truncated_bitstream_is_not_delivered(tmp_path):

@@ -15,7 +15,8 @@ set family {
     reset_pin FCLK_RESET0_N
     irq_pin IRQ_F2P
     irq_bank 0
-    bin_alignment 32
+    bootgen_arch zynq
+    bif_attributes {}
     clock_name clk_fpga_0
     clock_request CONFIG.PCW_FPGA0_PERIPHERAL_FREQMHZ
     clock_result CONFIG.PCW_ACT_FPGA0_PERIPHERAL_FREQMHZ

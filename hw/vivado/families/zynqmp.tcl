@@ -15,7 +15,8 @@ set family {
     reset_pin pl_resetn0
     irq_pin pl_ps_irq1
     irq_bank 1
-    bin_alignment 4
+    bootgen_arch zynqmp
+    bif_attributes {[destination_device = pl]}
     clock_name clk_pl_0
     clock_request CONFIG.PSU__CRL_APB__PL0_REF_CTRL__FREQMHZ
     clock_result CONFIG.PSU__CRL_APB__PL0_REF_CTRL__ACT_FREQMHZ
