@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
-"""The two readers of hw/configs, in Python and in Tcl, on respelt and on damaged files."""
+"""The reader of hw/configs, on respelt and on damaged files."""
 
-import contextlib
 import re
 
 import pytest
@@ -10,8 +9,21 @@ from hypothesis import strategies as st
 
 import configs
 from support.paths import ROOT
-from vivado.test_configuration import GOOD, read_with_tcl
 
+GOOD = """\
+prime_engines = 2  # a comment
+contexts=3
+slots = 5
+multiplier = "karatsuba-dfp"
+multiplier_size = 7
+operations = ["x25519", "rsa_crt"]
+
+[binary]
+kind = "lfsr"
+engines = 4
+polynomial = [233,74, 0]
+width = 8
+"""
 FILES = {name: (ROOT / f"hw/configs/{name}.toml").read_text() for name in configs.names()}
 PIECES = [*"\0\r\n\t #=[]\"',._-+0179xe{}\\\ufeff\u212a", "0x", "true", "[binary]", "9" * 5000]
 
@@ -19,16 +31,6 @@ PIECES = [*"\0\r\n\t #=[]\"',._-+0179xe{}\\\ufeff\u212a", "0x", "true", "[binary
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("configs")
-
-
-def tcl_parameters(path):
-    """None if the file is refused, which must be in the reader's own words."""
-    answer = read_with_tcl(path)
-    if answer.startswith(f"{path}: "):
-        return None
-    words = answer.split()
-    assert words[0] == "PrimeEngines", answer
-    return dict(zip(words[::2], words[1::2], strict=True))
 
 
 @st.composite
@@ -54,7 +56,6 @@ def test_the_spelling_changes_nothing(folder, case):
     name, content = case
     (folder / f"{name}.toml").write_bytes(content)
     assert configs.load(name, folder) == configs.load(name)
-    assert tcl_parameters(folder / f"{name}.toml") == configs.load(name).parameters()
 
 
 @st.composite
@@ -78,17 +79,7 @@ def test_any_file_is_read_or_refused_by_name(folder, content):
         assert str(error).startswith(str(folder / "own.toml"))
 
 
-@settings(max_examples=100)
-@given(damaged())
-def test_the_readers_never_see_two_different_designs(folder, content):
-    (folder / "own.toml").write_bytes(content)
-    in_tcl = tcl_parameters(folder / "own.toml")
-    with contextlib.suppress(configs.ConfigError):
-        assert in_tcl in (None, configs.load("own", folder).parameters())
-
-
 def test_utf16_is_named(folder):
     (folder / "own.toml").write_text(GOOD, encoding="utf-16")
     with pytest.raises(configs.ConfigError, match="UTF-16"):
         configs.load("own", folder)
-    assert "UTF-16" in read_with_tcl(folder / "own.toml")
