@@ -59,8 +59,13 @@ proc check_whole_bitstream {path} {
 # Writes the form that Linux's FPGA manager takes. bootgen leaves it beside the .bit file.
 proc convert_bitstream {bit bin board} {
     check_whole_bitstream $bit
-    spill $bit.bif "all: { [dict get $board bif_attributes] \"$bit\" }\n"
-    exec bootgen -arch [dict get $board bootgen_arch] -image $bit.bif -process_bitstream bin -w on
+    # bootgen refuses many characters in a path, so it gets only the file's name.
+    set name [file tail $bit]
+    set before [pwd]
+    cd [file dirname $bit]
+    spill $name.bif "all: { [dict get $board bif_attributes] $name }\n"
+    exec bootgen -arch [dict get $board bootgen_arch] -image $name.bif -process_bitstream bin -w on
+    cd $before
     file mkdir [file dirname $bin]
     file rename $bit.bin $bin
 }

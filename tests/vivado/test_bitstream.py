@@ -112,6 +112,11 @@ def test_the_bin_file_has_the_bitstreams_words_reversed_and_no_header(board, flo
     assert padding == bytes.fromhex("00000020") * (len(padding) // 4)
 
 
+def test_the_build_folders_name_need_not_suit_bootgen(tmp_path):
+    flow = succeed(tmp_path / "a+b@c", "bitstream", "BOARD=kv260")
+    assert "fpgaecc.bit.bin" in [path.name for path in delivered(flow)]
+
+
 def test_a_truncated_bitstream_is_not_delivered(tmp_path):
     flow = make(tmp_path, "bitstream", "BOARD=pynq-z2", fault="short-bitstream")
     assert "is not a whole bitstream" in flow.output
