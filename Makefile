@@ -95,7 +95,7 @@ deb:
 	packaging/build-debs $(BUILD)/deb $(DEB_FLAGS)
 
 generate: setup-test
-	$(PYTHON) -m regmap
+	$(PYTHON) -m gen
 	$(PYTHON) -m microcode
 	$(PYTHON) python/generate_abi.py
 

@@ -5,51 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct named {
-	uint32_t value;
-	const char *name;
-};
-
-static const struct named field_names[] = {
-	{ FPGAECC_FIELD_PRIME, "prime" },
-	{ FPGAECC_FIELD_BINARY, "binary" },
-};
-
-static const struct named multiplier_names[] = {
-	{ FPGAECC_MULTIPLIER_KARATSUBA, "karatsuba" },
-	{ FPGAECC_MULTIPLIER_KARATSUBA_DFP, "karatsuba-dfp" },
-	{ FPGAECC_MULTIPLIER_CIOS, "cios" },
-	{ FPGAECC_MULTIPLIER_CSA, "csa" },
-	{ FPGAECC_MULTIPLIER_HPECC, "hpecc" },
-	{ FPGAECC_MULTIPLIER_LLECC, "llecc" },
-	{ FPGAECC_MULTIPLIER_LFSR, "lfsr" },
-};
-
-static const struct named operation_names[] = {
-	{ FPGAECC_OP_MOD_MUL, "mod-mul" },
-	{ FPGAECC_OP_MOD_ADD, "mod-add" },
-	{ FPGAECC_OP_MOD_SUB, "mod-sub" },
-	{ FPGAECC_OP_MOD_EXP, "mod-exp" },
-	{ FPGAECC_OP_RSA_PRIVATE, "rsa-private" },
-	{ FPGAECC_OP_RSA_CRT, "rsa-crt" },
-	{ FPGAECC_OP_POLY_MUL, "poly-mul" },
-	{ FPGAECC_OP_POINT_MUL, "point-mul" },
-	{ FPGAECC_OP_POINT_CHECK, "point-check" },
-	{ FPGAECC_OP_ECDSA_SIGN, "ecdsa-sign" },
-	{ FPGAECC_OP_ECDSA_VERIFY, "ecdsa-verify" },
-	{ FPGAECC_OP_X25519, "x25519" },
-	{ FPGAECC_OP_FIELD_MUL, "field-mul" },
-	{ FPGAECC_OP_BINARY_POINT_MUL, "binary-point-mul" },
-	{ FPGAECC_OP_BINARY_POINT_CHECK, "binary-point-check" },
-	{ FPGAECC_OP_BINARY_ECDSA_SIGN, "binary-ecdsa-sign" },
-	{ FPGAECC_OP_BINARY_ECDSA_VERIFY, "binary-ecdsa-verify" },
-};
-
-static const struct named held_curve_names[] = {
-	{ FPGAECC_HELD_P_256, "P-256" },
-	{ FPGAECC_HELD_P_384, "P-384" },
-	{ FPGAECC_HELD_P_521, "P-521" },
-};
+#include "names.h"
 
 /* A newer device may have kinds and operations that have no name here: they show as numbers. */
 static void print_kind(const char *label, const struct named *names, size_t count, uint32_t value)

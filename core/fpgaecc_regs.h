@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * Generated from hw/regmap/fpgaecc.rdl by `PYTHONPATH=hw python -m regmap`. Do not edit.
+ * Generated from hw/spec by `make generate`. Do not edit.
  * See docs/registers.md.
  */
 #ifndef FPGAECC_REGS_H

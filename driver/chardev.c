@@ -82,6 +82,12 @@ static int read_token(const struct fpgaecc_file *file, const u64 __user *from)
 	return check_token(file, token);
 }
 
+static void free_job(struct fpgaecc_user_job *job)
+{
+	fpgaecc_hw_wipe(&job->req.job);
+	kfree(job);
+}
+
 static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 					const struct fpgaecc_ioc_job __user *from)
 {
@@ -95,13 +101,13 @@ static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 	if (err)
 		return ERR_PTR(err);
 
-	job = kzalloc(sizeof(*job), GFP_KERNEL_ACCOUNT);
+	job = kmalloc(sizeof(*job), GFP_KERNEL_ACCOUNT);
 	if (!job)
 		return ERR_PTR(-ENOMEM);
 
 	err = fpgaecc_import_job(&job->req.job, &in);
 	if (err) {
-		kfree_sensitive(job);
+		free_job(job);
 		return ERR_PTR(err);
 	}
 	job->file = file;
@@ -143,7 +149,7 @@ static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg)
 		err = fpgaecc_export_outcome(&arg->outcome, &job->req.job, job->id, job->err);
 	}
 free:
-	kfree_sensitive(job);
+	free_job(job);
 	return err;
 }
 
@@ -180,7 +186,7 @@ static int submit(struct fpgaecc_file *file, const struct fpgaecc_ioc_job __user
 	spin_unlock_irq(&file->lock);
 
 	if (err)
-		kfree_sensitive(job);
+		free_job(job);
 	else
 		fpgaecc_queue_feed(queue);
 	return err;
@@ -217,7 +223,7 @@ static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user 
 	spin_unlock_irq(&file->lock);
 
 	if (!err)
-		kfree_sensitive(job);
+		free_job(job);
 	return err;
 }
 
@@ -338,7 +344,7 @@ static int fpgaecc_release(struct inode *inode, struct file *filp)
 	spin_unlock_irq(&file->lock);
 
 	list_for_each_entry_safe(job, next, &file->ended, node)
-		kfree_sensitive(job);
+		free_job(job);
 	fpgaecc_device_put(file->fdev);
 	kfree(file);
 	return 0;

@@ -40,11 +40,11 @@ static int bus_write(void *context, u32 offset, u32 value)
 static int identify(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *bus)
 {
 	switch (fpgaecc_hw_probe(bus, &fdev->description)) {
-	case FPGAECC_HW_SUCCESS:
+	case FPGAECC_HW_STATUS_OK:
 		return 0;
-	case FPGAECC_HW_WRONG_DEVICE:
+	case FPGAECC_HW_STATUS_WRONG_DEVICE:
 		return dev_err_probe(fdev->dev, -ENODEV, "another device is at this address\n");
-	case FPGAECC_HW_WRONG_VERSION:
+	case FPGAECC_HW_STATUS_WRONG_VERSION:
 		return dev_err_probe(fdev->dev, -ENODEV, "interface version %u is not supported\n",
 				     fdev->description.version_major);
 	default:

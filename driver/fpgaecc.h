@@ -7,7 +7,7 @@
 #include <linux/list.h>
 #include <linux/types.h>
 
-#include "fpgaecc_hw.h"
+#include "core/bus.h"
 
 struct clk;
 struct completion;
@@ -59,7 +59,7 @@ struct fpgaecc_device {
 
 /**
  * struct fpgaecc_request - a job on its way through a device
- * @job: the caller fills in the command, the word counts and the operands
+ * @job: the caller begins it and fills it in
  * @complete: called once, under the queue's mutex, when the job has ended.
  *	From then on the request may be freed.
  * @client: private to the queue
@@ -71,16 +71,16 @@ struct fpgaecc_device {
  *
  * The error that @complete gets is one of:
  *
- * * 0 - the device answered. @job.code is its verdict, @job.cycles is set, and
- *   the results count only if the code is FPGAECC_HW_STATUS_OK.
+ * * 0 - the device answered. @job.cycles is set, and the results count only if
+ *   @job.status is FPGAECC_HW_STATUS_OK.
  * * -ENODEV - the device was unbound.
  * * -ETIMEDOUT - the job overran the device's cycle bound.
  * * -EIO - the bus, the clock or the device's answer was faulty.
  * * -ECANCELED - its owner cancelled it; never for the kernel's own requests.
  *
- * The queue wipes the operands, that is @job.data below FPGAECC_BLOCK_RESULT,
- * before it calls @complete. The results are the owner's to wipe. At over 4 KiB
- * a request is too large for the stack.
+ * The queue calls fpgaecc_hw_conclude(), which wipes the operands, before it calls
+ * @complete. The owner ends with fpgaecc_hw_wipe(). At over 4 KiB a request is
+ * too large for the stack, and it need not be cleared.
  */
 struct fpgaecc_request {
 	struct fpgaecc_hw_job job;
@@ -110,9 +110,9 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev);
 /**
  * fpgaecc_run() - run a job of the kernel's own and wait for it
  * @fdev: a device to which the caller holds a reference during this call
- * @req: its @complete is overwritten. The operands are wiped in every case.
+ * @req: its @complete is overwritten.
  *
- * The queue is never full.
+ * The queue is never full. The job runs as often as the core asks for it.
  *
  * Context: Sleeps, uninterruptibly and for a bounded time.
  * Return: what &fpgaecc_request.complete would get.

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * The hardware is driven under a mutex by whoever has a reason to: the interrupt
- * thread, a submitter, or one of two work items. Each of them ends in settle(),
+ * thread, a submitter, or one of two work items. Each of them ends in refill(),
  * so while nobody drives, either nothing waits or no slot is free.
  */
+#include <linux/bitops.h>
 #include <linux/completion.h>
 #include <linux/delay.h>
 #include <linux/device.h>
@@ -12,11 +13,11 @@
 #include <linux/mutex.h>
 #include <linux/slab.h>
 #include <linux/spinlock.h>
-#include <linux/string.h>
+#include <linux/timekeeping.h>
 #include <linux/workqueue.h>
 
+#include "core/slots.h"
 #include "queue.h"
-#include "slots.h"
 
 #define WATCH_JIFFIES	(HZ / 10)
 
@@ -32,7 +33,7 @@
  * @lock: guards the next four members, all clients, and the requests in them
  * @backlog: the requests that wait for a slot
  * @kernel: the one share of all the kernel's own requests
- * @withdrawn: requests that were cancelled while they waited
+ * @withdrawn: requests that have ended while they waited
  * @closed: no request is added any more
  * @mutex: guards the hardware and the next five members; taken before @lock
  * @slots: the requests in the hardware
@@ -40,6 +41,7 @@
  * @silent_watches: how many watches have found a job done since the last interrupt
  * @poll_us: the next pause between polls
  * @stopped: the hardware is out of reach
+ * @dev: the platform device, for messages, until the queue is stopped
  * @irq: the interrupt, or 0
  * @wq: runs the work items
  * @feed_work: drives the hardware after a cancellation, or a start that failed
@@ -53,21 +55,57 @@ struct fpgaecc_queue {
 	bool closed;
 
 	struct mutex mutex; /* see above */
-	struct fpgaecc_slots slots;
+	struct fpgaecc_hw_slots slots;
 	struct fpgaecc_stats stats;
 	unsigned int silent_watches;
 	unsigned int poll_us;
 	bool stopped;
 
+	struct device *dev;
 	int irq;
 	struct workqueue_struct *wq;
 	struct work_struct feed_work;
 	struct delayed_work watch_work;
 };
 
-static void wipe_operands(struct fpgaecc_request *req)
+static u32 milliseconds(void)
 {
-	memzero_explicit(req->job.data, FPGAECC_BLOCK_RESULT * FPGAECC_BLOCK_BYTES);
+	return ktime_to_ms(ktime_get_coarse());
+}
+
+static void report_reset(struct fpgaecc_hw_slots *slots, const char *why)
+{
+	struct fpgaecc_queue *queue = container_of(slots, struct fpgaecc_queue, slots);
+
+	dev_warn_ratelimited(queue->dev, "%s: resetting\n", why);
+}
+
+static const struct fpgaecc_hw_host host = {
+	.milliseconds = milliseconds,
+	.report_reset = report_reset,
+};
+
+static struct fpgaecc_request *to_request(struct fpgaecc_hw_job *job)
+{
+	return container_of(job, struct fpgaecc_request, job);
+}
+
+/* What &fpgaecc_request.complete gets for a job that has come back. */
+static int error_of(const struct fpgaecc_hw_job *job)
+{
+	if (job->code != FPGAECC_HW_STATUS_NONE)
+		return 0;
+
+	switch (job->status) {
+	case FPGAECC_HW_STATUS_CANCELLED:
+		return -ECANCELED;
+	case FPGAECC_HW_STATUS_TIMEOUT:
+		return -ETIMEDOUT;
+	case FPGAECC_HW_STATUS_GONE:
+		return -ENODEV;
+	default:
+		return -EIO;
+	}
 }
 
 static void count(struct fpgaecc_queue *queue, const struct fpgaecc_request *req)
@@ -88,6 +126,7 @@ static void retire_all(struct fpgaecc_queue *queue, struct list_head *ended)
 
 	spin_lock_irq(&queue->lock);
 	list_for_each_entry(req, ended, node) {
+		req->err = error_of(&req->job);
 		count(queue, req);
 		fpgaecc_backlog_retire(&queue->backlog, req);
 	}
@@ -100,16 +139,19 @@ static void complete_all_requests(struct list_head *ended)
 
 	list_for_each_entry_safe(req, next, ended, node) {
 		list_del(&req->node);
-		wipe_operands(req);
+		fpgaecc_hw_conclude(&req->job);
 		req->complete(req, req->err);
 	}
 }
 
 static void complete_ended(struct fpgaecc_queue *queue)
 {
+	struct fpgaecc_hw_job *job;
 	LIST_HEAD(ended);
 
-	list_splice_init(&queue->slots.ended, &ended);
+	while ((job = fpgaecc_hw_slots_collect(&queue->slots)))
+		list_add_tail(&to_request(job)->node, &ended);
+
 	spin_lock_irq(&queue->lock);
 	list_splice_tail_init(&queue->withdrawn, &ended);
 	spin_unlock_irq(&queue->lock);
@@ -129,18 +171,18 @@ static struct fpgaecc_request *take(struct fpgaecc_queue *queue)
 }
 
 /* Completes what has ended, fills the free slots, and sees that busy ones are watched. */
-static void settle(struct fpgaecc_queue *queue)
+static void refill(struct fpgaecc_queue *queue)
 {
-	struct fpgaecc_slots *slots = &queue->slots;
+	struct fpgaecc_hw_slots *slots = &queue->slots;
 	struct fpgaecc_request *req;
 
 	lockdep_assert_held(&queue->mutex);
 	complete_ended(queue);
 
-	while (!fpgaecc_slots_full(slots) && (req = take(queue))) {
-		fpgaecc_slots_start(slots, req);
+	while (!fpgaecc_hw_slots_full(slots) && (req = take(queue))) {
+		fpgaecc_hw_slots_start(slots, &req->job);
 		queue->poll_us = POLL_MIN_US;
-		if (!list_empty(&slots->ended)) {
+		if (slots->ended) {
 			/* A broken device must not keep this thread failing others' jobs. */
 			queue_work(queue->wq, &queue->feed_work);
 			break;
@@ -152,12 +194,23 @@ static void settle(struct fpgaecc_queue *queue)
 				   queue->stats.polling ? 0 : WATCH_JIFFIES);
 }
 
+static void abort_cancelled(struct fpgaecc_hw_slots *slots)
+{
+	unsigned long busy = slots->busy;
+	unsigned int index;
+
+	for_each_set_bit(index, &busy, FPGAECC_REG_SLOT_COUNT) {
+		if (READ_ONCE(to_request(slots->slot[index].job)->cancelled))
+			fpgaecc_hw_slots_cancel(slots, index);
+	}
+}
+
 void fpgaecc_queue_feed(struct fpgaecc_queue *queue)
 {
 	mutex_lock(&queue->mutex);
 	if (!queue->stopped) {
-		fpgaecc_slots_abort_cancelled(&queue->slots);
-		settle(queue);
+		abort_cancelled(&queue->slots);
+		refill(queue);
 	}
 	mutex_unlock(&queue->mutex);
 }
@@ -170,17 +223,17 @@ static void feed_work(struct work_struct *work)
 static irqreturn_t interrupt_thread(int irq, void *data)
 {
 	struct fpgaecc_queue *queue = data;
-	unsigned long done;
+	u32 done;
 
 	mutex_lock(&queue->mutex);
-	done = fpgaecc_slots_done(&queue->slots);
+	done = fpgaecc_hw_slots_done(&queue->slots);
 	if (done) {
 		queue->stats.interrupts++;
 		queue->stats.polling = false;
 		queue->silent_watches = 0;
-		fpgaecc_slots_reap(&queue->slots, done);
+		fpgaecc_hw_slots_reap(&queue->slots, done);
 	}
-	settle(queue);
+	refill(queue);
 	mutex_unlock(&queue->mutex);
 
 	return IRQ_RETVAL(done);
@@ -190,7 +243,7 @@ static irqreturn_t interrupt_thread(int irq, void *data)
  * The jobs that are done lose nothing but time. The reset enables the interrupt
  * afresh, and the queue polls until one arrives.
  */
-static void check_interrupt(struct fpgaecc_queue *queue, unsigned long done)
+static void check_interrupt(struct fpgaecc_queue *queue, u32 done)
 {
 	queue->silent_watches = done ? queue->silent_watches + 1 : 0;
 	if (queue->silent_watches < SILENT_WATCHES)
@@ -198,22 +251,22 @@ static void check_interrupt(struct fpgaecc_queue *queue, unsigned long done)
 
 	queue->stats.lost_interrupts++;
 	queue->stats.polling = true;
-	fpgaecc_slots_reap(&queue->slots, done);
-	fpgaecc_slots_restart(&queue->slots, "an interrupt was lost");
+	fpgaecc_hw_slots_reap(&queue->slots, done);
+	fpgaecc_hw_slots_restart(&queue->slots, "an interrupt was lost");
 }
 
 static void watch(struct fpgaecc_queue *queue)
 {
-	unsigned long done = fpgaecc_slots_done(&queue->slots);
+	u32 done = fpgaecc_hw_slots_done(&queue->slots);
 
 	if (queue->stats.polling) {
-		fpgaecc_slots_reap(&queue->slots, done);
+		fpgaecc_hw_slots_reap(&queue->slots, done);
 		queue->poll_us = done ? POLL_MIN_US : min_t(u32, 2 * queue->poll_us, POLL_MAX_US);
 	} else {
 		check_interrupt(queue, done);
 	}
-	fpgaecc_slots_watch(&queue->slots);
-	settle(queue);
+	fpgaecc_hw_slots_watch(&queue->slots);
+	refill(queue);
 }
 
 static void watch_work(struct work_struct *work)
@@ -258,7 +311,7 @@ void fpgaecc_queue_cancel(struct fpgaecc_queue *queue, struct fpgaecc_request *r
 	if (!queue->closed) {
 		WRITE_ONCE(req->cancelled, true);
 		if (fpgaecc_backlog_withdraw(req)) {
-			req->err = -ECANCELED;
+			req->job.status = FPGAECC_HW_STATUS_CANCELLED;
 			list_add_tail(&req->node, &queue->withdrawn);
 		}
 		queue_work(queue->wq, &queue->feed_work);
@@ -279,14 +332,15 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 
 	req->complete = wake_runner;
 	req->runner = &ended;
-	err = fpgaecc_queue_add(queue, &queue->kernel, req);
-	if (err) {
-		wipe_operands(req);
-	} else {
+	do {
+		err = fpgaecc_queue_add(queue, &queue->kernel, req);
+		if (err)
+			break;
+
 		fpgaecc_queue_feed(queue);
 		wait_for_completion(&ended);
 		err = req->err;
-	}
+	} while (req->job.status == FPGAECC_HW_STATUS_PENDING);
 	req->runner = NULL;
 	return err;
 }
@@ -313,7 +367,7 @@ int fpgaecc_queue_read_counters(struct fpgaecc_queue *queue, struct fpgaecc_hw_c
 	mutex_lock(&queue->mutex);
 	if (queue->stopped)
 		err = -ENODEV;
-	else if (fpgaecc_hw_read_counters(&queue->slots.bus, counters) != FPGAECC_HW_SUCCESS)
+	else if (fpgaecc_hw_read_counters(&queue->slots.bus, counters) != FPGAECC_HW_STATUS_OK)
 		err = -EIO;
 	mutex_unlock(&queue->mutex);
 	return err;
@@ -324,7 +378,7 @@ struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
 					   struct workqueue_struct *wq)
 {
 	struct fpgaecc_queue *queue;
-	int err;
+	int err = 0;
 
 	queue = kzalloc(sizeof(*queue), GFP_KERNEL);
 	if (!queue)
@@ -336,13 +390,16 @@ struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
 	INIT_LIST_HEAD(&queue->withdrawn);
 	mutex_init(&queue->mutex);
 	queue->stats.polling = !irq;
+	queue->dev = fdev->dev;
 	queue->irq = irq;
 	queue->wq = wq;
 	INIT_WORK(&queue->feed_work, feed_work);
 	INIT_DELAYED_WORK(&queue->watch_work, watch_work);
 
-	err = fpgaecc_slots_init(&queue->slots, fdev, bus);
-	if (!err && irq)
+	if (fpgaecc_hw_slots_init(&queue->slots, bus, &fdev->description, &host) !=
+	    FPGAECC_HW_STATUS_OK)
+		err = -EIO;
+	else if (irq)
 		err = request_threaded_irq(irq, NULL, interrupt_thread, IRQF_ONESHOT,
 					   dev_name(fdev->dev), queue);
 	if (err) {
@@ -369,11 +426,16 @@ void fpgaecc_queue_stop(struct fpgaecc_queue *queue)
 
 	mutex_lock(&queue->mutex);
 	queue->stopped = true;
-	fpgaecc_slots_exit(&queue->slots);
-	while ((req = take(queue))) {
-		req->err = -ENODEV;
-		list_add_tail(&req->node, &queue->slots.ended);
+	if (fpgaecc_hw_slots_clear(&queue->slots) != FPGAECC_HW_STATUS_OK)
+		dev_warn(queue->dev, "cannot wipe the device\n");
+	queue->slots.bus.write(queue->slots.bus.context, FPGAECC_REG_IRQ_ENABLE, 0);
+
+	spin_lock_irq(&queue->lock);
+	while ((req = fpgaecc_backlog_take(&queue->backlog))) {
+		req->job.status = FPGAECC_HW_STATUS_GONE;
+		list_add_tail(&req->node, &queue->withdrawn);
 	}
+	spin_unlock_irq(&queue->lock);
 	complete_ended(queue);
 	mutex_unlock(&queue->mutex);
 

@@ -12,7 +12,7 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "crypto/curve.h"
+#include "core/curve.h"
 #include "selftest.h"
 
 static const u32 p256_result_x[] = {
@@ -45,19 +45,17 @@ static const u32 power_result[] = {
 
 static void put(struct fpgaecc_hw_job *job, unsigned int block, const u32 *value, u8 words)
 {
-	memcpy(fpgaecc_job_operand(job, block), value, words * sizeof(u32));
-	job->words[block] = words;
+	memcpy(fpgaecc_hw_span(job, block, words), value, words * sizeof(u32));
 }
 
 /* Word i is (i + 1) * step. */
 static u32 *put_multiples(struct fpgaecc_hw_job *job, unsigned int block, u32 step, u8 words)
 {
-	u32 *value = fpgaecc_job_operand(job, block);
+	u32 *value = fpgaecc_hw_span(job, block, words);
 	unsigned int i;
 
 	for (i = 0; i < words; i++)
 		value[i] = (i + 1) * step;
-	job->words[block] = words;
 	return value;
 }
 
@@ -89,17 +87,10 @@ static void power_operands(struct fpgaecc_hw_job *job, u8 words)
 
 static void p256_operands(struct fpgaecc_hw_job *job, u8 words)
 {
-	struct fpgaecc_curve curve;
-	unsigned int index = 0;
+	const struct fpgaecc_hw_curve *curve = fpgaecc_hw_find_curve("P-256");
 
-	do {
-		if (WARN_ON(!fpgaecc_curve_next(&curve, &index)))
-			return;
-	} while (strcmp(curve.numbers->names[0], "P-256"));
-
-	fpgaecc_curve_put(job, &curve);
-	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_POINT_X, curve.numbers->gx);
-	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_POINT_Y, curve.numbers->gy);
+	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_MUL, curve);
+	fpgaecc_hw_put_point(job, FPGAECC_BLOCK_POINT_X, curve, NULL);
 	put_input(job, FPGAECC_BLOCK_SCALAR, words);
 }
 
@@ -151,12 +142,24 @@ static bool is_right(struct fpgaecc_hw_job *job, const struct known_answer *test
 {
 	unsigned int i;
 
+	if (job->status != FPGAECC_HW_STATUS_OK)
+		return false;
+
 	for (i = 0; i < ARRAY_SIZE(test->results) && test->results[i]; i++) {
-		if (memcmp(fpgaecc_job_operand(job, FPGAECC_BLOCK_RESULT + i), test->results[i],
+		if (memcmp(fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT + i), test->results[i],
 			   test->words * sizeof(u32)))
 			return false;
 	}
-	return job->code == FPGAECC_HW_STATUS_OK;
+	return true;
+}
+
+static struct fpgaecc_request *new_request(void)
+{
+	struct fpgaecc_request *req = kmalloc(sizeof(*req), GFP_KERNEL);
+
+	if (req)
+		fpgaecc_hw_begin(&req->job, NULL, NULL, 0);
+	return req;
 }
 
 /* Runs @req, whose operands are filled in, as @test. */
@@ -168,7 +171,7 @@ static int check_and_free(struct fpgaecc_device *fdev, struct fpgaecc_request *r
 
 	req->job.command = test->command;
 	for (i = 0; i < ARRAY_SIZE(test->results) && test->results[i]; i++)
-		req->job.words[FPGAECC_BLOCK_RESULT + i] = test->words;
+		fpgaecc_hw_span(&req->job, FPGAECC_BLOCK_RESULT + i, test->words);
 
 	err = fpgaecc_run(fdev, req);
 	if (!err && !is_right(&req->job, test))
@@ -189,7 +192,7 @@ static int run_test(struct fpgaecc_device *fdev, const struct known_answer *test
 	if (fpgaecc_hw_admit(&fdev->description, &test->command) != FPGAECC_HW_STATUS_OK)
 		return 0;
 
-	req = kzalloc(sizeof(*req), GFP_KERNEL);
+	req = new_request();
 	if (!req)
 		return -ENOMEM;
 
@@ -214,7 +217,7 @@ static int test_field(struct fpgaecc_device *fdev, const struct fpgaecc_hw_engin
 	if (m < 2 || m >= 32 * FPGAECC_HW_BLOCK_WORDS)
 		return dev_err_probe(fdev->dev, -EIO, "a field of %u bits is impossible\n", m);
 
-	req = kzalloc(sizeof(*req), GFP_KERNEL);
+	req = new_request();
 	if (!req)
 		return -ENOMEM;
 

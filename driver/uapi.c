@@ -49,6 +49,7 @@ int fpgaecc_import_job(struct fpgaecc_hw_job *job, const struct fpgaecc_ioc_job 
 	const u32 __user *operands = u64_to_user_ptr(in->operands);
 	unsigned int block;
 
+	fpgaecc_hw_begin(job, NULL, NULL, in->flags);
 	if (in->transfer || memchr_inv(in->reserved, 0, sizeof(in->reserved)) ||
 	    !ranges_fit(in->words, 0, FPGAECC_BLOCK_RESULT) ||
 	    !ranges_fit(in->words, FPGAECC_BLOCK_RESULT, FPGAECC_HW_BLOCKS))
@@ -58,16 +59,18 @@ int fpgaecc_import_job(struct fpgaecc_hw_job *job, const struct fpgaecc_ioc_job 
 		return -EFAULT;
 
 	job->command.opcode = in->opcode;
-	job->command.flags = in->flags;
 	job->command.curve = in->curve;
 	memcpy(job->command.size, in->size, sizeof(job->command.size));
-	memcpy(job->words, in->words, sizeof(job->words));
 
-	for (block = 0; block < FPGAECC_BLOCK_RESULT; block++) {
-		unsigned int first = block * FPGAECC_HW_BLOCK_WORDS;
+	for (block = 0; block < FPGAECC_HW_BLOCKS; block++) {
+		u32 *span;
 
-		if (in->words[block] &&
-		    copy_from_user(&job->data[first], operands + first,
+		if (!in->words[block])
+			continue;
+
+		span = fpgaecc_hw_span(job, block, in->words[block]);
+		if (block < FPGAECC_BLOCK_RESULT &&
+		    copy_from_user(span, operands + block * FPGAECC_HW_BLOCK_WORDS,
 				   in->words[block] * sizeof(u32)))
 			return -EFAULT;
 	}
@@ -78,13 +81,18 @@ int fpgaecc_export_outcome(struct fpgaecc_ioc_outcome __user *to, const struct f
 			   u64 id, int err)
 {
 	struct fpgaecc_ioc_outcome out = { .id = id, .error = -err };
+	unsigned int block;
 
 	if (!err) {
 		out.status = job->code;
 		out.cycles = job->cycles;
 	}
-	if (out.status == FPGAECC_HW_STATUS_OK)
-		memcpy(out.results, &job->data[FIRST_RESULT_WORD], sizeof(out.results));
+	/* Only the spans of a job that succeeded have been set. The rest is old kernel memory. */
+	for (block = FPGAECC_BLOCK_RESULT; block < FPGAECC_HW_BLOCKS; block++) {
+		if (out.status == FPGAECC_HW_STATUS_OK)
+			memcpy(&out.results[block * FPGAECC_HW_BLOCK_WORDS - FIRST_RESULT_WORD],
+			       fpgaecc_hw_block(job, block), job->words[block] * sizeof(u32));
+	}
 
 	err = copy_to_user(to, &out, sizeof(out)) ? -EFAULT : 0;
 	memzero_explicit(out.results, sizeof(out.results));

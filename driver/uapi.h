@@ -7,7 +7,7 @@
 
 #include "fpgaecc.h"
 
-/* Checks @in and copies its operands from user memory into a zeroed @job. */
+/* Begins @job, checks @in and copies its operands from user memory. Wipe @job in any case. */
 int fpgaecc_import_job(struct fpgaecc_hw_job *job, const struct fpgaecc_ioc_job *in);
 
 /* @err is what the job's completion got. */

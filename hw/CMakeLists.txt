@@ -22,8 +22,7 @@ set_target_properties(verilated PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CUR
 
 # The globs say only when to rebuild. configs.design_sources() says what is built.
 file(GLOB_RECURSE rtl CONFIGURE_DEPENDS rtl/*.sv)
-file(GLOB_RECURSE microcode CONFIGURE_DEPENDS microcode/*.py)
-set(rom_inputs ${microcode} regmap/held_curves.py "${PROJECT_SOURCE_DIR}/core/curve_table.c")
+file(GLOB_RECURSE rom_inputs CONFIGURE_DEPENDS microcode/*.py gen/curve_rom.py spec/curves.*)
 file(GLOB config_files CONFIGURE_DEPENDS configs/*.toml)
 
 # One model at a time: each uses every core, and the next finds what they share in ccache.
@@ -40,7 +39,7 @@ function(add_simulator kind config_file model_folder output_folder)
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}"
       "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py" ${ARGN}
       --compiler "${CMAKE_CXX_COMPILER}" "${config}" "${model}"
-    DEPENDS ${rtl} ${rom_inputs} "${config_file}" configs/__init__.py regmap/layout.py
+    DEPENDS ${rtl} ${rom_inputs} "${config_file}" configs/__init__.py spec/layout.py
       sim/verilate.py
     COMMENT "Verilating and compiling the configuration ${config}"
     JOB_POOL verilate

@@ -2,35 +2,9 @@
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
-add_library(fpgaecc_objects OBJECT
-  ../core/curve_table.c
-  ../core/fpgaecc_hw.c
-  ../core/reveal.c
-  src/backend_bus.c
-  src/backend_node.c
-  src/backend_sim.c
-  src/curve.c
-  src/curve_operands.c
-  src/device.c
-  src/ec_key.c
-  src/ecdsa.c
-  src/field.c
-  src/integer.c
-  src/job.c
-  src/modular.c
-  src/node.c
-  src/notifier.c
-  src/operation.c
-  src/point.c
-  src/random.c
-  src/registry.c
-  src/rsa.c
-  src/scheduler.c
-  src/sized.c
-  src/stats.c
-  src/status.c
-  src/x25519.c)
-target_include_directories(fpgaecc_objects PRIVATE include ../core ../core/uapi ../hw/sim)
+file(GLOB sources CONFIGURE_DEPENDS ../core/*.c src/*.c)
+add_library(fpgaecc_objects OBJECT ${sources})
+target_include_directories(fpgaecc_objects PRIVATE include .. ../core/uapi ../hw/sim)
 target_compile_definitions(fpgaecc_objects PRIVATE
   _GNU_SOURCE FPGAECC_SIM_INSTALL_DIR="${CMAKE_INSTALL_FULL_LIBDIR}/fpgaecc")
 target_link_libraries(fpgaecc_objects PRIVATE Threads::Threads)

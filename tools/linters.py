@@ -104,7 +104,7 @@ def clang_tidy(build: Path) -> Iterator[Command]:
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(list(compiled.values())))
 
-    folders = sorted({header.parent for header in user_code(".h")} | {Path("core/uapi")})
+    folders = sorted({header.parent for header in user_code(".h")} | {Path(), Path("core/uapi")})
     tidy = ["clang-tidy", "--quiet", f"--header-filter=^{re.escape(str(ROOT))}/"]
     for path in user_code(".c", ".cpp"):
         if ROOT / path in compiled:

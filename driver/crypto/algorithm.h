@@ -38,7 +38,7 @@ struct fpgaecc_alg;
  */
 struct fpgaecc_family {
 	const char *name;
-	bool (*covers)(const struct fpgaecc_curve *curve);
+	bool (*covers)(const struct fpgaecc_hw_curve *curve);
 	struct fpgaecc_hw_command smallest;
 	int (*add)(struct fpgaecc_alg *alg);
 	void (*remove)(struct fpgaecc_alg *alg);
@@ -50,7 +50,7 @@ struct fpgaecc_family {
  * @kpp: likewise
  * @sig: likewise
  * @family: its family
- * @curve: its curve, if the family has curves
+ * @curve: its curve, or NULL if the family has none
  * @priority: for &crypto_alg.cra_priority
  * @name: for &crypto_alg.cra_name
  * @node: in the list of registered algorithms
@@ -64,7 +64,7 @@ struct fpgaecc_alg {
 #endif
 	};
 	const struct fpgaecc_family *family;
-	struct fpgaecc_curve curve;
+	const struct fpgaecc_hw_curve *curve;
 	int priority;
 	char name[24];
 	struct list_head node;
@@ -82,7 +82,7 @@ void fpgaecc_alg_describe(const struct fpgaecc_alg *alg, struct crypto_alg *base
 
 static inline bool fpgaecc_alg_has_generic(const struct fpgaecc_alg *alg)
 {
-	return !alg->curve.binary;
+	return !alg->curve || !alg->curve->binary;
 }
 
 /*

@@ -5,6 +5,7 @@
 #include <linux/string.h>
 
 #include "binary_test.h"
+#include "compat.h"
 #include "curve.h"
 
 /**
@@ -12,76 +13,68 @@
  * @curve: the curve
  * @answers: its numbers
  * @work: runs one job after another
- * @decoded: the number that was last taken from @answers
+ * @decoded: the numbers that the present job has taken from @answers
+ * @used: how much of @decoded they fill
  */
 struct test {
-	struct fpgaecc_curve curve;
+	const struct fpgaecc_hw_curve *curve;
 	const struct fpgaecc_binary_answers *answers;
 	struct fpgaecc_work work;
-	u8 decoded[2 * FPGAECC_CURVE_MAX_BYTES];
+	u8 decoded[5 * FPGAECC_CURVE_MAX_BYTES];
+	size_t used;
 };
 
-static size_t decode(struct test *test, const char *hex)
+/* A mistake in the module's own constants gives an empty number, which fails the test. */
+static struct fpgaecc_hw_int decode(struct test *test, const char *hex)
 {
-	return fpgaecc_from_hex(test->decoded, sizeof(test->decoded), hex);
+	u8 *value = test->decoded + test->used;
+	size_t len = strlen(hex) / 2;
+
+	if (WARN_ON(len > sizeof(test->decoded) - test->used || hex2bin(value, hex, len)))
+		len = 0;
+	test->used += len;
+	return fpgaecc_hw_int(value, len);
 }
 
 static int compare(struct test *test, const char *hex)
 {
-	size_t len = decode(test, hex);
+	const struct fpgaecc_hw_int expected = decode(test, hex);
 
-	return len && !memcmp(test->work.bytes, test->decoded, len) ? 0 : -EIO;
-}
-
-static struct fpgaecc_hw_job *new_job(struct test *test)
-{
-	struct fpgaecc_hw_job *job = &test->work.req.job;
-
-	memset(&test->work.req, 0, sizeof(test->work.req));
-	fpgaecc_curve_put(job, &test->curve);
-	return job;
-}
-
-static struct fpgaecc_hw_job *new_job_with_point(struct test *test)
-{
-	struct fpgaecc_hw_job *job = new_job(test);
-
-	decode(test, test->answers->public_key);
-	fpgaecc_curve_put_point(job, &test->curve, test->decoded);
-	return job;
+	return expected.len && !memcmp(test->work.bytes, expected.data, expected.len) ? 0 : -EIO;
 }
 
 static int test_public_key(struct test *test)
 {
-	fpgaecc_job_put_hex(new_job(test), FPGAECC_BLOCK_SCALAR, test->answers->private_key);
-	return fpgaecc_curve_public_key(&test->work, &test->curve) ?:
+	return fpgaecc_curve_public_key(&test->work, test->curve,
+					decode(test, test->answers->private_key)) ?:
 	       compare(test, test->answers->public_key);
 }
 
 static int test_shared_secret(struct test *test)
 {
-	fpgaecc_job_put_hex(new_job_with_point(test), FPGAECC_BLOCK_SCALAR,
-			    test->answers->private_key);
-	return fpgaecc_curve_shared_secret(&test->work, &test->curve) ?:
+	const u8 *peer = decode(test, test->answers->public_key).data;
+
+	return fpgaecc_curve_shared_secret(&test->work, test->curve,
+					   decode(test, test->answers->private_key), peer) ?:
 	       compare(test, test->answers->shared_secret);
 }
 
 static int test_key_check(struct test *test)
 {
-	new_job_with_point(test);
-	return fpgaecc_curve_check_point(&test->work, &test->curve);
+	return fpgaecc_curve_check_point(&test->work, test->curve,
+					 decode(test, test->answers->public_key).data);
 }
 
 /* @flip is XORed into the digest's first byte. */
 static int verify(struct test *test, u8 flip)
 {
-	struct fpgaecc_hw_job *job = new_job_with_point(test);
-	size_t len = decode(test, fpgaecc_binary_digest);
+	const struct fpgaecc_hw_int digest = decode(test, fpgaecc_binary_digest);
+	const struct fpgaecc_hw_int key = decode(test, test->answers->public_key);
+	const struct fpgaecc_hw_int r = decode(test, test->answers->r);
+	const struct fpgaecc_hw_int s = decode(test, test->answers->s);
 
 	test->decoded[0] ^= flip;
-	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_SIGNATURE_R, test->answers->r);
-	fpgaecc_job_put_hex(job, FPGAECC_BLOCK_SIGNATURE_S, test->answers->s);
-	return fpgaecc_curve_verify(&test->work, &test->curve, test->decoded, len);
+	return fpgaecc_curve_verify(&test->work, test->curve, key.data, digest, r, s);
 }
 
 static int test_forgery(struct test *test)
@@ -110,7 +103,7 @@ static const struct {
 
 static int test_curve(struct test *test)
 {
-	const char *name = test->curve.numbers->names[0];
+	const char *name = test->curve->names[0];
 	struct fpgaecc_device *fdev = test->work.fdev;
 	unsigned int i;
 	int err;
@@ -122,9 +115,11 @@ static int test_curve(struct test *test)
 		return -ENOENT;
 
 	for (i = 0; i < ARRAY_SIZE(steps); i++) {
-		if (!fpgaecc_curve_runs_on(&test->curve, steps[i].opcode, fdev))
+		if (!fpgaecc_curve_runs_on(test->curve, steps[i].opcode, fdev))
 			continue;
 
+		test->used = 0;
+		fpgaecc_hw_begin(&test->work.req.job, NULL, NULL, 0);
 		err = steps[i].run(test);
 		if (err) {
 			dev_err(fdev->dev, "known-answer test failed: %s %s: %d\n", name,
@@ -145,8 +140,8 @@ int fpgaecc_binary_test(struct fpgaecc_device *fdev)
 		return -ENOMEM;
 
 	test->work.fdev = fdev;
-	while (!err && fpgaecc_curve_next(&test->curve, &index)) {
-		if (test->curve.binary)
+	while (!err && (test->curve = fpgaecc_curve_next(&index))) {
+		if (test->curve->binary)
 			err = test_curve(test);
 	}
 	kfree(test);

@@ -6,17 +6,16 @@
 #include "power.h"
 
 /* The exponent is as long as the caller's buffer, or as p if that is shorter. */
-static bool put_key(struct fpgaecc_hw_job *job, const struct dh *params)
+static void keep_key(struct fpgaecc_kpp *kpp, const struct dh *params)
 {
-	u16 *size = job->command.size;
+	const struct fpgaecc_hw_int p = fpgaecc_hw_int(params->p, params->p_size);
+	size_t bits = fpgaecc_hw_int_bits(p);
+	size_t len = min_t(size_t, params->key_size, FPGAECC_HW_BYTES(bits));
 
-	if (FPGAECC_DH_HAS_Q(params) || !fpgaecc_power_set_modulus(job, params->p, params->p_size))
-		return false;
-
-	job->command.opcode = FPGAECC_HW_OP_MOD_EXP;
-	size[1] = 8 * min_t(unsigned int, params->key_size, DIV_ROUND_UP(size[0], 8));
-	return fpgaecc_job_put(job, FPGAECC_BLOCK_INPUT, size[0], params->g, params->g_size) &&
-	       fpgaecc_job_put(job, FPGAECC_BLOCK_EXPONENT, size[1], params->key, params->key_size);
+	if (!FPGAECC_DH_HAS_Q(params) && fpgaecc_hw_set_part(&kpp->p, p, bits) &&
+	    fpgaecc_hw_set_part(&kpp->g, fpgaecc_hw_int(params->g, params->g_size), bits))
+		fpgaecc_hw_set_part(&kpp->secret, fpgaecc_hw_int(params->key, params->key_size),
+				    8 * len);
 }
 
 static int fpgaecc_dh_set_secret(struct crypto_kpp *tfm, const void *packed, unsigned int len)
@@ -28,18 +27,29 @@ static int fpgaecc_dh_set_secret(struct crypto_kpp *tfm, const void *packed, uns
 	fpgaecc_kpp_forget(kpp);
 	err = crypto_kpp_set_secret(kpp->generic, packed, len) ?:
 	      crypto_dh_decode_key(packed, len, &params);
-	kpp->has_key = !err && put_key(&kpp->key, &params);
+	if (!err)
+		keep_key(kpp, &params);
 	return err;
 }
 
 static int on_device(struct fpgaecc_work *work, struct kpp_request *req)
 {
-	unsigned int max_size = fpgaecc_kpp_max_size(crypto_kpp_reqtfm(req));
+	struct crypto_kpp *tfm = crypto_kpp_reqtfm(req);
+	const struct fpgaecc_kpp *kpp = kpp_tfm_ctx(tfm);
+	struct fpgaecc_hw_int base = fpgaecc_hw_part(&kpp->g);
 
-	if (req->src && !fpgaecc_power_read(work, req->src, req->src_len))
+	if (req->src) {
+		if (!fpgaecc_work_read(work, req->src, req->src_len))
+			return -EINVAL;
+		base = fpgaecc_hw_int(work->bytes, req->src_len);
+	}
+
+	fpgaecc_hw_mod_exp(&work->req.job, base, fpgaecc_hw_part(&kpp->secret), kpp->secret.bits,
+			   fpgaecc_hw_part(&kpp->p));
+	if (req->src && fpgaecc_power_is_trivial(&work->req.job))
 		return -EINVAL;
 
-	return fpgaecc_power_run(work, req->dst, req->dst_len, max_size) ? 0 : -EINVAL;
+	return fpgaecc_power_run(work, req->dst, req->dst_len, fpgaecc_kpp_max_size(tfm));
 }
 
 static int fpgaecc_dh_compute(struct kpp_request *req)

@@ -5,45 +5,20 @@
 
 #include "kpp.h"
 
-/* A draw is in range at least half of the time. */
-#define MAX_DRAWS 128
-
-static const struct fpgaecc_curve *curve_of(struct crypto_kpp *tfm)
+static const struct fpgaecc_hw_curve *curve_of(struct crypto_kpp *tfm)
 {
-	return &fpgaecc_kpp_alg(tfm)->curve;
+	return fpgaecc_kpp_alg(tfm)->curve;
 }
 
-/* Returns false, and leaves no key, if this one is of the wrong length or out of range. */
-static bool put_key(struct crypto_kpp *tfm, const struct ecdh *params)
+/* Returns false if the key is of the wrong length or out of range. */
+static bool keep_key(struct crypto_kpp *tfm, const struct ecdh *params)
 {
-	const struct fpgaecc_curve *curve = curve_of(tfm);
+	const struct fpgaecc_hw_int key = fpgaecc_hw_int(params->key, params->key_size);
+	const struct fpgaecc_hw_curve *curve = curve_of(tfm);
 	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(tfm);
 
-	fpgaecc_curve_put(&kpp->key, curve);
-	kpp->has_key = params->key_size == fpgaecc_curve_order_bytes(curve) &&
-		       fpgaecc_curve_put_scalar(&kpp->key, curve, (const u8 *)params->key);
-	if (!kpp->has_key)
-		fpgaecc_kpp_forget(kpp);
-	return kpp->has_key;
-}
-
-/* Rejection sampling, as in FIPS 186-5, A.2.2. */
-static int draw(struct crypto_kpp *tfm, struct ecdh *params)
-{
-	unsigned int excess_bits = 8 * params->key_size - curve_of(tfm)->order_bits;
-	unsigned int i;
-	int err;
-
-	for (i = 0; i < MAX_DRAWS; i++) {
-		err = get_random_bytes_wait(params->key, params->key_size);
-		if (err)
-			return err;
-
-		params->key[0] &= 0xff >> excess_bits;
-		if (put_key(tfm, params))
-			return 0;
-	}
-	return -EIO;
+	return key.len == curve->n.len && fpgaecc_hw_int_is_scalar(key, curve->n) &&
+	       fpgaecc_hw_set_part(&kpp->secret, key, curve->order_bits);
 }
 
 static int set_generic_key(struct crypto_kpp *generic, const struct ecdh *params)
@@ -65,20 +40,20 @@ static int set_generic_key(struct crypto_kpp *generic, const struct ecdh *params
 static int make_key(struct crypto_kpp *tfm)
 {
 	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(tfm);
-	char key[FPGAECC_CURVE_MAX_BYTES];
-	struct ecdh params = { .key = key, .key_size = fpgaecc_curve_order_bytes(curve_of(tfm)) };
-	int err;
+	const struct fpgaecc_hw_curve *curve = curve_of(tfm);
+	struct ecdh params = { .key = (char *)kpp->secret.data, .key_size = curve->n.len };
+	int err = -EIO;
 
 	/* The generic code has its own source early in boot, and does not wait for this one. */
 	if (kpp->generic && !rng_is_initialized())
 		return 0;
 
-	err = draw(tfm, &params);
-	if (!err && kpp->generic)
-		err = set_generic_key(kpp->generic, &params);
+	if (fpgaecc_hw_int_draw(kpp->secret.data, curve->n, &fpgaecc_kernel_random))
+		err = kpp->generic ? set_generic_key(kpp->generic, &params) : 0;
 	if (err)
 		fpgaecc_kpp_forget(kpp);
-	memzero_explicit(key, sizeof(key));
+	else
+		kpp->secret.bits = curve->order_bits;
 	return err;
 }
 
@@ -99,22 +74,23 @@ static int fpgaecc_ecdh_set_secret(struct crypto_kpp *tfm, const void *packed, u
 		return make_key(tfm);
 
 	/* Some kernels accept keys that are out of range. Those stay with the generic code. */
-	return put_key(tfm, &params) || kpp->generic ? 0 : -EINVAL;
+	return keep_key(tfm, &params) || kpp->generic ? 0 : -EINVAL;
 }
 
 /* A public key is x and y, and a shared secret is x. A short destination gets the start. */
 static int on_device(struct fpgaecc_work *work, struct kpp_request *req)
 {
-	const struct fpgaecc_curve *curve = curve_of(crypto_kpp_reqtfm(req));
+	const struct fpgaecc_hw_curve *curve = curve_of(crypto_kpp_reqtfm(req));
+	const struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
+	const struct fpgaecc_hw_int secret = fpgaecc_hw_part(&kpp->secret);
 	unsigned int len = fpgaecc_curve_bytes(curve);
 	int err;
 
 	if (!req->src) {
-		err = fpgaecc_curve_public_key(work, curve);
+		err = fpgaecc_curve_public_key(work, curve, secret);
 		len *= 2;
-	} else if (req->src_len == 2 * len && fpgaecc_work_read(work, req->src, req->src_len) &&
-		   fpgaecc_curve_put_point(&work->req.job, curve, work->bytes)) {
-		err = fpgaecc_curve_shared_secret(work, curve);
+	} else if (req->src_len == 2 * len && fpgaecc_work_read(work, req->src, req->src_len)) {
+		err = fpgaecc_curve_shared_secret(work, curve, secret, work->bytes);
 	} else {
 		err = -EINVAL;
 	}
@@ -129,7 +105,7 @@ static int fpgaecc_ecdh_compute(struct kpp_request *req)
 	return fpgaecc_kpp_compute(req, on_device);
 }
 
-static bool fpgaecc_ecdh_covers(const struct fpgaecc_curve *curve)
+static bool fpgaecc_ecdh_covers(const struct fpgaecc_hw_curve *curve)
 {
 	unsigned int bits = curve->field_bits;
 

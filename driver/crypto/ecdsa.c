@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ECDSA verification, apart from the interface through which a kernel asks for it. */
 #include <linux/kmod.h>
-#include <linux/slab.h>
+#include <linux/string.h>
 
 #include "ecdsa.h"
 
@@ -9,7 +9,7 @@
 
 #define UNCOMPRESSED_POINT 0x04
 
-bool fpgaecc_ecdsa_covers(const struct fpgaecc_curve *curve)
+bool fpgaecc_ecdsa_covers(const struct fpgaecc_hw_curve *curve)
 {
 	unsigned int bits = curve->field_bits;
 
@@ -23,9 +23,8 @@ int fpgaecc_ecdsa_init(struct fpgaecc_ecdsa *ecdsa, const struct fpgaecc_alg *al
 {
 	char name[CRYPTO_MAX_ALG_NAME];
 
-	ecdsa->curve = &alg->curve;
+	ecdsa->curve = alg->curve;
 	mutex_init(&ecdsa->lock);
-	fpgaecc_curve_put(&ecdsa->key, ecdsa->curve);
 	if (!fpgaecc_alg_has_generic(alg))
 		return 0;
 
@@ -38,34 +37,31 @@ int fpgaecc_ecdsa_init(struct fpgaecc_ecdsa *ecdsa, const struct fpgaecc_alg *al
 	return PTR_ERR_OR_ZERO(ecdsa->generic);
 }
 
-static bool put_key(struct fpgaecc_ecdsa *ecdsa, const u8 *key, unsigned int len)
+static unsigned int key_len(const struct fpgaecc_ecdsa *ecdsa)
 {
-	return len == 1 + 2 * fpgaecc_curve_bytes(ecdsa->curve) && key[0] == UNCOMPRESSED_POINT &&
-	       fpgaecc_curve_put_point(&ecdsa->key, ecdsa->curve, key + 1);
+	return 1 + 2 * fpgaecc_curve_bytes(ecdsa->curve);
 }
 
 static int check_key(struct fpgaecc_ecdsa *ecdsa)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(&ecdsa->key);
-	int err;
+	struct fpgaecc_work *work = fpgaecc_work_new(false);
+	int err = work ? fpgaecc_curve_check_point(work, ecdsa->curve, ecdsa->key + 1) : -ENOMEM;
 
-	if (!work)
-		return -ENOMEM;
-
-	err = fpgaecc_curve_check_point(work, ecdsa->curve);
-	kfree(work);
+	fpgaecc_work_free(work);
 	return err;
 }
 
 int fpgaecc_ecdsa_set_key(struct fpgaecc_ecdsa *ecdsa, const u8 *key, unsigned int len)
 {
-	bool well_formed = put_key(ecdsa, key, len);
-	int err = well_formed ? check_key(ecdsa) : -EINVAL;
+	bool well_formed = len == key_len(ecdsa) && key[0] == UNCOMPRESSED_POINT;
+	int err = -EINVAL;
 
-	ecdsa->pending_len = err ? 0 : len;
-	if (!err)
-		memcpy(ecdsa->pending, key, len);
-	else if (ecdsa->generic)
+	if (well_formed) {
+		memcpy(ecdsa->key, key, len);
+		err = check_key(ecdsa);
+	}
+	ecdsa->generic_lacks_key = !err;
+	if (err && ecdsa->generic)
 		err = fpgaecc_ecdsa_set_generic_key(ecdsa->generic, key, len);
 	ecdsa->has_key = well_formed && !err;
 	return err;
@@ -77,25 +73,25 @@ int fpgaecc_ecdsa_prepare_generic(struct fpgaecc_ecdsa *ecdsa)
 
 	fpgaecc_count_fallback();
 	mutex_lock(&ecdsa->lock);
-	if (ecdsa->pending_len)
-		err = fpgaecc_ecdsa_set_generic_key(ecdsa->generic, ecdsa->pending,
-						    ecdsa->pending_len);
+	if (ecdsa->generic_lacks_key)
+		err = fpgaecc_ecdsa_set_generic_key(ecdsa->generic, ecdsa->key, key_len(ecdsa));
 	if (!err)
-		ecdsa->pending_len = 0;
+		ecdsa->generic_lacks_key = false;
 	mutex_unlock(&ecdsa->lock);
 	return err;
 }
 
-int fpgaecc_ecdsa_verify(struct fpgaecc_ecdsa *ecdsa, struct fpgaecc_work *work, const u8 *digest,
-			 unsigned int len)
+int fpgaecc_ecdsa_verify(struct fpgaecc_ecdsa *ecdsa, struct fpgaecc_work *work,
+			 struct fpgaecc_hw_int digest, struct fpgaecc_hw_int r,
+			 struct fpgaecc_hw_int s)
 {
 	unsigned int bits = ecdsa->curve->order_bits;
 
 	/* The generic code would not cut a digest to 521 bits, but no hash is that long. */
-	if (!len || (ecdsa->generic && bits % 8 && len > bits / 8))
+	if (!digest.len || (ecdsa->generic && bits % 8 && digest.len > bits / 8))
 		return -EINVAL;
 
-	return fpgaecc_curve_verify(work, ecdsa->curve, digest, len);
+	return fpgaecc_curve_verify(work, ecdsa->curve, ecdsa->key + 1, digest, r, s);
 }
 
 #endif

@@ -6,15 +6,13 @@
 
 #include <crypto/internal/akcipher.h>
 #include <linux/overflow.h>
-#include <linux/slab.h>
 
 #define DER_INTEGER 0x02
 #define DER_SEQUENCE 0x30
 #define DER_ONE_LENGTH_BYTE 0x81
 
 /* Takes a positive INTEGER, in its shortest form, from the front of [*der, end). */
-static bool take_integer(struct fpgaecc_hw_job *job, unsigned int block, const u8 **der,
-			 const u8 *end)
+static bool take_integer(struct fpgaecc_hw_int *integer, const u8 **der, const u8 *end)
 {
 	const u8 *value = *der + 2;
 	unsigned int len;
@@ -29,11 +27,13 @@ static bool take_integer(struct fpgaecc_hw_job *job, unsigned int block, const u
 		return false;
 
 	*der = value + len;
-	return fpgaecc_job_put(job, block, job->command.size[1], value, len);
+	*integer = fpgaecc_hw_int(value, len);
+	return true;
 }
 
 /* Takes only strict DER. How much else is tolerated is for the generic code to say. */
-static bool put_signature(struct fpgaecc_hw_job *job, const u8 *der, unsigned int len)
+static bool take_signature(struct fpgaecc_hw_int *r, struct fpgaecc_hw_int *s, const u8 *der,
+			   unsigned int len)
 {
 	unsigned int header = len < 2 + 0x80 ? 2 : 3;
 	const u8 *end = der + len;
@@ -44,12 +44,12 @@ static bool put_signature(struct fpgaecc_hw_job *job, const u8 *der, unsigned in
 		return false;
 
 	der += header;
-	return take_integer(job, FPGAECC_BLOCK_SIGNATURE_R, &der, end) &&
-	       take_integer(job, FPGAECC_BLOCK_SIGNATURE_S, &der, end) && der == end;
+	return take_integer(r, &der, end) && take_integer(s, &der, end) && der == end;
 }
 
 static int on_device(struct fpgaecc_ecdsa *ecdsa, struct akcipher_request *req)
 {
+	struct fpgaecc_hw_int digest, r, s;
 	struct fpgaecc_work *work;
 	unsigned int len;
 	int err;
@@ -57,17 +57,19 @@ static int on_device(struct fpgaecc_ecdsa *ecdsa, struct akcipher_request *req)
 	if (!ecdsa->has_key || check_add_overflow(req->src_len, req->dst_len, &len))
 		return -EINVAL;
 
-	work = fpgaecc_work_new(&ecdsa->key);
+	work = fpgaecc_work_new(false);
 	if (!work)
 		return -ENOMEM;
 
-	if (!fpgaecc_work_read(work, req->src, len))
+	if (!fpgaecc_work_read(work, req->src, len)) {
 		err = -EINVAL;
-	else if (!put_signature(&work->req.job, work->bytes, req->src_len))
+	} else if (!take_signature(&r, &s, work->bytes, req->src_len)) {
 		err = -EBADMSG;
-	else
-		err = fpgaecc_ecdsa_verify(ecdsa, work, work->bytes + req->src_len, req->dst_len);
-	kfree(work);
+	} else {
+		digest = fpgaecc_hw_int(work->bytes + req->src_len, req->dst_len);
+		err = fpgaecc_ecdsa_verify(ecdsa, work, digest, r, s);
+	}
+	fpgaecc_work_free(work);
 	return err;
 }
 
@@ -101,7 +103,7 @@ static unsigned int fpgaecc_akcipher_max_size(struct crypto_akcipher *tfm)
 {
 	struct fpgaecc_ecdsa *ecdsa = akcipher_tfm_ctx(tfm);
 
-	return fpgaecc_curve_order_bytes(ecdsa->curve);
+	return ecdsa->curve->n.len;
 }
 
 void *fpgaecc_ecdsa_alloc_generic(const char *name)

@@ -7,39 +7,37 @@
 #include <crypto/internal/ecc.h>
 #include <crypto/internal/sig.h>
 #include <crypto/sha2.h>
-#include <linux/slab.h>
 
 static_assert(sizeof_field(struct ecdsa_raw_sig, r) >= FPGAECC_CURVE_MAX_BYTES);
 
 /*
- * Sets r or s, unless it is longer than n. Digits past n's own may hold
+ * Writes r or s to @bytes, most significant first. Digits past n's own may hold
  * anything: the templates do not set them.
  */
-static bool put_digits(struct fpgaecc_hw_job *job, unsigned int block, const u64 *digits)
+static struct fpgaecc_hw_int from_digits(u8 *bytes, const struct fpgaecc_hw_curve *curve,
+					 const u64 *digits)
 {
-	unsigned int bits = job->command.size[1];
-	u32 *words = fpgaecc_job_operand(job, block);
-	unsigned int i;
+	size_t i, len = round_up(curve->n.len, sizeof(*digits));
 
-	fpgaecc_job_span(job, block, bits);
-	for (i = 0; i < job->words[block]; i++)
-		words[i] = digits[i / 2] >> (32 * (i % 2));
-	return !(bits % 64) || !(digits[bits / 64] >> (bits % 64));
+	for (i = 0; i < len; i++)
+		bytes[len - 1 - i] = digits[i / 8] >> (8 * (i % 8));
+	return fpgaecc_hw_int(bytes, len);
 }
 
 static int on_device(struct fpgaecc_ecdsa *ecdsa, const struct ecdsa_raw_sig *signature,
 		     const u8 *digest, unsigned int digest_len)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(&ecdsa->key);
-	int err = -EBADMSG;
+	struct fpgaecc_work *work = fpgaecc_work_new(false);
+	struct fpgaecc_hw_int r, s;
+	int err;
 
 	if (!work)
 		return -ENOMEM;
 
-	if (put_digits(&work->req.job, FPGAECC_BLOCK_SIGNATURE_R, signature->r) &&
-	    put_digits(&work->req.job, FPGAECC_BLOCK_SIGNATURE_S, signature->s))
-		err = fpgaecc_ecdsa_verify(ecdsa, work, digest, digest_len);
-	kfree(work);
+	r = from_digits(work->bytes, ecdsa->curve, signature->r);
+	s = from_digits(work->bytes + r.len, ecdsa->curve, signature->s);
+	err = fpgaecc_ecdsa_verify(ecdsa, work, fpgaecc_hw_int(digest, digest_len), r, s);
+	fpgaecc_work_free(work);
 	return err;
 }
 

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What the key-agreement transforms share. */
-#include <linux/slab.h>
+#include <linux/string.h>
 
 #include "kpp.h"
-#include "mask.h"
 
 void fpgaecc_kpp_forget(struct fpgaecc_kpp *kpp)
 {
-	memzero_explicit(&kpp->key, sizeof(kpp->key));
-	kpp->has_key = false;
+	memzero_explicit(&kpp->secret, sizeof(kpp->secret));
 }
 
 static int in_software(struct fpgaecc_kpp *kpp, struct kpp_request *req)
@@ -20,7 +18,7 @@ static int in_software(struct fpgaecc_kpp *kpp, struct kpp_request *req)
 		return -ENOMEM;
 
 	fpgaecc_count_fallback();
-	fpgaecc_mask_note_fallback(fpgaecc_kpp_alg(crypto_kpp_reqtfm(req))->name);
+	fpgaecc_note_unmasked(fpgaecc_kpp_alg(crypto_kpp_reqtfm(req))->name);
 	kpp_request_set_callback(sub, 0, NULL, NULL);
 	kpp_request_set_input(sub, req->src, req->src_len);
 	kpp_request_set_output(sub, req->dst, req->dst_len);
@@ -35,17 +33,13 @@ int fpgaecc_kpp_compute(struct kpp_request *req,
 			int (*on_device)(struct fpgaecc_work *work, struct kpp_request *req))
 {
 	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
-	const struct fpgaecc_alg *alg = fpgaecc_kpp_alg(crypto_kpp_reqtfm(req));
-	const struct fpgaecc_curve *curve = alg->family->covers ? &alg->curve : NULL;
 	int err = -EINVAL;
 
-	if (kpp->has_key) {
-		struct fpgaecc_work *work = fpgaecc_work_new(&kpp->key);
+	if (kpp->secret.bits) {
+		struct fpgaecc_work *work = fpgaecc_work_new(true);
 
-		err = work ? fpgaecc_mask(&work->req.job, curve) : -ENOMEM;
-		if (!err)
-			err = on_device(work, req);
-		kfree_sensitive(work);
+		err = work ? on_device(work, req) : -ENOMEM;
+		fpgaecc_work_free(work);
 	}
 	return err && kpp->generic ? in_software(kpp, req) : err;
 }
@@ -56,7 +50,7 @@ unsigned int fpgaecc_kpp_max_size(struct crypto_kpp *tfm)
 
 	if (kpp->generic)
 		return crypto_kpp_maxsize(kpp->generic);
-	return 2 * fpgaecc_curve_bytes(&fpgaecc_kpp_alg(tfm)->curve);
+	return 2 * fpgaecc_curve_bytes(fpgaecc_kpp_alg(tfm)->curve);
 }
 
 static int fpgaecc_kpp_init(struct crypto_kpp *tfm)

@@ -10,13 +10,15 @@
 /**
  * struct fpgaecc_kpp - a key-agreement transform
  * @generic: holds the same secret; NULL on a binary curve
- * @key: a job that holds the secret and the group
- * @has_key: @key is complete
+ * @secret: the private key; 0 bits if the device cannot use it
+ * @p: Diffie-Hellman's modulus
+ * @g: and its generator
  */
 struct fpgaecc_kpp {
 	struct crypto_kpp *generic;
-	struct fpgaecc_hw_job key;
-	bool has_key;
+	struct fpgaecc_hw_part secret;
+	struct fpgaecc_hw_part p;
+	struct fpgaecc_hw_part g;
 };
 
 static inline const struct fpgaecc_alg *fpgaecc_kpp_alg(struct crypto_kpp *tfm)

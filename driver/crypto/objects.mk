@@ -4,7 +4,7 @@
 # This is IS_REACHABLE(), which register.c asks of the same options.
 fpgaecc-with = $(if $(filter y $(CONFIG_CRYPTO_DEV_FPGAECC),$(CONFIG_CRYPTO_$(1))),$(2))
 
-fpgaecc-crypto := algorithm binary_answers binary_test curve curve_table job mask register
+fpgaecc-crypto := algorithm binary_answers binary_test curve register work
 fpgaecc-crypto += $(call fpgaecc-with,RSA,rsa power)
 fpgaecc-crypto += $(call fpgaecc-with,DH,dh power kpp)
 fpgaecc-crypto += $(call fpgaecc-with,ECDH,ecdh kpp)

@@ -81,7 +81,7 @@ static bool is_registered(const char *name)
 
 /* @curve is NULL for a family without curves. */
 static int offer(struct fpgaecc_device *fdev, const struct fpgaecc_family *family,
-		 const struct fpgaecc_curve *curve)
+		 const struct fpgaecc_hw_curve *curve)
 {
 	struct fpgaecc_alg *alg = kzalloc(sizeof(*alg), GFP_KERNEL);
 	int err;
@@ -90,15 +90,12 @@ static int offer(struct fpgaecc_device *fdev, const struct fpgaecc_family *famil
 		return -ENOMEM;
 
 	alg->family = family;
-	if (curve) {
-		const char *nist_name = curve->numbers->names[0];
-
-		alg->curve = *curve;
+	alg->curve = curve;
+	if (curve)
 		snprintf(alg->name, sizeof(alg->name), "%s%c%u", family->name,
-			 tolower(nist_name[0]), curve->field_bits);
-	} else {
+			 tolower(curve->names[0][0]), curve->field_bits);
+	else
 		strscpy(alg->name, family->name, sizeof(alg->name));
-	}
 	alg->priority = choose_priority(fdev, alg);
 
 	err = is_registered(alg->name) ? -EALREADY : family->add(alg);
@@ -117,7 +114,7 @@ static int offer(struct fpgaecc_device *fdev, const struct fpgaecc_family *famil
 
 static int offer_family(struct fpgaecc_device *fdev, const struct fpgaecc_family *family)
 {
-	struct fpgaecc_curve curve;
+	const struct fpgaecc_hw_curve *curve;
 	unsigned int index = 0;
 	int err = 0;
 
@@ -127,10 +124,10 @@ static int offer_family(struct fpgaecc_device *fdev, const struct fpgaecc_family
 		return offer(fdev, family, NULL);
 	}
 
-	while (!err && fpgaecc_curve_next(&curve, &index)) {
-		if (family->covers(&curve) &&
-		    fpgaecc_curve_runs_on(&curve, family->smallest.opcode, fdev))
-			err = offer(fdev, family, &curve);
+	while (!err && (curve = fpgaecc_curve_next(&index))) {
+		if (family->covers(curve) &&
+		    fpgaecc_curve_runs_on(curve, family->smallest.opcode, fdev))
+			err = offer(fdev, family, curve);
 	}
 	return err;
 }

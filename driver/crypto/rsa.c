@@ -2,56 +2,41 @@
 /* Raw RSA. The kernel's templates add the padding. */
 #include <crypto/internal/akcipher.h>
 #include <crypto/internal/rsa.h>
-#include <linux/slab.h>
+#include <linux/string.h>
 
 #include "algorithm.h"
-#include "mask.h"
 #include "power.h"
-
-#define MAX_PRIME_BITS ((FPGAECC_BLOCK_CRT_Q - FPGAECC_BLOCK_CRT_P) * FPGAECC_BLOCK_BYTES * 8)
 
 /**
  * struct fpgaecc_rsa - an RSA transform
  * @generic: holds the same key
- * @key: an RSA_CRT job, of which the public operation uses a part
- * @has_public: @key holds n and e
- * @has_private: @key holds the rest too
+ * @key: as much of it as the device can use; n has 0 bits if that is nothing
  */
 struct fpgaecc_rsa {
 	struct crypto_akcipher *generic;
-	struct fpgaecc_hw_job key;
-	bool has_public;
-	bool has_private;
+	struct fpgaecc_hw_rsa_key key;
 };
 
-static bool put_public(struct fpgaecc_hw_job *job, const struct rsa_key *key)
+/* d is left out, so a key whose primes the device cannot take stays with the generic code. */
+static void keep_key(struct fpgaecc_rsa *rsa, const struct rsa_key *key)
 {
-	size_t e_bits = fpgaecc_bit_length(key->e, key->e_sz);
+	const struct fpgaecc_hw_rsa_numbers public = {
+		.n = { key->n, key->n_sz },
+		.e = { key->e, key->e_sz },
+	};
+	const struct fpgaecc_hw_rsa_numbers whole = {
+		.n = public.n,
+		.e = public.e,
+		.p = { key->p, key->p_sz },
+		.q = { key->q, key->q_sz },
+		.dp = { key->dp, key->dp_sz },
+		.dq = { key->dq, key->dq_sz },
+		.qinv = { key->qinv, key->qinv_sz },
+	};
 
-	if (!fpgaecc_power_set_modulus(job, key->n, key->n_sz) || e_bits > job->command.size[0])
-		return false;
-
-	job->command.size[1] = e_bits;
-	return fpgaecc_job_put(job, FPGAECC_BLOCK_EXPONENT, e_bits, key->e, key->e_sz);
-}
-
-/* The primes' lengths count as public. The other parts are sent at those lengths. */
-static bool put_private(struct fpgaecc_hw_job *job, const struct rsa_key *key)
-{
-	size_t p_bits = fpgaecc_bit_length(key->p, key->p_sz);
-	size_t q_bits = fpgaecc_bit_length(key->q, key->q_sz);
-
-	if (p_bits > MAX_PRIME_BITS || q_bits > MAX_PRIME_BITS)
-		return false;
-
-	job->command.opcode = FPGAECC_HW_OP_RSA_CRT;
-	job->command.size[2] = p_bits;
-	job->command.size[3] = q_bits;
-	return fpgaecc_job_put(job, FPGAECC_BLOCK_CRT_P, p_bits, key->p, key->p_sz) &&
-	       fpgaecc_job_put(job, FPGAECC_BLOCK_CRT_Q, q_bits, key->q, key->q_sz) &&
-	       fpgaecc_job_put(job, FPGAECC_BLOCK_CRT_DP, p_bits, key->dp, key->dp_sz) &&
-	       fpgaecc_job_put(job, FPGAECC_BLOCK_CRT_DQ, q_bits, key->dq, key->dq_sz) &&
-	       fpgaecc_job_put(job, FPGAECC_BLOCK_CRT_QINV, p_bits, key->qinv, key->qinv_sz);
+	if (fpgaecc_hw_int_bits(public.e) <= fpgaecc_hw_int_bits(public.n) &&
+	    fpgaecc_hw_rsa_set_key(&rsa->key, &whole) != FPGAECC_HW_STATUS_OK)
+		fpgaecc_hw_rsa_set_key(&rsa->key, &public);
 }
 
 static int set_key(struct crypto_akcipher *tfm, const void *der, unsigned int len, bool private)
@@ -68,8 +53,8 @@ static int set_key(struct crypto_akcipher *tfm, const void *der, unsigned int le
 		err = crypto_akcipher_set_pub_key(rsa->generic, der, len) ?:
 		      rsa_parse_pub_key(&key, der, len);
 
-	rsa->has_public = !err && put_public(&rsa->key, &key);
-	rsa->has_private = rsa->has_public && private && put_private(&rsa->key, &key);
+	if (!err)
+		keep_key(rsa, &key);
 	return err;
 }
 
@@ -83,34 +68,32 @@ static int fpgaecc_rsa_set_priv_key(struct crypto_akcipher *tfm, const void *der
 	return set_key(tfm, der, len, true);
 }
 
-static void make_public(struct fpgaecc_hw_job *job)
+static int compute(struct fpgaecc_work *work, struct fpgaecc_rsa *rsa, struct akcipher_request *req,
+		   bool private)
 {
-	job->command.opcode = FPGAECC_HW_OP_MOD_EXP;
-	job->command.flags = BIT(FPGAECC_HW_FLAG_PUBLIC_EXPONENT);
-	job->command.size[2] = 0;
-	job->command.size[3] = 0;
-	memset(&job->words[FPGAECC_BLOCK_CRT_P], 0, FPGAECC_BLOCK_RESULT - FPGAECC_BLOCK_CRT_P);
+	const struct fpgaecc_hw_int input = fpgaecc_hw_int(work->bytes, req->src_len);
+	struct fpgaecc_hw_job *job = &work->req.job;
+
+	if (!rsa->key.n.bits || !fpgaecc_work_read(work, req->src, req->src_len))
+		return -EINVAL;
+
+	if (private)
+		fpgaecc_hw_rsa_private(job, &rsa->key, input);
+	else
+		fpgaecc_hw_rsa_public(job, &rsa->key, input);
+	if (fpgaecc_power_is_trivial(job))
+		return -EINVAL;
+
+	return fpgaecc_power_run(work, req->dst, req->dst_len,
+				 crypto_akcipher_maxsize(rsa->generic));
 }
 
 static bool on_device(struct fpgaecc_rsa *rsa, struct akcipher_request *req, bool private)
 {
-	struct fpgaecc_work *work;
-	bool done;
+	struct fpgaecc_work *work = fpgaecc_work_new(private);
+	bool done = work && !compute(work, rsa, req, private);
 
-	if (!(private ? rsa->has_private : rsa->has_public))
-		return false;
-
-	work = fpgaecc_work_new(&rsa->key);
-	if (!work)
-		return false;
-
-	if (!private)
-		make_public(&work->req.job);
-	done = (!private || !fpgaecc_mask(&work->req.job, NULL)) &&
-	       fpgaecc_power_read(work, req->src, req->src_len) &&
-	       fpgaecc_power_run(work, req->dst, req->dst_len,
-				 crypto_akcipher_maxsize(rsa->generic));
-	kfree_sensitive(work);
+	fpgaecc_work_free(work);
 	return done;
 }
 
@@ -125,7 +108,7 @@ static int apply_key(struct akcipher_request *req, bool private)
 
 	fpgaecc_count_fallback();
 	if (private)
-		fpgaecc_mask_note_fallback(fpgaecc_rsa_family.name);
+		fpgaecc_note_unmasked(fpgaecc_rsa_family.name);
 	sub = akcipher_request_alloc(rsa->generic, GFP_KERNEL);
 	if (!sub)
 		return -ENOMEM;

@@ -10,9 +10,10 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
 
+from gen import curve_rom
 from microcode import emit, routines
-from regmap import held_curves
-from regmap.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier, Opcode, Step
+from spec import curves
+from spec.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier, Opcode, Step
 
 TOP = "fpgaecc_top"
 # The configuration whose ROMs a module gets when it is built alone.
@@ -238,8 +239,8 @@ def rtl_sources() -> list[Path]:
 
 def design_sources(config: Config, folder: Path) -> list[Path]:
     """Writes a configuration's ROMs in `folder`. Returns them and the RTL, packages first."""
-    curves = held_curves.render(held_curves.read_table())
-    files = {**emit.rom_files(config.prime_opcodes()), "fpgaecc_curve_rom.sv": curves}
+    held = curve_rom.render(curves.held())
+    files = {**emit.rom_files(config.prime_opcodes()), "fpgaecc_curve_rom.sv": held}
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         path = folder / name

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar, TypeVarTuple, cast
 
-from regmap.layout import Block, Status, Step
+from spec.layout import Block, Status, Step
 
 from .isa import (
     ADDRESS_WORDS,

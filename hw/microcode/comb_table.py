@@ -8,8 +8,8 @@ only the entries in which that is +1.
 
 from functools import cache
 
-from regmap import held_curves
-from regmap.layout import Curve
+from spec import curves
+from spec.layout import Curve
 
 from .isa import DIGIT_BITS, WORD_BITS
 
@@ -31,7 +31,7 @@ def entry_of(digit: int) -> int:
 @cache
 def tables() -> list[list[Point]]:
     """In Montgomery form: for a length of 256 bits, every multiplier has R = 2 ** WORD_BITS."""
-    numbers = next(c for c in held_curves.read_table() if c.name == CURVE.name).numbers
+    numbers = next(c for c in curves.held() if c.id == CURVE).numbers
     p, a = numbers["p"], numbers["a"]
 
     def add(first: Point, second: Point) -> Point:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from enum import IntEnum
 from functools import cache
 
-from regmap.layout import Flag, Opcode, Status, Step
+from spec.layout import Flag, Opcode, Status, Step
 
 from . import comb_table, isa
 from .assembler import Rom

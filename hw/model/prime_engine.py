@@ -31,7 +31,7 @@ from microcode.isa import (
     words_for,
 )
 from microcode.routines.limits import MODULUS_BITS
-from regmap.layout import BLOCK_BYTES, Status, Step
+from spec.layout import BLOCK_BYTES, Status, Step
 
 _BLOCK_BITS = 8 * BLOCK_BYTES
 

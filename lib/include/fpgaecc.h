@@ -229,11 +229,19 @@ typedef struct fpgaecc_device_info {
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_device *device,
 								     fpgaecc_device_info *info);
 
+/*
+ * What an engine may have. fpgaecc_gf2m_mul() needs FPGAECC_OP_FIELD_MUL with the engine's own
+ * polynomial, and FPGAECC_OP_POLY_MUL with any other. The parameters of a held curve do not cross
+ * the bus, whether it was made from its name or from its numbers.
+ */
+/* BEGIN LISTS */
+/* Generated from hw/spec by `make generate`. Do not edit. */
+
 /* Kinds of field, for engines and curves. */
 #define FPGAECC_FIELD_PRIME 1U
 #define FPGAECC_FIELD_BINARY 2U
 
-/* Kinds of multiplier: four for prime engines, then three for binary ones. */
+/* Kinds of multiplier. */
 #define FPGAECC_MULTIPLIER_KARATSUBA 1U
 #define FPGAECC_MULTIPLIER_KARATSUBA_DFP 2U
 #define FPGAECC_MULTIPLIER_CIOS 3U
@@ -249,25 +257,24 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 #define FPGAECC_OP_MOD_EXP (1U << 4)
 #define FPGAECC_OP_RSA_PRIVATE (1U << 5)
 #define FPGAECC_OP_RSA_CRT (1U << 6)
-#define FPGAECC_OP_POLY_MUL (1U << 7) /* fpgaecc_gf2m_mul() with any polynomial */
+#define FPGAECC_OP_POLY_MUL (1U << 7)
 #define FPGAECC_OP_POINT_MUL (1U << 8)
 #define FPGAECC_OP_POINT_CHECK (1U << 9)
 #define FPGAECC_OP_ECDSA_SIGN (1U << 10)
 #define FPGAECC_OP_ECDSA_VERIFY (1U << 11)
 #define FPGAECC_OP_X25519 (1U << 12)
-#define FPGAECC_OP_FIELD_MUL (1U << 16) /* fpgaecc_gf2m_mul() with the engine's polynomial */
+#define FPGAECC_OP_FIELD_MUL (1U << 16)
 #define FPGAECC_OP_BINARY_POINT_MUL (1U << 17)
 #define FPGAECC_OP_BINARY_POINT_CHECK (1U << 18)
 #define FPGAECC_OP_BINARY_ECDSA_SIGN (1U << 19)
 #define FPGAECC_OP_BINARY_ECDSA_VERIFY (1U << 20)
 
-/*
- * Bits of fpgaecc_engine_info.held_curves. The parameters of a held curve do not cross the bus,
- * whether it was made from its name or from its numbers.
- */
+/* Bits of fpgaecc_engine_info.held_curves. */
 #define FPGAECC_HELD_P_256 (1U << 1)
 #define FPGAECC_HELD_P_384 (1U << 2)
 #define FPGAECC_HELD_P_521 (1U << 3)
+
+/* END LISTS */
 
 typedef struct fpgaecc_engine_info {
 	size_t size;

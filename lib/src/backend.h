@@ -1,46 +1,38 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A way to run whole jobs on a device. Nothing above this interface knows of registers or slots.
- * One thread at a time calls a back end, apart from run().
+ * One thread at a time calls a back end, apart from run(). A job belongs to the back end from
+ * start() until collect(), and comes back with a status that is not PENDING.
  */
 #ifndef FPGAECC_BACKEND_H
 #define FPGAECC_BACKEND_H
 
-#include <stdbool.h>
-
+#include "core/bus.h"
 #include "fpgaecc.h"
-#include "fpgaecc_hw.h"
-
-/* A job as a back end sees it. It belongs to the back end from start() until collect(). */
-struct work {
-	struct fpgaecc_hw_job hw;
-	fpgaecc_status status;
-	bool answered; /* the status is the device's verdict on the operands, and hw.cycles counts
-			*/
-};
 
 struct backend;
 
 struct backend_ops {
 	/* Optional. Runs a job to its end. Any number of threads may call it at any time. */
-	void (*run)(struct backend *backend, struct work *work);
+	void (*run)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Takes a job, with fewer than description.slots uncollected. Errors come by collect(). */
-	void (*start)(struct backend *backend, struct work *work);
+	void (*start)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Hurries a started job to its end, and is done with its operands. Still collect it. */
-	void (*cancel)(struct backend *backend, const struct work *work);
+	void (*cancel)(struct backend *backend, const struct fpgaecc_hw_job *job);
 	/* Looks for jobs that have ended or overrun. With `block`, may first wait a short while. */
 	void (*advance)(struct backend *backend, bool block);
 	/* Hands back one job that has ended, or NULL. Never blocks or calls the user's code. */
-	struct work *(*collect)(struct backend *backend);
-	/* Fills in `resets` and the device's own counters. */
-	fpgaecc_status (*read_counters)(struct backend *backend, fpgaecc_counters *counters);
+	struct fpgaecc_hw_job *(*collect)(struct backend *backend);
+	/* `resets` counts from the opening or the fork. */
+	fpgaecc_status (*read_counters)(struct backend *backend, struct fpgaecc_hw_counters *device,
+					uint64_t *resets);
 	/*
 	 * Called in a forked child. Forgets every job, and says whether the child may use the
 	 * device. If it may not, only close() follows. Another thread may have been inside a call
 	 * at the fork, unless the back end is simulated.
 	 */
 	bool (*forked)(struct backend *backend);
-	/* Drops every job, wipes the device and frees the back end. */
+	/* Forgets every job without touching it, wipes the device and frees the back end. */
 	void (*close)(struct backend *backend);
 };
 
@@ -49,9 +41,6 @@ struct backend {
 	struct fpgaecc_hw_description description;
 	bool simulated; /* the device is in this process's memory */
 };
-
-/* Fills in the members of `counters` that are read from the device. */
-void fpgaecc_export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device);
 
 /* What a simulated bus has besides. Each function gets the bus's context. */
 struct simulator_ops {

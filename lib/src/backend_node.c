@@ -13,16 +13,15 @@
 /* The longest single wait, and so how long another thread's new job can be held up. */
 #define WAIT_NANOSECONDS 250000
 
-#define FIRST_RESULT_WORD ((size_t)FPGAECC_BLOCK_RESULT * FPGAECC_HW_BLOCK_WORDS)
-
 struct node_backend {
 	struct backend base;
 	struct node node;
 
-	struct work *started[FPGAECC_REG_SLOT_COUNT]; /* by the id that the driver was given */
-	uint32_t busy;				      /* a bit for each of them */
-	struct connection connection;		      /* the one that they were submitted on */
-	struct work *ended[FPGAECC_REG_SLOT_COUNT];
+	struct fpgaecc_hw_job
+		*started[FPGAECC_REG_SLOT_COUNT]; /* by the id that the driver was given */
+	uint32_t busy;				  /* a bit for each of them */
+	struct connection connection;		  /* the one that they were submitted on */
+	struct fpgaecc_hw_job *ended[FPGAECC_REG_SLOT_COUNT];
 	size_t ended_count;
 
 	uint64_t first_resets;
@@ -53,54 +52,62 @@ static fpgaecc_status request(struct node_backend *self, struct connection *conn
 	}
 }
 
-static struct fpgaecc_ioc_job describe(const struct work *work, uint64_t id)
+static struct fpgaecc_ioc_job describe(const struct fpgaecc_hw_job *job, uint64_t id)
 {
-	const struct fpgaecc_hw_command *command = &work->hw.command;
-	struct fpgaecc_ioc_job job = {
+	const struct fpgaecc_hw_command *command = &job->command;
+	struct fpgaecc_ioc_job described = {
 		.id = id,
-		.operands = (uintptr_t)work->hw.data,
+		.operands = (uintptr_t)job->data,
 		.opcode = command->opcode,
 		.flags = command->flags,
 		.curve = command->curve,
 	};
 
-	memcpy(job.size, command->size, sizeof job.size);
-	memcpy(job.words, work->hw.words, sizeof job.words);
-	return job;
+	memcpy(described.size, command->size, sizeof described.size);
+	memcpy(described.words, job->words, sizeof described.words);
+	return described;
 }
 
-static void set_failure(struct work *work, fpgaecc_status status)
+static void set_failure(struct fpgaecc_hw_job *job, fpgaecc_status status)
 {
-	work->status = status;
-	work->answered = false;
+	job->status = core_status_of(status);
 }
 
 /* Moves the outcome into the job, and leaves no copy of the results behind. */
-static void take_outcome(struct work *work, struct fpgaecc_ioc_outcome *outcome)
+static void take_outcome(struct fpgaecc_hw_job *job, struct fpgaecc_ioc_outcome *outcome)
 {
 	if (outcome->error) {
-		set_failure(work, fpgaecc_node_status((int)outcome->error));
+		set_failure(job, fpgaecc_node_status((int)outcome->error));
 		return;
 	}
-	work->hw.code = (uint8_t)outcome->status;
-	work->hw.cycles = outcome->cycles;
-	memcpy(&work->hw.data[FIRST_RESULT_WORD], outcome->results, sizeof outcome->results);
+	job->code = (uint8_t)outcome->status;
+	job->status = job->code;
+	job->cycles = outcome->cycles;
+	for (size_t block = FPGAECC_BLOCK_RESULT; block < FPGAECC_HW_BLOCKS; block++) {
+		const size_t words = job->words[block];
+
+		if (words > 0) {
+			memcpy(fpgaecc_hw_span(job, block, words),
+			       &outcome->results[(block - FPGAECC_BLOCK_RESULT) *
+						 FPGAECC_HW_BLOCK_WORDS],
+			       sizeof outcome->results[0] * words);
+		}
+	}
+	/* Whole, since a job that was cancelled meanwhile no longer says where its results are. */
 	explicit_bzero(outcome->results, sizeof outcome->results);
-	work->status = fpgaecc_status_of_code(work->hw.code);
-	work->answered = work->status != FPGAECC_ERR_PROTOCOL;
 }
 
-static void node_run(struct backend *backend, struct work *work)
+static void node_run(struct backend *backend, struct fpgaecc_hw_job *job)
 {
-	struct fpgaecc_ioc_run run = { .job = describe(work, 0) };
+	struct fpgaecc_ioc_run run = { .job = describe(job, 0) };
 	struct connection connection;
 	fpgaecc_status status =
 		request(from_base(backend), &connection, FPGAECC_IOC_RUN, &run, &run.job.token);
 
 	if (status == FPGAECC_OK) {
-		take_outcome(work, &run.outcome);
+		take_outcome(job, &run.outcome);
 	} else {
-		set_failure(work, status);
+		set_failure(job, status);
 	}
 }
 
@@ -120,27 +127,28 @@ static void fail_started(struct node_backend *self, fpgaecc_status status)
 	}
 }
 
-static void node_start(struct backend *backend, struct work *work)
+static void node_start(struct backend *backend, struct fpgaecc_hw_job *job)
 {
 	struct node_backend *self = from_base(backend);
 	const uint32_t id = (uint32_t)__builtin_ctz(~self->busy);
-	struct fpgaecc_ioc_job job = describe(work, id);
+	struct fpgaecc_ioc_job described = describe(job, id);
 	struct connection connection;
-	fpgaecc_status status = request(self, &connection, FPGAECC_IOC_SUBMIT, &job, &job.token);
+	fpgaecc_status status =
+		request(self, &connection, FPGAECC_IOC_SUBMIT, &described, &described.token);
 
 	if (connection.token != self->connection.token) {
 		fail_started(self, FPGAECC_ERR_ABORTED);
 		self->connection = connection;
 	}
-	self->started[id] = work;
+	self->started[id] = job;
 	self->busy |= 1U << id;
 	if (status != FPGAECC_OK) {
-		set_failure(work, status);
+		set_failure(job, status);
 		end(self, id);
 	}
 }
 
-static void node_cancel(struct backend *backend, const struct work *work)
+static void node_cancel(struct backend *backend, const struct fpgaecc_hw_job *job)
 {
 	struct node_backend *self = from_base(backend);
 
@@ -148,7 +156,7 @@ static void node_cancel(struct backend *backend, const struct work *work)
 		struct fpgaecc_ioc_cancel cancel = { self->connection.token,
 						     (uint32_t)__builtin_ctz(mask) };
 
-		if (self->started[cancel.id] == work) {
+		if (self->started[cancel.id] == job) {
 			/* However this fails, advance() will find the job ended. */
 			(void)fpgaecc_node_request(self->connection, FPGAECC_IOC_CANCEL, &cancel);
 		}
@@ -185,14 +193,15 @@ static void node_advance(struct backend *backend, bool block)
 	}
 }
 
-static struct work *node_collect(struct backend *backend)
+static struct fpgaecc_hw_job *node_collect(struct backend *backend)
 {
 	struct node_backend *self = from_base(backend);
 
 	return self->ended_count > 0 ? self->ended[--self->ended_count] : NULL;
 }
 
-static fpgaecc_status node_read_counters(struct backend *backend, fpgaecc_counters *counters)
+static fpgaecc_status node_read_counters(struct backend *backend,
+					 struct fpgaecc_hw_counters *counters, uint64_t *resets)
 {
 	struct node_backend *self = from_base(backend);
 	struct fpgaecc_ioc_counters device = { 0 };
@@ -204,16 +213,14 @@ static fpgaecc_status node_read_counters(struct backend *backend, fpgaecc_counte
 	if (status == FPGAECC_OK && device.resets < self->first_resets) {
 		self->first_resets = 0;
 	}
-	counters->resets = device.resets - self->first_resets;
-
-	struct fpgaecc_hw_counters registers = {
+	*resets = device.resets - self->first_resets;
+	*counters = (struct fpgaecc_hw_counters){
 		.jobs = (uint32_t)device.jobs,
 		.accesses = device.accesses,
 		.cycles = device.cycles,
 		.busy_cycles = device.busy_cycles,
 	};
-	memcpy(registers.activity, device.activity, sizeof registers.activity);
-	fpgaecc_export_counters(counters, &registers);
+	memcpy(counters->activity, device.activity, sizeof counters->activity);
 	return status;
 }
 

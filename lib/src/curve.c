@@ -6,192 +6,182 @@
 #include <string.h>
 
 #include "../text/spelling.h"
-#include "curve_table.h"
-#include "fpgaecc_regs.h"
 #include "sized.h"
 
-static uint32_t field_kind(bool binary)
-{
-	return binary ? FPGAECC_FIELD_BINARY : FPGAECC_FIELD_PRIME;
-}
+#define NUMBERS 7
 
-static bool all_readable(const fpgaecc_curve_params *params)
-{
-	return integer_readable(params->p) && integer_readable(params->a) &&
-	       integer_readable(params->b) && integer_readable(params->gx) &&
-	       integer_readable(params->gy) && integer_readable(params->n) &&
-	       integer_readable(params->h);
-}
+_Static_assert(FPGAECC_MAX_CURVE_BITS == 8 * FPGAECC_HW_MAX_CURVE_BYTES, "the core's limit");
 
-static fpgaecc_status check_ranges(const fpgaecc_curve_params *params)
+/* Takes over the caller's numbers as they are, checks them and fills in their lengths. */
+static fpgaecc_status import(struct fpgaecc_hw_curve *curve, const fpgaecc_curve_params *params)
 {
-	bool binary = params->field == FPGAECC_FIELD_BINARY;
-	size_t modulus_bits = fpgaecc_integer_bits(params->p);
-	size_t order_bits = fpgaecc_integer_bits(params->n);
+	*curve = (struct fpgaecc_hw_curve){
+		.binary = params->field == FPGAECC_FIELD_BINARY,
+		.p = int_of(params->p),
+		.a = int_of(params->a),
+		.b = int_of(params->b),
+		.gx = int_of(params->gx),
+		.gy = int_of(params->gy),
+		.n = int_of(params->n),
+		.h = int_of(params->h),
+	};
+	const size_t modulus_bits = fpgaecc_hw_int_bits(curve->p);
+	const size_t order_bits = fpgaecc_hw_int_bits(curve->n);
+	const size_t cofactor_bits = fpgaecc_hw_int_bits(curve->h);
 
-	if (!binary && params->field != FPGAECC_FIELD_PRIME) {
+	if (!curve->binary && params->field != FPGAECC_FIELD_PRIME) {
 		return FPGAECC_ERR_UNSUPPORTED;
 	}
-	if (!fpgaecc_integer_is_modulus(params->p) || !fpgaecc_integer_is_modulus(params->n)) {
+	if (!fpgaecc_hw_int_is_modulus(curve->p) || !fpgaecc_hw_int_is_modulus(curve->n)) {
 		return FPGAECC_ERR_MODULUS;
 	}
 	if (modulus_bits > FPGAECC_MAX_CURVE_BITS || order_bits > FPGAECC_MAX_CURVE_BITS) {
 		return FPGAECC_ERR_TOO_LARGE;
 	}
+	curve->field_bits = (uint16_t)(modulus_bits - curve->binary);
 	/* By Hasse's bound the number of points, n * h, has at most one bit more than x. */
-	size_t field_bits = modulus_bits - binary;
-	if (order_bits > field_bits + 1 ||
-	    order_bits + fpgaecc_integer_bits(params->h) > field_bits + 2 ||
-	    !in_field(binary, params->p, params->a) || !in_field(binary, params->p, params->b)) {
+	if (order_bits > curve->field_bits + 1U ||
+	    order_bits + cofactor_bits > curve->field_bits + 2U || !in_field(curve, curve->a) ||
+	    !in_field(curve, curve->b)) {
 		return FPGAECC_ERR_CURVE;
 	}
-	if (!in_field(binary, params->p, params->gx) || !in_field(binary, params->p, params->gy)) {
+	if (!in_field(curve, curve->gx) || !in_field(curve, curve->gy)) {
 		return FPGAECC_ERR_COORDINATE_RANGE;
 	}
+	curve->order_bits = (uint16_t)order_bits;
+	curve->cofactor_bits = (uint16_t)cofactor_bits;
 	return FPGAECC_OK;
 }
 
-static int digit_value(char digit)
+static bool same(struct fpgaecc_hw_int left, struct fpgaecc_hw_int right)
 {
-	return digit <= '9' ? digit - '0' : digit - 'a' + 10;
-}
-
-static fpgaecc_bytes decode(uint8_t *out, const char *hex)
-{
-	size_t len = strlen(hex) / 2;
-
-	for (size_t i = 0; i < len; i++) {
-		out[i] = (uint8_t)(16 * digit_value(hex[2 * i]) + digit_value(hex[2 * i + 1]));
-	}
-	return integer(out, len);
-}
-
-static bool is_number(fpgaecc_bytes value, const char *hex)
-{
-	uint8_t number[MAX_CURVE_BYTES];
-
-	value = fpgaecc_integer_trim(value);
-	const fpgaecc_bytes theirs = fpgaecc_integer_trim(decode(number, hex));
-	return value.len == theirs.len && memcmp(value.data, theirs.data, theirs.len) == 0;
+	left = fpgaecc_hw_int_trim(left);
+	right = fpgaecc_hw_int_trim(right);
+	return left.len == right.len &&
+	       (left.len == 0 || memcmp(left.data, right.data, left.len) == 0);
 }
 
 /* A cofactor that was left out does not matter: no job then reads one. */
-static const struct named_curve *find_numbers(const fpgaecc_curve_params *params)
+static const struct fpgaecc_hw_curve *find_numbers(const struct fpgaecc_hw_curve *curve)
 {
-	for (size_t index = 0; fpgaecc_named_curve(index); index++) {
-		const struct named_curve *entry = fpgaecc_named_curve(index);
+	const struct fpgaecc_hw_curve *entry = NULL;
 
-		if (params->field == field_kind(entry->binary) && is_number(params->p, entry->p) &&
-		    is_number(params->a, entry->a) && is_number(params->b, entry->b) &&
-		    is_number(params->n, entry->n) && is_number(params->gx, entry->gx) &&
-		    is_number(params->gy, entry->gy) &&
-		    (fpgaecc_integer_bits(params->h) == 0 || is_number(params->h, entry->h))) {
-			return entry;
+	for (size_t index = 0; (entry = fpgaecc_hw_named_curve(index)) != NULL; index++) {
+		if (curve->binary == entry->binary && same(curve->p, entry->p) &&
+		    same(curve->a, entry->a) && same(curve->b, entry->b) &&
+		    same(curve->n, entry->n) && same(curve->gx, entry->gx) &&
+		    same(curve->gy, entry->gy) &&
+		    (curve->cofactor_bits == 0 || same(curve->h, entry->h))) {
+			break;
 		}
 	}
-	return NULL;
+	return entry;
 }
 
-static fpgaecc_status create(fpgaecc_curve **out, const fpgaecc_curve_params *params,
-			     const char *name)
+static fpgaecc_status create(fpgaecc_curve **out, const struct fpgaecc_hw_curve *hw,
+			     const char *name, size_t room)
 {
-	fpgaecc_status status = check_ranges(params);
-	if (status != FPGAECC_OK) {
-		return status;
-	}
-	fpgaecc_curve *curve = calloc(1, sizeof *curve);
+	fpgaecc_curve *curve = malloc(sizeof *curve + room);
+
 	if (!curve) {
 		return FPGAECC_ERR_NO_MEMORY;
 	}
-
-	const struct named_curve *entry = find_numbers(params);
+	curve->hw = *hw;
 	curve->name = name;
-	curve->known = entry != NULL;
-	curve->id = entry ? entry->id : FPGAECC_HW_CURVE_EXPLICIT;
-	curve->binary = params->field == FPGAECC_FIELD_BINARY;
-	curve->field_bits = (uint16_t)(fpgaecc_integer_bits(params->p) - curve->binary);
-	curve->order_bits = (uint16_t)fpgaecc_integer_bits(params->n);
-	curve->cofactor_bits = (uint16_t)fpgaecc_integer_bits(params->h);
-
-	size_t len = BYTES_FOR(curve->field_bits);
-	fpgaecc_integer_copy(curve->p, curve_modulus(curve).len, params->p);
-	fpgaecc_integer_copy(curve->a, len, params->a);
-	fpgaecc_integer_copy(curve->b, len, params->b);
-	fpgaecc_integer_copy(curve->gx, len, params->gx);
-	fpgaecc_integer_copy(curve->gy, len, params->gy);
-	fpgaecc_integer_copy(curve->n, BYTES_FOR(curve->order_bits), params->n);
-	fpgaecc_integer_copy(curve->h, BYTES_FOR(curve->cofactor_bits), params->h);
+	atomic_init(&curve->holders, 1);
 	*out = curve;
 	return FPGAECC_OK;
+}
+
+/* Replaces the caller's numbers with copies, at the lengths that the core asks for. */
+static void own_numbers(fpgaecc_curve *curve)
+{
+	struct fpgaecc_hw_curve *hw = &curve->hw;
+	const struct {
+		struct fpgaecc_hw_int *value;
+		size_t bits;
+	} numbers[NUMBERS] = {
+		{ &hw->p, hw->field_bits + hw->binary },
+		{ &hw->a, hw->field_bits },
+		{ &hw->b, hw->field_bits },
+		{ &hw->gx, hw->field_bits },
+		{ &hw->gy, hw->field_bits },
+		{ &hw->n, hw->order_bits },
+		{ &hw->h, hw->cofactor_bits },
+	};
+
+	for (size_t i = 0; i < NUMBERS; i++) {
+		uint8_t *copy = &curve->numbers[i * FPGAECC_HW_MAX_CURVE_BYTES];
+
+		fpgaecc_hw_int_copy(copy, FPGAECC_HW_BYTES(numbers[i].bits), *numbers[i].value);
+		*numbers[i].value = fpgaecc_hw_int(copy, FPGAECC_HW_BYTES(numbers[i].bits));
+	}
 }
 
 fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **curve, const fpgaecc_curve_params *params,
 				 uint32_t flags)
 {
 	fpgaecc_curve_params ours;
+	struct fpgaecc_hw_curve hw;
 
 	if (!curve) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
 	*curve = NULL;
 	if (fpgaecc_sized_import(&ours, sizeof ours, params) != FPGAECC_OK ||
-	    !all_readable(&ours)) {
+	    !ALL_READABLE(ours.p, ours.a, ours.b, ours.gx, ours.gy, ours.n, ours.h)) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	return flags ? FPGAECC_ERR_FLAGS : create(curve, &ours, NULL);
-}
-
-static const struct named_curve *find(struct text name)
-{
-	for (size_t index = 0; fpgaecc_named_curve(index); index++) {
-		const struct named_curve *entry = fpgaecc_named_curve(index);
-
-		for (size_t i = 0; i < MAX_CURVE_NAMES && entry->names[i]; i++) {
-			if (text_is(name, entry->names[i])) {
-				return entry;
-			}
-		}
+	fpgaecc_status status = flags ? FPGAECC_ERR_FLAGS : import(&hw, &ours);
+	if (status != FPGAECC_OK) {
+		return status;
 	}
-	return NULL;
+
+	const struct fpgaecc_hw_curve *entry = find_numbers(&hw);
+	if (entry) {
+		hw.names[0] = entry->names[0];
+		hw.id = entry->id;
+	}
+	status = create(curve, &hw, NULL, (size_t)NUMBERS * FPGAECC_HW_MAX_CURVE_BYTES);
+	if (status == FPGAECC_OK) {
+		own_numbers(*curve);
+	}
+	return status;
 }
 
 fpgaecc_status fpgaecc_curve_by_name(fpgaecc_curve **curve, const char *name)
 {
+	const struct fpgaecc_hw_curve *entry = NULL;
+
 	if (curve) {
 		*curve = NULL;
 	}
 	if (!curve || !name) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	const struct named_curve *entry = find(text_of(name));
-	if (!entry) {
-		return FPGAECC_ERR_UNKNOWN_CURVE;
+	const struct text text = text_of(name);
+	for (size_t index = 0; (entry = fpgaecc_hw_named_curve(index)) != NULL; index++) {
+		for (size_t i = 0; i < FPGAECC_HW_CURVE_NAMES && entry->names[i]; i++) {
+			if (text_is(text, entry->names[i])) {
+				return create(curve, entry, entry->names[0], 0);
+			}
+		}
 	}
-
-	fpgaecc_curve decoded;
-	const fpgaecc_curve_params params = {
-		.field = field_kind(entry->binary),
-		.p = decode(decoded.p, entry->p),
-		.a = decode(decoded.a, entry->a),
-		.b = decode(decoded.b, entry->b),
-		.gx = decode(decoded.gx, entry->gx),
-		.gy = decode(decoded.gy, entry->gy),
-		.n = decode(decoded.n, entry->n),
-		.h = decode(decoded.h, entry->h),
-	};
-	return create(curve, &params, entry->names[0]);
+	return FPGAECC_ERR_UNKNOWN_CURVE;
 }
 
 const char *fpgaecc_curve_list(size_t index)
 {
-	const struct named_curve *entry = fpgaecc_named_curve(index);
+	const struct fpgaecc_hw_curve *entry = fpgaecc_hw_named_curve(index);
 
 	return entry ? entry->names[0] : NULL;
 }
 
 void fpgaecc_curve_free(fpgaecc_curve *curve)
 {
-	free(curve);
+	if (curve && atomic_fetch_sub(&curve->holders, 1) == 1) {
+		free(curve);
+	}
 }
 
 const char *fpgaecc_curve_name(const fpgaecc_curve *curve)
@@ -201,12 +191,17 @@ const char *fpgaecc_curve_name(const fpgaecc_curve *curve)
 
 size_t fpgaecc_curve_field_bits(const fpgaecc_curve *curve)
 {
-	return curve ? curve->field_bits : 0;
+	return curve ? curve->hw.field_bits : 0;
 }
 
 size_t fpgaecc_curve_order_bits(const fpgaecc_curve *curve)
 {
-	return curve ? curve->order_bits : 0;
+	return curve ? curve->hw.order_bits : 0;
+}
+
+static fpgaecc_bytes bytes_of(struct fpgaecc_hw_int value)
+{
+	return (fpgaecc_bytes){ value.data, value.len };
 }
 
 fpgaecc_status fpgaecc_curve_get_params(const fpgaecc_curve *curve, fpgaecc_curve_params *params)
@@ -215,14 +210,14 @@ fpgaecc_status fpgaecc_curve_get_params(const fpgaecc_curve *curve, fpgaecc_curv
 		return FPGAECC_ERR_ARGUMENT;
 	}
 	const fpgaecc_curve_params ours = {
-		.field = field_kind(curve->binary),
-		.p = curve_modulus(curve),
-		.a = field_sized(curve, curve->a),
-		.b = field_sized(curve, curve->b),
-		.gx = field_sized(curve, curve->gx),
-		.gy = field_sized(curve, curve->gy),
-		.n = order_sized(curve, curve->n),
-		.h = curve_cofactor(curve),
+		.field = curve->hw.binary ? FPGAECC_FIELD_BINARY : FPGAECC_FIELD_PRIME,
+		.p = bytes_of(curve->hw.p),
+		.a = bytes_of(curve->hw.a),
+		.b = bytes_of(curve->hw.b),
+		.gx = bytes_of(curve->hw.gx),
+		.gy = bytes_of(curve->hw.gy),
+		.n = bytes_of(curve->hw.n),
+		.h = bytes_of(curve->hw.h),
 	};
 	return fpgaecc_sized_export(params, &ours, sizeof ours);
 }

@@ -1,58 +1,55 @@
 /* SPDX-License-Identifier: MIT */
-/* Curves and keys on them. Both are plain values: they hold no pointer that needs freeing. */
+/* Curves, and keys on them. */
 #ifndef FPGAECC_CURVE_H
 #define FPGAECC_CURVE_H
 
-#include "integer.h"
+#include <stdatomic.h>
 
-#define MAX_CURVE_BYTES (FPGAECC_MAX_CURVE_BITS / 8)
+#include "core/curve.h"
+#include "fpgaecc.h"
 
-/* Each number has the length that its bit count gives; a, b, gx and gy are coordinates. */
 struct fpgaecc_curve {
-	const char *name;
-	bool binary;
-	bool known;	     /* the table has a curve with the same numbers */
-	uint8_t id;	     /* under which a device may hold that curve; else 0 */
-	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
-	uint16_t order_bits;
-	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */
-	uint8_t p[MAX_CURVE_BYTES], a[MAX_CURVE_BYTES], b[MAX_CURVE_BYTES];
-	uint8_t gx[MAX_CURVE_BYTES], gy[MAX_CURVE_BYTES];
-	uint8_t n[MAX_CURVE_BYTES], h[MAX_CURVE_BYTES];
+	struct fpgaecc_hw_curve hw;
+	const char *name;      /* NULL if it was made from numbers */
+	atomic_size_t holders; /* the caller, and each key */
+	uint8_t numbers[];     /* what `hw` points to, unless the core's table has them */
 };
 
 struct fpgaecc_ec_key {
-	fpgaecc_curve curve;
+	fpgaecc_curve *curve;
 	bool has_private, has_public;
-	uint8_t scalar[MAX_CURVE_BYTES];		/* as long as n */
-	uint8_t x[MAX_CURVE_BYTES], y[MAX_CURVE_BYTES]; /* as long as a coordinate */
+	uint8_t scalar[FPGAECC_HW_MAX_CURVE_BYTES]; /* as long as n */
+	/* As long as a coordinate. */
+	uint8_t x[FPGAECC_HW_MAX_CURVE_BYTES], y[FPGAECC_HW_MAX_CURVE_BYTES];
 };
 
-static inline fpgaecc_bytes field_sized(const fpgaecc_curve *curve, const uint8_t *data)
+/* A key with neither part, which keeps the curve alive. NULL without memory. */
+fpgaecc_ec_key *fpgaecc_ec_key_create(const fpgaecc_curve *curve);
+
+static inline struct fpgaecc_hw_int int_of(fpgaecc_bytes value)
 {
-	return integer(data, BYTES_FOR(curve->field_bits));
+	return fpgaecc_hw_int(value.data, value.len);
 }
 
-static inline fpgaecc_bytes order_sized(const fpgaecc_curve *curve, const uint8_t *data)
+static inline struct fpgaecc_hw_int scalar_of(const fpgaecc_ec_key *key)
 {
-	return integer(data, BYTES_FOR(curve->order_bits));
+	return fpgaecc_hw_int(key->scalar, key->curve->hw.n.len);
 }
 
-/* The field's prime or polynomial. */
-static inline fpgaecc_bytes curve_modulus(const fpgaecc_curve *curve)
+static inline struct fpgaecc_hw_point point_of(const uint8_t *x, const uint8_t *y, size_t len)
 {
-	return integer(curve->p, BYTES_FOR(curve->field_bits + curve->binary));
+	return (struct fpgaecc_hw_point){ { x, len }, { y, len } };
 }
 
-static inline bool in_field(bool binary, fpgaecc_bytes modulus, fpgaecc_bytes value)
+static inline size_t coordinate_len(const fpgaecc_curve *curve)
 {
-	return binary ? fpgaecc_integer_fits(value, fpgaecc_integer_bits(modulus) - 1)
-		      : fpgaecc_integer_less(value, modulus);
+	return FPGAECC_HW_BYTES(curve->hw.field_bits);
 }
 
-static inline fpgaecc_bytes curve_cofactor(const fpgaecc_curve *curve)
+static inline bool in_field(const struct fpgaecc_hw_curve *curve, struct fpgaecc_hw_int value)
 {
-	return integer(curve->h, BYTES_FOR(curve->cofactor_bits));
+	return curve->binary ? fpgaecc_hw_int_fits(value, curve->field_bits)
+			     : fpgaecc_hw_int_less(value, curve->p);
 }
 
 #endif

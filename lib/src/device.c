@@ -7,49 +7,14 @@
 #include <string.h>
 
 #include "../text/spelling.h"
-#include "notifier.h"
 #include "registry.h"
 #include "scheduler.h"
 #include "sized.h"
+#include "worker.h"
 
 #define DEFAULT_DEVICE "/dev/fpgaecc0"
 #define SIM_PREFIX "sim:"
 #define DEFAULT_SIM SIM_PREFIX "pynq-z2"
-
-/* The public header repeats these numbers so that it stands alone. */
-_Static_assert(FPGAECC_FIELD_PRIME == FPGAECC_HW_KIND_PRIME, "prime");
-_Static_assert(FPGAECC_FIELD_BINARY == FPGAECC_HW_KIND_BINARY, "binary");
-#define SAME_MULTIPLIER(name) \
-	_Static_assert(FPGAECC_MULTIPLIER_##name == FPGAECC_HW_MULTIPLIER_##name, #name)
-SAME_MULTIPLIER(KARATSUBA);
-SAME_MULTIPLIER(KARATSUBA_DFP);
-SAME_MULTIPLIER(CIOS);
-SAME_MULTIPLIER(CSA);
-SAME_MULTIPLIER(HPECC);
-SAME_MULTIPLIER(LLECC);
-SAME_MULTIPLIER(LFSR);
-#define SAME_OPCODE(name) _Static_assert(FPGAECC_OP_##name == 1U << FPGAECC_HW_OP_##name, #name)
-SAME_OPCODE(MOD_MUL);
-SAME_OPCODE(MOD_ADD);
-SAME_OPCODE(MOD_SUB);
-SAME_OPCODE(MOD_EXP);
-SAME_OPCODE(RSA_PRIVATE);
-SAME_OPCODE(RSA_CRT);
-SAME_OPCODE(POLY_MUL);
-SAME_OPCODE(POINT_MUL);
-SAME_OPCODE(POINT_CHECK);
-SAME_OPCODE(ECDSA_SIGN);
-SAME_OPCODE(ECDSA_VERIFY);
-SAME_OPCODE(X25519);
-SAME_OPCODE(FIELD_MUL);
-SAME_OPCODE(BINARY_POINT_MUL);
-SAME_OPCODE(BINARY_POINT_CHECK);
-SAME_OPCODE(BINARY_ECDSA_SIGN);
-SAME_OPCODE(BINARY_ECDSA_VERIFY);
-#define SAME_CURVE(name) _Static_assert(FPGAECC_HELD_##name == 1U << FPGAECC_HW_CURVE_##name, #name)
-SAME_CURVE(P_256);
-SAME_CURVE(P_384);
-SAME_CURVE(P_521);
 
 const char *fpgaecc_default_device(void)
 {
@@ -150,9 +115,8 @@ void fpgaecc_close(fpgaecc_device *device)
 		return;
 	}
 	pthread_mutex_lock(&device->lock);
-	fpgaecc_notifier_stop(device);
+	fpgaecc_worker_stop(device);
 	fpgaecc_scheduler_await_idle(device);
-	fpgaecc_notifier_close(device);
 	fpgaecc_scheduler_drop_all(device, FPGAECC_ERR_CANCELLED);
 	struct backend *backend = device->backend;
 	device->backend = NULL;
@@ -206,19 +170,6 @@ fpgaecc_status fpgaecc_get_engine_info(fpgaecc_device *device, fpgaecc_engine_in
 		}
 	}
 	return fpgaecc_sized_export(info, &ours, sizeof ours);
-}
-
-void fpgaecc_export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device)
-{
-	counters->device_jobs = device->jobs;
-	counters->device_cycles = device->cycles;
-	counters->device_busy_cycles = device->busy_cycles;
-	counters->device_accesses = device->accesses;
-	counters->multiplier_cycles = device->activity[FPGAECC_HW_ACTIVITY_MULTIPLIER];
-	counters->adder_cycles = device->activity[FPGAECC_HW_ACTIVITY_ADDER];
-	counters->inverter_cycles = device->activity[FPGAECC_HW_ACTIVITY_INVERTER];
-	counters->transfer_cycles = device->activity[FPGAECC_HW_ACTIVITY_TRANSFER];
-	counters->waiting_cycles = device->activity[FPGAECC_HW_ACTIVITY_WAITING];
 }
 
 fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device, fpgaecc_counters *counters)

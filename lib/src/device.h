@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * An open device and its jobs.
+ * An open device.
  *
- * `lock` guards both structures, and is never held while the back end may block or call the user's
+ * `lock` guards it and its jobs, and is never held while the back end may block or call the user's
  * bus. The right to call the back end is `driven` instead: one thread at a time sets it, and that
  * thread moves everybody's jobs.
  */
@@ -10,25 +10,9 @@
 #define FPGAECC_DEVICE_H
 
 #include <pthread.h>
-#include <sys/queue.h>
 
 #include "backend.h"
-#include "operation.h"
-
-struct fpgaecc_job {
-	struct operation operation; /* first, so that a pointer to its work is one to the job */
-	TAILQ_ENTRY(fpgaecc_job) link;
-	fpgaecc_status outcome;
-	uint64_t cycles;
-	uint32_t core_cycles;
-	int notify_fd;	/* the caller's eventfd, or -1 */
-	bool started;	/* the back end has it; a cancelled job may still be there */
-	bool blocking;	/* it has no handle */
-	bool direct;	/* its own thread is inside the back end's run() */
-	bool collected; /* the outcome has been returned */
-	bool abandoned; /* freed while started: whoever gets it back from the back end disposes of
-			   it */
-};
+#include "job.h"
 
 TAILQ_HEAD(job_list, fpgaecc_job);
 
@@ -42,11 +26,10 @@ struct fpgaecc_device {
 
 	pthread_mutex_t lock;
 	pthread_cond_t changed; /* a job ended, or the back end came free */
-	struct backend
-		*backend; /* NULL once closed; the rest lives until the last handle is freed */
+	/* NULL once closed. The rest lives until the last handle is freed. */
+	struct backend *backend;
 	bool driven;
-	unsigned claimants; /* threads that need the back end briefly, and go before the waiting
-			       ones */
+	unsigned claimants; /* threads that need the back end briefly, and so go first */
 	bool parent_owns_bus;
 
 	struct job_list queued, started;

@@ -5,18 +5,28 @@
 
 #include "curve.h"
 
-static fpgaecc_status check_ranges(const fpgaecc_curve *curve, fpgaecc_bytes scalar,
-				   fpgaecc_bytes x, fpgaecc_bytes y)
+fpgaecc_ec_key *fpgaecc_ec_key_create(const fpgaecc_curve *curve)
 {
-	fpgaecc_bytes p = curve_modulus(curve);
+	fpgaecc_ec_key *key = calloc(1, sizeof *key);
 
-	if (!scalar.data && !x.data) {
+	if (key) {
+		/* Every curve is on the heap, and its count is no part of its value. */
+		key->curve = (fpgaecc_curve *)curve;
+		atomic_fetch_add(&key->curve->holders, 1);
+	}
+	return key;
+}
+
+static fpgaecc_status check_ranges(const struct fpgaecc_hw_curve *curve,
+				   struct fpgaecc_hw_int scalar, struct fpgaecc_hw_point point)
+{
+	if (!scalar.data && !point.x.data) {
 		return FPGAECC_ERR_KEY;
 	}
-	if (scalar.data && !fpgaecc_integer_is_scalar(scalar, order_sized(curve, curve->n))) {
+	if (scalar.data && !fpgaecc_hw_int_is_scalar(scalar, curve->n)) {
 		return FPGAECC_ERR_SCALAR_RANGE;
 	}
-	if (!in_field(curve->binary, p, x) || !in_field(curve->binary, p, y)) {
+	if (point.x.data && (!in_field(curve, point.x) || !in_field(curve, point.y))) {
 		return FPGAECC_ERR_COORDINATE_RANGE;
 	}
 	return FPGAECC_OK;
@@ -35,23 +45,21 @@ fpgaecc_status fpgaecc_ec_key_new(fpgaecc_ec_key **key, const fpgaecc_curve *cur
 	if (flags) {
 		return FPGAECC_ERR_FLAGS;
 	}
-	fpgaecc_status status = check_ranges(curve, integer(scalar, scalar_len),
-					     integer(x, point_len), integer(y, point_len));
+	fpgaecc_status status = check_ranges(&curve->hw, fpgaecc_hw_int(scalar, scalar_len),
+					     point_of(x, y, point_len));
 	if (status != FPGAECC_OK) {
 		return status;
 	}
 
-	fpgaecc_ec_key *created = calloc(1, sizeof *created);
+	fpgaecc_ec_key *created = fpgaecc_ec_key_create(curve);
 	if (!created) {
 		return FPGAECC_ERR_NO_MEMORY;
 	}
-	created->curve = *curve;
 	created->has_private = scalar != NULL;
 	created->has_public = x != NULL;
-	fpgaecc_integer_copy(created->scalar, BYTES_FOR(curve->order_bits),
-			     integer(scalar, scalar_len));
-	fpgaecc_integer_copy(created->x, BYTES_FOR(curve->field_bits), integer(x, point_len));
-	fpgaecc_integer_copy(created->y, BYTES_FOR(curve->field_bits), integer(y, point_len));
+	fpgaecc_hw_int_copy(created->scalar, curve->hw.n.len, fpgaecc_hw_int(scalar, scalar_len));
+	fpgaecc_hw_int_copy(created->x, coordinate_len(curve), fpgaecc_hw_int(x, point_len));
+	fpgaecc_hw_int_copy(created->y, coordinate_len(curve), fpgaecc_hw_int(y, point_len));
 	*key = created;
 	return FPGAECC_OK;
 }
@@ -59,6 +67,7 @@ fpgaecc_status fpgaecc_ec_key_new(fpgaecc_ec_key **key, const fpgaecc_curve *cur
 void fpgaecc_ec_key_free(fpgaecc_ec_key *key)
 {
 	if (key) {
+		fpgaecc_curve_free(key->curve);
 		explicit_bzero(key, sizeof *key);
 		free(key);
 	}
@@ -66,7 +75,7 @@ void fpgaecc_ec_key_free(fpgaecc_ec_key *key)
 
 const fpgaecc_curve *fpgaecc_ec_key_curve(const fpgaecc_ec_key *key)
 {
-	return key ? &key->curve : NULL;
+	return key ? key->curve : NULL;
 }
 
 fpgaecc_status fpgaecc_ec_key_get_private(const fpgaecc_ec_key *key, uint8_t *scalar,
@@ -78,10 +87,10 @@ fpgaecc_status fpgaecc_ec_key_get_private(const fpgaecc_ec_key *key, uint8_t *sc
 	if (!key->has_private) {
 		return FPGAECC_ERR_NO_PRIVATE_KEY;
 	}
-	if (scalar_len < BYTES_FOR(key->curve.order_bits)) {
+	if (scalar_len < key->curve->hw.n.len) {
 		return FPGAECC_ERR_SHORT_BUFFER;
 	}
-	fpgaecc_integer_copy(scalar, scalar_len, order_sized(&key->curve, key->scalar));
+	fpgaecc_hw_int_copy(scalar, scalar_len, scalar_of(key));
 	return FPGAECC_OK;
 }
 
@@ -94,10 +103,10 @@ fpgaecc_status fpgaecc_ec_key_get_public(const fpgaecc_ec_key *key, uint8_t *x, 
 	if (!key->has_public) {
 		return FPGAECC_ERR_NO_PUBLIC_KEY;
 	}
-	if (point_len < BYTES_FOR(key->curve.field_bits)) {
+	if (point_len < coordinate_len(key->curve)) {
 		return FPGAECC_ERR_SHORT_BUFFER;
 	}
-	fpgaecc_integer_copy(x, point_len, field_sized(&key->curve, key->x));
-	fpgaecc_integer_copy(y, point_len, field_sized(&key->curve, key->y));
+	fpgaecc_hw_int_copy(x, point_len, fpgaecc_hw_int(key->x, coordinate_len(key->curve)));
+	fpgaecc_hw_int_copy(y, point_len, fpgaecc_hw_int(key->y, coordinate_len(key->curve)));
 	return FPGAECC_OK;
 }

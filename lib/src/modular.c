@@ -1,42 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 /* Modular multiplication, addition, subtraction and exponentiation; multiplication in GF(2^m). */
-#include "device.h"
-#include "field.h"
 #include "operation.h"
 
-/* Checks the modulus and sets it as an operand. Returns its bit length, or 0 after an error. */
-static uint16_t set_modulus(struct operation *operation, fpgaecc_bytes modulus)
-{
-	if (!operation_require(operation, integer_readable(modulus), FPGAECC_ERR_ARGUMENT)) {
-		return 0;
-	}
-	operation_require(operation, fpgaecc_integer_is_modulus(modulus), FPGAECC_ERR_MODULUS);
-	fpgaecc_operation_input(operation, FPGAECC_BLOCK_MODULUS, fpgaecc_integer_trim(modulus),
-				FPGAECC_MAX_MODULUS_BITS, FPGAECC_ERR_TOO_LARGE);
-	return operation->error == FPGAECC_OK ? (uint16_t)fpgaecc_integer_bits(modulus) : 0;
-}
+_Static_assert(FPGAECC_MAX_MODULUS_BITS == FPGAECC_HW_MAX_MODULUS_BITS, "the core's limit");
 
-/* The rest of a job whose two operands and result have `bits` bits. */
-static void set_pair(struct operation *operation, uint8_t *result, size_t result_len,
-		     uint8_t opcode, fpgaecc_bytes a, fpgaecc_bytes b, uint16_t bits)
+static void receive(fpgaecc_job *operation, uint8_t *result, size_t result_len)
 {
-	fpgaecc_operation_command(
-		operation, (struct fpgaecc_hw_command){ .opcode = opcode, .size = { bits } });
-	fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result, result_len, bits);
-	fpgaecc_operation_input(operation, FPGAECC_BLOCK_INPUT, a, bits, FPGAECC_ERR_OPERAND_RANGE);
-	fpgaecc_operation_input(operation, FPGAECC_BLOCK_SECOND, b, bits,
-				FPGAECC_ERR_OPERAND_RANGE);
+	fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result, result_len,
+				 operation->hw.command.size[0]);
 }
 
 static fpgaecc_status combine(fpgaecc_device *device, uint8_t *result, size_t result_len,
-			      uint8_t opcode, fpgaecc_bytes a, fpgaecc_bytes b,
-			      fpgaecc_bytes modulus, uint32_t flags, fpgaecc_job **job)
+			      uint8_t opcode, struct fpgaecc_hw_int a, struct fpgaecc_hw_int b,
+			      struct fpgaecc_hw_int modulus, uint32_t flags, fpgaecc_job **job)
 {
-	struct operation operation;
+	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
 
-	fpgaecc_operation_init(&operation, device, flags, 0);
-	set_pair(&operation, result, result_len, opcode, a, b, set_modulus(&operation, modulus));
-	return fpgaecc_operation_run(&operation, job);
+	if (operation_ready(operation)) {
+		fpgaecc_hw_mod_combine(&operation->hw, opcode, a, b, modulus);
+		receive(operation, result, result_len);
+	}
+	return fpgaecc_operation_run(operation, job);
 }
 
 fpgaecc_status fpgaecc_mod_mul(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -44,8 +28,8 @@ fpgaecc_status fpgaecc_mod_mul(fpgaecc_device *device, uint8_t *result, size_t r
 			       const uint8_t *modulus, size_t modulus_len, uint32_t flags,
 			       fpgaecc_job **job)
 {
-	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_MUL, integer(a, a_len),
-		       integer(b, b_len), integer(modulus, modulus_len), flags, job);
+	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_MUL, fpgaecc_hw_int(a, a_len),
+		       fpgaecc_hw_int(b, b_len), fpgaecc_hw_int(modulus, modulus_len), flags, job);
 }
 
 fpgaecc_status fpgaecc_mod_add(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -53,8 +37,8 @@ fpgaecc_status fpgaecc_mod_add(fpgaecc_device *device, uint8_t *result, size_t r
 			       const uint8_t *modulus, size_t modulus_len, uint32_t flags,
 			       fpgaecc_job **job)
 {
-	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_ADD, integer(a, a_len),
-		       integer(b, b_len), integer(modulus, modulus_len), flags, job);
+	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_ADD, fpgaecc_hw_int(a, a_len),
+		       fpgaecc_hw_int(b, b_len), fpgaecc_hw_int(modulus, modulus_len), flags, job);
 }
 
 fpgaecc_status fpgaecc_mod_sub(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -62,8 +46,8 @@ fpgaecc_status fpgaecc_mod_sub(fpgaecc_device *device, uint8_t *result, size_t r
 			       const uint8_t *modulus, size_t modulus_len, uint32_t flags,
 			       fpgaecc_job **job)
 {
-	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_SUB, integer(a, a_len),
-		       integer(b, b_len), integer(modulus, modulus_len), flags, job);
+	return combine(device, result, result_len, FPGAECC_HW_OP_MOD_SUB, fpgaecc_hw_int(a, a_len),
+		       fpgaecc_hw_int(b, b_len), fpgaecc_hw_int(modulus, modulus_len), flags, job);
 }
 
 fpgaecc_status fpgaecc_gf2m_mul(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -71,56 +55,30 @@ fpgaecc_status fpgaecc_gf2m_mul(fpgaecc_device *device, uint8_t *result, size_t 
 				const uint8_t *polynomial, size_t polynomial_len, uint32_t flags,
 				fpgaecc_job **job)
 {
-	struct operation operation;
-	const fpgaecc_bytes modulus = integer(polynomial, polynomial_len);
+	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
 
-	fpgaecc_operation_init(&operation, device, flags, 0);
-	uint16_t bits = set_modulus(&operation, modulus);
-	if (bits > 0) {
-		uint8_t opcode = fpgaecc_has_binary_field(device, modulus) ? FPGAECC_HW_OP_FIELD_MUL
-									   : FPGAECC_HW_OP_POLY_MUL;
-
-		set_pair(&operation, result, result_len, opcode, integer(a, a_len),
-			 integer(b, b_len), (uint16_t)(bits - 1));
+	if (operation_ready(operation)) {
+		fpgaecc_hw_gf2m_mul(&operation->hw, fpgaecc_hw_int(a, a_len),
+				    fpgaecc_hw_int(b, b_len),
+				    fpgaecc_hw_int(polynomial, polynomial_len));
+		receive(operation, result, result_len);
 	}
-	/* No engine takes every polynomial, and none is built for this one. */
-	if (operation.error == FPGAECC_ERR_UNSUPPORTED) {
-		operation.error = FPGAECC_ERR_WRONG_FIELD;
-	}
-	return fpgaecc_operation_run(&operation, job);
+	return fpgaecc_operation_run(operation, job);
 }
 
-/* The longest exponent that both the library and some engine take. */
-static size_t exponent_limit(const fpgaecc_device *device)
+/* The longest exponent that some engine takes. */
+static size_t exponent_limit(const struct fpgaecc_hw_description *device)
 {
 	size_t limit = 0;
 
-	for (uint32_t i = 0; i < device->description.engines; i++) {
-		const struct fpgaecc_hw_engine *engine = &device->description.engine[i];
+	for (uint32_t i = 0; i < device->engines; i++) {
+		const struct fpgaecc_hw_engine *engine = &device->engine[i];
 
 		if (engine->kind == FPGAECC_HW_KIND_PRIME && engine->modulus_bits > limit) {
 			limit = engine->modulus_bits;
 		}
 	}
-	return limit < FPGAECC_MAX_MODULUS_BITS ? limit : FPGAECC_MAX_MODULUS_BITS;
-}
-
-/* Sets the exponent as an operand. Returns how many of its bits the device is to go through. */
-static uint16_t set_exponent(struct operation *operation, fpgaecc_bytes exponent, bool is_public)
-{
-	if (!operation_require(operation, integer_readable(exponent), FPGAECC_ERR_ARGUMENT)) {
-		return 0;
-	}
-	size_t bits = exponent_limit(operation->device);
-	if (is_public) {
-		exponent = fpgaecc_integer_trim(exponent);
-	}
-	if (exponent.len <= bits / 8) {
-		bits = is_public ? fpgaecc_integer_bits(exponent) : 8 * exponent.len;
-	}
-	fpgaecc_operation_input(operation, FPGAECC_BLOCK_EXPONENT, exponent, bits,
-				FPGAECC_ERR_TOO_LARGE);
-	return (uint16_t)bits;
+	return limit;
 }
 
 fpgaecc_status fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -128,20 +86,15 @@ fpgaecc_status fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t r
 			       size_t exponent_len, const uint8_t *modulus, size_t modulus_len,
 			       uint32_t flags, fpgaecc_job **job)
 {
-	struct operation operation;
-	bool is_public = (flags & FPGAECC_PUBLIC_EXPONENT) != 0;
+	fpgaecc_job *operation =
+		fpgaecc_operation_begin(device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED);
 
-	fpgaecc_operation_init(&operation, device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED);
-	uint16_t bits = set_modulus(&operation, integer(modulus, modulus_len));
-	const struct fpgaecc_hw_command command = {
-		.opcode = FPGAECC_HW_OP_MOD_EXP,
-		.flags = is_public ? 1U << FPGAECC_HW_FLAG_PUBLIC_EXPONENT : 0,
-		.size = { bits,
-			  set_exponent(&operation, integer(exponent, exponent_len), is_public) },
-	};
-	fpgaecc_operation_command(&operation, command);
-	fpgaecc_operation_output(&operation, FPGAECC_BLOCK_RESULT, result, result_len, bits);
-	fpgaecc_operation_input(&operation, FPGAECC_BLOCK_INPUT, integer(base, base_len), bits,
-				FPGAECC_ERR_OPERAND_RANGE);
-	return fpgaecc_operation_run(&operation, job);
+	if (operation_ready(operation)) {
+		fpgaecc_hw_mod_exp(&operation->hw, fpgaecc_hw_int(base, base_len),
+				   fpgaecc_hw_int(exponent, exponent_len),
+				   exponent_limit(operation->hw.device),
+				   fpgaecc_hw_int(modulus, modulus_len));
+		receive(operation, result, result_len);
+	}
+	return fpgaecc_operation_run(operation, job);
 }

@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "core/description.h"
 #include "fpgaecc.h"
-#include "fpgaecc_hw.h"
 
 /*
  * An open file of the driver. The program may close or replace the descriptor at any time, so every

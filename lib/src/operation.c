@@ -1,105 +1,85 @@
 /* SPDX-License-Identifier: MIT */
 #include "operation.h"
 
-#include <string.h>
+#include "scheduler.h"
 
-#include "device.h"
-#include "random.h"
-#include "status.h"
-
-static size_t words_for(size_t bytes)
+static uint8_t command_flags(uint32_t flags)
 {
-	return (bytes + 3) / 4;
+	return (flags & FPGAECC_PUBLIC_EXPONENT ? FPGAECC_HW_FLAG(PUBLIC_EXPONENT) : 0) |
+	       (flags & FPGAECC_CHECK_SUBGROUP ? FPGAECC_HW_FLAG(SUBGROUP) : 0) |
+	       (flags & FPGAECC_MASKED ? FPGAECC_HW_FLAG(MASKED) : 0);
 }
 
-void fpgaecc_operation_init(struct operation *operation, fpgaecc_device *device, uint32_t flags,
-			    uint32_t known_flags)
+fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags)
 {
-	memset(operation, 0, sizeof *operation);
-	operation->device = device;
-	operation->masked = (flags & FPGAECC_MASKED) != 0;
+	fpgaecc_job *operation = fpgaecc_job_create(device, device ? &device->description : NULL,
+						    command_flags(flags));
+
 	operation_require(operation, device != NULL, FPGAECC_ERR_ARGUMENT);
 	operation_require(operation, !(flags & ~known_flags), FPGAECC_ERR_FLAGS);
+	return operation;
 }
 
-void fpgaecc_operation_command(struct operation *operation, struct fpgaecc_hw_command command)
+static void add_output(fpgaecc_job *operation, struct output output, size_t bits)
 {
-	if (operation->error == FPGAECC_OK && operation->masked) {
-		command.flags |= 1U << FPGAECC_HW_FLAG_MASKED;
-		operation->work.hw.words[FPGAECC_BLOCK_RANDOM] = FPGAECC_HW_BLOCK_WORDS;
-		operation->error = fpgaecc_random_bytes(
-			(uint8_t *)operation_words(operation, FPGAECC_BLOCK_RANDOM),
-			FPGAECC_BLOCK_BYTES);
-	}
-	if (operation->error == FPGAECC_OK) {
-		fpgaecc_hw_settle_curve(&operation->device->description, &command);
-		operation->work.hw.command = command;
-		operation->error = fpgaecc_status_of_code(
-			fpgaecc_hw_admit(&operation->device->description, &command));
+	if (operation_require(operation, output.buffer != NULL, FPGAECC_ERR_ARGUMENT) &&
+	    operation_require(operation, output.len >= FPGAECC_HW_BYTES(bits),
+			      FPGAECC_ERR_SHORT_BUFFER)) {
+		operation->output[operation->output_count++] = output;
 	}
 }
 
-void fpgaecc_operation_input(struct operation *operation, unsigned block, fpgaecc_bytes value,
-			     size_t bits, fpgaecc_status range_error)
+void fpgaecc_operation_output(fpgaecc_job *operation, unsigned block, uint8_t *buffer, size_t len,
+			      size_t bits)
 {
-	if (operation_require(operation, integer_readable(value), FPGAECC_ERR_ARGUMENT) &&
-	    operation_require(operation, fpgaecc_integer_fits(value, bits), range_error)) {
-		size_t count = words_for(value.len < BYTES_FOR(bits) ? value.len : BYTES_FOR(bits));
-
-		operation->work.hw.words[block] = (uint8_t)count;
-		fpgaecc_integer_to_words(operation_words(operation, block), count, value);
-	}
+	add_output(operation, (struct output){ buffer, len, block, fpgaecc_hw_get }, bits);
 }
 
-void fpgaecc_operation_fetch(struct operation *operation, unsigned block, size_t bits)
+void fpgaecc_operation_output_string(fpgaecc_job *operation, unsigned block, uint8_t *buffer,
+				     size_t len)
 {
-	operation->work.hw.words[block] = (uint8_t)words_for(BYTES_FOR(bits));
+	add_output(operation, (struct output){ buffer, len, block, fpgaecc_hw_get_string }, 0);
 }
 
-void fpgaecc_operation_output(struct operation *operation, unsigned block, uint8_t *buffer,
-			      size_t len, size_t bits)
+static fpgaecc_status run_locked(fpgaecc_device *device, fpgaecc_job *job)
 {
-	if (operation_require(operation, buffer != NULL, FPGAECC_ERR_ARGUMENT) &&
-	    operation_require(operation, len >= BYTES_FOR(bits), FPGAECC_ERR_SHORT_BUFFER)) {
-		struct output *output = &operation->output[operation->output_count++];
-
-		output->buffer = buffer;
-		output->len = len;
-		output->block = block;
-		fpgaecc_operation_fetch(operation, block, bits);
+	if (device->parent_owns_bus) {
+		return FPGAECC_ERR_FORKED;
 	}
+	if (job->blocking) {
+		fpgaecc_scheduler_run(device, job);
+		return fpgaecc_scheduler_collect(device, job);
+	}
+	if (device->handles == FPGAECC_MAX_JOBS) {
+		return FPGAECC_ERR_TOO_MANY_JOBS;
+	}
+	device->handles++;
+	fpgaecc_scheduler_submit(device, job);
+	return FPGAECC_PENDING;
 }
 
-void fpgaecc_operation_deliver(struct operation *operation)
+fpgaecc_status fpgaecc_operation_run(fpgaecc_job *operation, fpgaecc_job **job)
 {
-	for (size_t i = 0; i < operation->output_count; i++) {
-		const struct output *output = &operation->output[i];
-
-		fpgaecc_integer_from_words(output->buffer, output->len,
-					   operation_words(operation, output->block),
-					   operation->work.hw.words[output->block]);
-		if (operation->little_endian) {
-			fpgaecc_integer_reverse(output->buffer, output->len);
-		}
+	if (job) {
+		*job = NULL;
 	}
-	if (operation->x25519_key_output) {
-		memcpy(operation->x25519_key_output, operation->x25519_key, FPGAECC_X25519_BYTES);
+	if (!operation) {
+		return FPGAECC_ERR_NO_MEMORY;
 	}
-	if (operation->key_output) {
-		*operation->key_output = operation->key;
-		operation->key = NULL;
+	fpgaecc_device *device = operation->device;
+	fpgaecc_status status = fpgaecc_status_of(operation->hw.status);
+
+	if (status == FPGAECC_PENDING) {
+		operation->blocking = !job;
+		/* A fork takes the lock, so a child finds a blocking job in a list, or wiped. */
+		pthread_mutex_lock(&device->lock);
+		status = run_locked(device, operation);
+		pthread_mutex_unlock(&device->lock);
 	}
-}
-
-void fpgaecc_operation_wipe_inputs(struct operation *operation)
-{
-	explicit_bzero(operation->work.hw.data, (size_t)FPGAECC_BLOCK_RESULT * FPGAECC_BLOCK_BYTES);
-}
-
-void fpgaecc_operation_wipe(struct operation *operation)
-{
-	explicit_bzero(operation->work.hw.data, sizeof operation->work.hw.data);
-	explicit_bzero(operation->x25519_key, sizeof operation->x25519_key);
-	fpgaecc_ec_key_free(operation->key);
-	operation->key = NULL;
+	if (job && status == FPGAECC_PENDING) {
+		*job = operation;
+	} else {
+		fpgaecc_job_dispose(operation);
+	}
+	return status;
 }

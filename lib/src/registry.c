@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "notifier.h"
 #include "scheduler.h"
+#include "worker.h"
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, fpgaecc_device) devices = LIST_HEAD_INITIALIZER(devices);
@@ -48,8 +48,6 @@ static void after_fork_in_child(void)
 		pthread_cond_init(&device->changed, NULL);
 		device->driven = false;
 		device->claimants = 0;
-		/* The descriptor is shared with the parent, so it goes before any job ends. */
-		fpgaecc_notifier_close(device);
 		if (device->backend) {
 			device->parent_owns_bus = !device->backend->ops->forked(device->backend);
 		}
@@ -102,7 +100,7 @@ static void stop_workers(void)
 	{
 		pthread_mutex_lock(&device->lock);
 		if (device->simulated) {
-			fpgaecc_notifier_stop(device);
+			fpgaecc_worker_stop(device);
 		}
 		pthread_mutex_unlock(&device->lock);
 	}

@@ -8,15 +8,26 @@
  */
 #include "scheduler.h"
 
-#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
-#include "notifier.h"
 #include "stats.h"
+#include "status.h"
 
-void fpgaecc_scheduler_dispose(fpgaecc_job *job)
+static fpgaecc_job *owner_of(struct fpgaecc_hw_job *hw)
 {
-	fpgaecc_operation_wipe(&job->operation);
-	free(job);
+	return (fpgaecc_job *)((char *)hw - offsetof(fpgaecc_job, hw));
+}
+
+/* The device's descriptor is readable exactly while some handle has an outcome to collect. */
+static void signal_outcome(fpgaecc_device *device, const fpgaecc_job *job)
+{
+	if (job->notify_fd >= 0 && job->outcome != FPGAECC_ERR_FORKED) {
+		(void)eventfd_write(job->notify_fd, 1);
+	}
+	if (device->uncollected++ == 0 && device->event_fd >= 0) {
+		(void)eventfd_write(device->event_fd, 1);
+	}
 }
 
 static void set_outcome(fpgaecc_device *device, fpgaecc_job *job, fpgaecc_status outcome,
@@ -32,7 +43,7 @@ static void set_outcome(fpgaecc_device *device, fpgaecc_job *job, fpgaecc_status
 	if (job->blocking) {
 		TAILQ_INSERT_TAIL(&device->ended, job, link);
 	} else {
-		fpgaecc_notifier_job_ended(device, job);
+		signal_outcome(device, job);
 	}
 	pthread_cond_broadcast(&device->changed);
 }
@@ -54,37 +65,31 @@ static void unlink_job(fpgaecc_device *device, fpgaecc_job *job)
 /* Sets the outcome from what the back end left in the job. Returns false if it must run again. */
 static bool conclude(fpgaecc_device *device, fpgaecc_job *job)
 {
-	struct operation *operation = &job->operation;
-	const struct work *work = &operation->work;
-	fpgaecc_status outcome = work->status;
+	struct fpgaecc_hw_job *hw = &job->hw;
+	const bool answered = hw->code != FPGAECC_HW_STATUS_NONE;
 
-	if (work->answered) {
-		job->cycles += work->hw.cycles;
-		operation->attempts++;
-		if (operation->conclude) {
-			outcome = operation->conclude(operation, outcome);
-		}
-		if (outcome == FPGAECC_PENDING) {
-			return false;
-		}
+	job->cycles += answered ? hw->cycles : 0;
+	if (!fpgaecc_hw_conclude(hw)) {
+		return false;
+	}
+	const fpgaecc_status outcome = fpgaecc_status_of(hw->status);
+	if (answered && outcome != FPGAECC_ERR_PROTOCOL) {
 		fpgaecc_count_hardware(job->cycles);
 	}
-	if (outcome == FPGAECC_OK && work->hw.command.opcode == FPGAECC_HW_OP_BINARY_POINT_MUL) {
-		job->core_cycles = *operation_words(operation, FPGAECC_BLOCK_CORE_CYCLES);
+	if (outcome == FPGAECC_OK) {
+		job->core_cycles = fpgaecc_hw_word(hw, FPGAECC_BLOCK_CORE_CYCLES, 0);
 	}
-	fpgaecc_operation_wipe_inputs(operation);
-	set_outcome(device, job, outcome, work->status == FPGAECC_OK);
+	set_outcome(device, job, outcome, hw->code == FPGAECC_HW_STATUS_OK);
 	return true;
 }
 
-/* Deals with a job that the back end has handed back. */
-static void settle(fpgaecc_device *device, fpgaecc_job *job)
+static void take_back(fpgaecc_device *device, fpgaecc_job *job)
 {
 	unlink_job(device, job);
 	if (job->abandoned) {
-		fpgaecc_scheduler_dispose(job);
+		fpgaecc_job_dispose(job);
 	} else if (job->outcome != FPGAECC_PENDING) {
-		fpgaecc_operation_wipe(&job->operation);
+		fpgaecc_job_wipe(job);
 	} else if (!conclude(device, job)) {
 		TAILQ_INSERT_HEAD(&device->queued, job, link);
 	}
@@ -96,9 +101,9 @@ static void refill(fpgaecc_device *device)
 	struct backend *backend = device->backend;
 
 	for (;;) {
-		struct work *work = backend->ops->collect(backend);
-		if (work) {
-			settle(device, (fpgaecc_job *)work);
+		struct fpgaecc_hw_job *ended = backend->ops->collect(backend);
+		if (ended) {
+			take_back(device, owner_of(ended));
 			continue;
 		}
 
@@ -112,7 +117,7 @@ static void refill(fpgaecc_device *device)
 		job->started = true;
 
 		pthread_mutex_unlock(&device->lock);
-		backend->ops->start(backend, &job->operation.work);
+		backend->ops->start(backend, &job->hw);
 		pthread_mutex_lock(&device->lock);
 	}
 }
@@ -199,7 +204,7 @@ static void run_directly(fpgaecc_device *device, fpgaecc_job *job)
 	TAILQ_INSERT_TAIL(&device->ended, job, link);
 	job->direct = true;
 	pthread_mutex_unlock(&device->lock);
-	backend->ops->run(backend, &job->operation.work);
+	backend->ops->run(backend, &job->hw);
 	pthread_mutex_lock(&device->lock);
 	unlink_job(device, job);
 }
@@ -217,6 +222,26 @@ void fpgaecc_scheduler_run(fpgaecc_device *device, fpgaecc_job *job)
 		fpgaecc_scheduler_wait(device, job);
 	}
 	unlink_job(device, job);
+}
+
+fpgaecc_status fpgaecc_scheduler_collect(fpgaecc_device *device, fpgaecc_job *job)
+{
+	eventfd_t count = 0;
+
+	if (job->outcome == FPGAECC_PENDING || job->collected) {
+		return job->outcome;
+	}
+	job->collected = true;
+	if (job->outcome == FPGAECC_OK) {
+		fpgaecc_job_deliver(job);
+	}
+	if (!job->started) {
+		fpgaecc_job_wipe(job);
+	}
+	if (!job->blocking && --device->uncollected == 0 && device->event_fd >= 0) {
+		(void)eventfd_read(device->event_fd, &count);
+	}
+	return job->outcome;
 }
 
 void fpgaecc_scheduler_serve(fpgaecc_device *device)
@@ -243,7 +268,7 @@ void fpgaecc_scheduler_cancel(fpgaecc_device *device, fpgaecc_job *job)
 	set_outcome(device, job, FPGAECC_ERR_CANCELLED, false);
 	if (!job->started) {
 		unlink_job(device, job);
-		fpgaecc_operation_wipe(&job->operation);
+		fpgaecc_job_wipe(job);
 		return;
 	}
 
@@ -251,10 +276,10 @@ void fpgaecc_scheduler_cancel(fpgaecc_device *device, fpgaecc_job *job)
 	if (job->started) {
 		struct backend *backend = enter_backend(device);
 
-		backend->ops->cancel(backend, &job->operation.work);
+		backend->ops->cancel(backend, &job->hw);
 		leave_backend(device);
-		/* Not left to settle(): it may be long before anyone drives the device again. */
-		fpgaecc_operation_wipe(&job->operation);
+		/* Not left to take_back(): it may be long before anyone drives the device again. */
+		fpgaecc_job_wipe(job);
 		pthread_cond_broadcast(&device->changed);
 	}
 }
@@ -268,10 +293,10 @@ static void drop_list(fpgaecc_device *device, struct job_list *list, fpgaecc_sta
 		unlink_job(device, job);
 		/* A blocking job can be here only after a fork, which did not copy its thread. */
 		if (job->abandoned || job->blocking) {
-			fpgaecc_scheduler_dispose(job);
+			fpgaecc_job_dispose(job);
 			continue;
 		}
-		fpgaecc_operation_wipe(&job->operation);
+		fpgaecc_job_wipe(job);
 		if (job->outcome == FPGAECC_PENDING) {
 			set_outcome(device, job, outcome, false);
 		}
@@ -280,19 +305,41 @@ static void drop_list(fpgaecc_device *device, struct job_list *list, fpgaecc_sta
 
 void fpgaecc_scheduler_drop_all(fpgaecc_device *device, fpgaecc_status outcome)
 {
+	/* A child shares the descriptor with its parent, so it goes before any job ends. */
+	if (device->event_fd >= 0) {
+		close(device->event_fd);
+	}
+	device->event_fd = -1;
+	device->has_worker = false;
 	drop_list(device, &device->started, outcome);
 	drop_list(device, &device->queued, outcome);
 	drop_list(device, &device->ended, outcome);
 }
 
+static void export_counters(fpgaecc_counters *counters, const struct fpgaecc_hw_counters *device)
+{
+	counters->device_jobs = device->jobs;
+	counters->device_cycles = device->cycles;
+	counters->device_busy_cycles = device->busy_cycles;
+	counters->device_accesses = device->accesses;
+	counters->multiplier_cycles = device->activity[FPGAECC_HW_ACTIVITY_MULTIPLIER];
+	counters->adder_cycles = device->activity[FPGAECC_HW_ACTIVITY_ADDER];
+	counters->inverter_cycles = device->activity[FPGAECC_HW_ACTIVITY_INVERTER];
+	counters->transfer_cycles = device->activity[FPGAECC_HW_ACTIVITY_TRANSFER];
+	counters->waiting_cycles = device->activity[FPGAECC_HW_ACTIVITY_WAITING];
+}
+
 fpgaecc_status fpgaecc_scheduler_read_counters(fpgaecc_device *device, fpgaecc_counters *counters)
 {
+	struct fpgaecc_hw_counters read = { 0 };
+
 	fpgaecc_scheduler_await_idle(device);
 	*counters = device->counters;
 
 	struct backend *backend = enter_backend(device);
-	fpgaecc_status status = backend->ops->read_counters(backend, counters);
+	fpgaecc_status status = backend->ops->read_counters(backend, &read, &counters->resets);
 	leave_backend(device);
 	pthread_cond_broadcast(&device->changed);
+	export_counters(counters, &read);
 	return status;
 }

@@ -20,10 +20,16 @@ void fpgaecc_scheduler_serve(fpgaecc_device *device);
 /* Submits a blocking job and waits for it. It is then in no list. */
 void fpgaecc_scheduler_run(fpgaecc_device *device, fpgaecc_job *job);
 
+/* Returns the outcome. The first time that there is one, writes the outputs and wipes the job. */
+fpgaecc_status fpgaecc_scheduler_collect(fpgaecc_device *device, fpgaecc_job *job);
+
 /* Ends a pending job with FPGAECC_ERR_CANCELLED. It may stay started for a while. */
 void fpgaecc_scheduler_cancel(fpgaecc_device *device, fpgaecc_job *job);
 
-/* Ends every pending job, for a back end that has forgotten them or will not be called again. */
+/*
+ * Closes the device's descriptor and ends every pending job, for a back end that has forgotten them
+ * or will not be called again. The worker has been stopped, or was left behind by a fork.
+ */
 void fpgaecc_scheduler_drop_all(fpgaecc_device *device, fpgaecc_status outcome);
 
 /* Waits, ahead of the threads that wait for jobs, until nobody drives the back end. */
@@ -31,8 +37,5 @@ void fpgaecc_scheduler_await_idle(fpgaecc_device *device);
 
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_scheduler_read_counters(fpgaecc_device *device,
 								 fpgaecc_counters *counters);
-
-/* Wipes and frees a job that is in no list. */
-void fpgaecc_scheduler_dispose(fpgaecc_job *job);
 
 #endif

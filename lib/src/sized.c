@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "sized.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-#include "integer.h"
+#include "core/integer.h"
 
 /* A size beyond this was never set. */
 #define MAX_SIZE 4096
@@ -22,8 +21,8 @@ static bool usable(const void *theirs, size_t size)
 fpgaecc_status fpgaecc_sized_import(void *ours, size_t size, const void *theirs)
 {
 	if (!usable(theirs, size) ||
-	    !fpgaecc_integer_fits(integer((const uint8_t *)theirs + size, size_of(theirs) - size),
-				  0)) {
+	    !fpgaecc_hw_int_fits(
+		    fpgaecc_hw_int((const uint8_t *)theirs + size, size_of(theirs) - size), 0)) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
 	memcpy(ours, theirs, size);
@@ -38,4 +37,12 @@ fpgaecc_status fpgaecc_sized_export(void *theirs, const void *ours, size_t size)
 	memset((uint8_t *)theirs + size, 0, size_of(theirs) - size);
 	memcpy((size_t *)theirs + 1, (const size_t *)ours + 1, size - sizeof(size_t));
 	return FPGAECC_OK;
+}
+
+bool fpgaecc_all_readable(const fpgaecc_bytes *members, size_t count)
+{
+	while (count > 0 && (members[count - 1].data || members[count - 1].len == 0)) {
+		count--;
+	}
+	return count == 0;
 }

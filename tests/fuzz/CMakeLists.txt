@@ -31,7 +31,7 @@ target_include_directories(fuzzed-provider PUBLIC "${root}/openssl-engine")
 
 # The driver's files as they are. kernel.h stands in for the kernel's headers, which are left empty.
 set(driver_sources
-  uapi.c crypto/curve.c crypto/ecdsa.c crypto/ecdsa_akcipher.c crypto/job.c crypto/power.c)
+  uapi.c crypto/curve.c crypto/ecdsa.c crypto/ecdsa_akcipher.c crypto/power.c crypto/work.c)
 list(TRANSFORM driver_sources PREPEND "${root}/driver/")
 file(GLOB driver_headers "${root}/driver/*.h" "${root}/driver/crypto/*.h")
 set(blank_headers "${CMAKE_CURRENT_BINARY_DIR}/blank")
@@ -46,16 +46,16 @@ foreach(file ${driver_sources} ${driver_headers})
     endif()
   endforeach()
 endforeach()
-add_library(fuzzed-driver STATIC ${driver_sources} kernel.c
-  "${root}/core/curve_table.c" "${root}/core/fpgaecc_hw.c" "${root}/core/reveal.c")
+file(GLOB core_sources CONFIGURE_DEPENDS "${root}/core/*.c")
+add_library(fuzzed-driver STATIC ${driver_sources} ${core_sources} kernel.c)
 target_include_directories(fuzzed-driver SYSTEM PUBLIC
-  "${blank_headers}" "${root}/driver" "${root}/core/uapi" "${root}/core")
+  "${blank_headers}" "${root}/driver" "${root}/core/uapi" "${root}")
 target_compile_options(fuzzed-driver PUBLIC "-include${CMAKE_CURRENT_SOURCE_DIR}/kernel.h"
   -D_GNU_SOURCE -Wno-sign-compare -Wno-unused-parameter -Wno-undef)
 target_link_libraries(fuzzed-driver PUBLIC OpenSSL::Crypto)
 
 add_library(fuzz-support STATIC mock_device.c ../security/job_record.c)
-target_include_directories(fuzz-support PUBLIC "${root}/core" "${root}/core/uapi")
+target_include_directories(fuzz-support PUBLIC "${root}" "${root}/core" "${root}/core/uapi")
 target_link_libraries(fuzz-support PUBLIC fpgaecc_static)
 
 add_custom_target(fuzzers)

@@ -49,8 +49,8 @@ static void run(struct fpgaecc_hw_job *job)
 	struct fpgaecc_ioc_outcome outcome;
 
 	memset(touched, 0, sizeof touched);
-	REQUIRE(fpgaecc_hw_start(&bus, SLOT, TAG, job) == FPGAECC_HW_SUCCESS);
-	REQUIRE(fpgaecc_hw_finish(&bus, SLOT, TAG, job) == FPGAECC_HW_SUCCESS);
+	REQUIRE(fpgaecc_hw_start(&bus, SLOT, TAG, job) == FPGAECC_HW_STATUS_OK);
+	REQUIRE(fpgaecc_hw_finish(&bus, SLOT, TAG, job) == FPGAECC_HW_STATUS_OK);
 	REQUIRE(fpgaecc_export_outcome(&outcome, job, 0, 0) == 0);
 	for (size_t i = 0; i < FPGAECC_IOC_RESULT_WORDS; i++) {
 		REQUIRE((outcome.results[i] != 0) == touched[OPERAND_WORDS + i]);
@@ -60,12 +60,14 @@ static void run(struct fpgaecc_hw_job *job)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static u32 operands[OPERAND_WORDS];
-	struct fpgaecc_hw_job job = { 0 };
+	struct fpgaecc_hw_job job;
 	struct fpgaecc_ioc_job request = { 0 };
 
 	for (size_t i = 0; i < OPERAND_WORDS; i++) {
 		operands[i] = i + 1;
 	}
+	/* Like the kernel's memory, the job is not cleared. None of this may reach the outcome. */
+	memset(&job, 0xff, sizeof job);
 	memcpy(&request, data, min(size, sizeof request));
 	request.operands = (uintptr_t)operands;
 	const int error = fpgaecc_import_job(&job, &request);

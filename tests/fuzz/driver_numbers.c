@@ -4,31 +4,46 @@
 
 #include "driver_operand.h"
 
+static void compute(struct fpgaecc_work *work, struct scatterlist *modulus,
+		    struct scatterlist *source)
+{
+	struct fpgaecc_hw_job *job = &work->req.job;
+	BIGNUM *n = BN_bin2bn(modulus->bytes, (int)modulus->len, NULL);
+	BIGNUM *base = BN_bin2bn(source->bytes, (int)source->len, NULL);
+	const int bits = BN_num_bits(n);
+
+	fpgaecc_hw_mod_exp(job, fpgaecc_hw_int(work->bytes, source->len), fpgaecc_hw_int("\3", 1),
+			   8, fpgaecc_hw_int(modulus->bytes, modulus->len));
+	const bool taken = job->status == FPGAECC_HW_STATUS_PENDING;
+	REQUIRE(taken == (BN_is_odd(n) && bits > 1 && bits <= FPGAECC_HW_MAX_MODULUS_BITS &&
+			  BN_num_bits(base) <= bits));
+	if (taken) {
+		require_operand(job, FPGAECC_BLOCK_MODULUS, BN_dup(n));
+		require_operand(job, FPGAECC_BLOCK_INPUT, BN_dup(base));
+		REQUIRE(BN_rshift1(base, base) && BN_rshift1(n, n));
+		REQUIRE(fpgaecc_power_is_trivial(job) ==
+			(BN_is_zero(base) || BN_cmp(base, n) == 0));
+		/* The source serves as a destination of some length. */
+		REQUIRE((fpgaecc_power_run(work, source, source->len, 0) == 0) ==
+			(8 * source->len >= (size_t)bits));
+	}
+	BN_free(base);
+	BN_free(n);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct input input = { data, size };
-	struct fpgaecc_work *work = fpgaecc_work_new(NULL);
+	struct fpgaecc_work *work = fpgaecc_work_new(false);
 	struct scatterlist modulus, source;
 
 	modulus.bytes = take_field(&input, &modulus.len);
 	source.bytes = take_field(&input, &source.len);
-	BIGNUM *n = BN_bin2bn(modulus.bytes, (int)modulus.len, NULL);
-	const int bits = BN_num_bits(n);
-	const bool taken = fpgaecc_power_set_modulus(&work->req.job, modulus.bytes, modulus.len);
-
-	REQUIRE(taken == (bits > 0 && bits <= 8 * FPGAECC_MAX_BYTES));
-	if (taken && source.len > 0 && fpgaecc_power_read(work, &source, source.len)) {
-		REQUIRE(fpgaecc_bit_length(source.bytes, source.len) <= (size_t)bits);
-		require_operand(&work->req.job, FPGAECC_BLOCK_MODULUS, BN_dup(n));
-		require_operand(&work->req.job, FPGAECC_BLOCK_INPUT,
-				BN_bin2bn(source.bytes, (int)source.len, NULL));
-		/* The source serves as a destination of some length. */
-		REQUIRE(fpgaecc_power_run(work, &source, source.len, 0) ==
-			(source.len >= (size_t)BN_num_bytes(n)));
+	if (source.len > 0 && fpgaecc_work_read(work, &source, source.len)) {
+		compute(work, &modulus, &source);
 	}
-	BN_free(n);
 	free(source.bytes);
 	free(modulus.bytes);
-	free(work);
+	fpgaecc_work_free(work);
 	return 0;
 }

@@ -5,7 +5,7 @@
 
 #include <openssl/bn.h>
 
-#include <crypto/job.h>
+#include <crypto/work.h>
 
 #include "fuzz.h"
 
@@ -16,7 +16,7 @@ static inline void require_operand(struct fpgaecc_hw_job *job, unsigned int bloc
 
 	for (unsigned int i = job->words[block]; i-- > 0;) {
 		REQUIRE(BN_lshift(found, found, 32) &&
-			BN_add_word(found, fpgaecc_job_operand(job, block)[i]));
+			BN_add_word(found, fpgaecc_hw_block(job, block)[i]));
 	}
 	REQUIRE(BN_cmp(found, expected) == 0);
 	BN_free(found);

@@ -9,13 +9,13 @@
 
 #include "driver_operand.h"
 
-static struct fpgaecc_curve pick_curve(unsigned int choice)
+static const struct fpgaecc_hw_curve *pick_curve(unsigned int choice)
 {
-	static struct fpgaecc_curve curves[32];
+	static const struct fpgaecc_hw_curve *curves[32];
 	static unsigned int count, next;
 
 	while (count < sizeof curves / sizeof curves[0] &&
-	       fpgaecc_curve_next(&curves[count], &next)) {
+	       (curves[count] = fpgaecc_curve_next(&next)) != NULL) {
 		count++;
 	}
 	REQUIRE(count > 0);
@@ -60,7 +60,7 @@ static void verify(struct crypto_akcipher *tfm, int order_bits, struct input inp
 
 	jobs_run = 0;
 	REQUIRE(tfm->alg->verify(&request) < 0); /* No r matches a result of zero. */
-	REQUIRE(jobs_run == (expected != NULL && source.len <= (size_t)FPGAECC_MAX_BYTES));
+	REQUIRE(jobs_run == (expected != NULL && source.len <= FPGAECC_HW_MAX_MODULUS_BYTES));
 	if (jobs_run > 0) {
 		BIGNUM *digest = BN_bin2bn(source.bytes + wanted, (int)request.dst_len, NULL);
 
@@ -79,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct input input = { data, size };
 	struct fpgaecc_alg alg = { .curve = pick_curve(take_number(&input, 1)) };
-	const int len = (int)fpgaecc_curve_bytes(&alg.curve);
+	const int len = (int)fpgaecc_curve_bytes(alg.curve);
 	size_t key_len = 0;
 	uint8_t *key = take_field(&input, &key_len);
 
@@ -91,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		require_operand(&last_job, FPGAECC_BLOCK_POINT_X, BN_bin2bn(key + 1, len, NULL));
 		require_operand(&last_job, FPGAECC_BLOCK_POINT_Y,
 				BN_bin2bn(key + 1 + len, len, NULL));
-		verify(&tfm, alg.curve.order_bits, input);
+		verify(&tfm, alg.curve->order_bits, input);
 	}
 	alg.akcipher.exit(&tfm);
 	free(tfm.context);

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* The functions of the kernel, and of the rest of the module, that the driver's parsers call. */
-#include <openssl/crypto.h>
-
 #include <crypto/algorithm.h>
 #include <queue.h>
 
@@ -16,15 +14,6 @@ void *memchr_inv(const void *start, int byte, size_t len)
 		}
 	}
 	return NULL;
-}
-
-int hex2bin(u8 *value, const char *hex, size_t len)
-{
-	for (size_t i = 0; i < len; i++) {
-		value[i] = (u8)(16 * OPENSSL_hexchar2int(hex[2 * i]) +
-				OPENSSL_hexchar2int(hex[2 * i + 1]));
-	}
-	return 0;
 }
 
 struct fpgaecc_device *fpgaecc_device_find(const struct fpgaecc_hw_command *command)
@@ -44,6 +33,8 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 	jobs_run++;
 	memset(req->job.data, 0, sizeof req->job.data);
 	req->job.code = FPGAECC_HW_STATUS_OK;
+	req->job.status = req->job.code;
+	fpgaecc_hw_conclude(&req->job);
 	return 0;
 }
 

@@ -34,20 +34,17 @@ typedef uint64_t u64;
 #define BIT(n) (1UL << (n))
 #define DIV_ROUND_UP(n, d) (((n) + (d)-1) / (d))
 #define READ_ONCE(variable) (variable)
-#define WARN_ON_ONCE(condition) ((condition) && (abort(), true))
 #define check_add_overflow __builtin_add_overflow
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
-#define fls(value) (32 - __builtin_clz(value))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define min(a, b) ((a) < (b) ? (a) : (b))
-#define round_up(n, d) (DIV_ROUND_UP(n, d) * (d))
 #define sizeof_field(type, member) sizeof(((type *)0)->member)
 #define u64_to_user_ptr(address) ((void *)(uintptr_t)(address))
 
 #define GFP_KERNEL 0
+#define kmalloc(size, flags) malloc(size)
 #define kzalloc(size, flags) calloc(1, size)
 #define kfree free
-#define kfree_sensitive free
 #define memzero_explicit explicit_bzero
 #define copy_from_user(to, from, len) (memcpy(to, from, len) == NULL)
 #define copy_to_user copy_from_user
@@ -55,6 +52,8 @@ typedef uint64_t u64;
 #define get_random_bytes_wait(to, len) (get_random_bytes(to, len) == NULL)
 #define rng_is_initialized() true
 
+#define module_param(name, type, mode) extern int unused_##name
+#define MODULE_PARM_DESC(name, text) extern int unused_description
 #define pr_warn_ratelimited(...) ((void)0)
 #define mutex_init(lock) ((void)(lock))
 #define mutex_lock mutex_init
@@ -73,7 +72,6 @@ struct mutex {
 };
 
 void *memchr_inv(const void *start, int byte, size_t len);
-int hex2bin(u8 *value, const char *hex, size_t len);
 
 struct scatterlist {
 	u8 *bytes;

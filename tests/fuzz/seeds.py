@@ -13,9 +13,9 @@ from lib.rig import SimBus, engine_register
 from model import reference
 from model.reference import named_curve
 from openssl_engine import der
-from regmap import layout
-from regmap.layout import Block, EngineReg, Opcode, Reg, Status
 from security import job_mix
+from spec import layout
+from spec.layout import Block, EngineReg, Opcode, Reg, Status
 
 # In the order of the driver's table.
 NIST_CURVES = [f"P-{bits}" for bits in (192, 224, 256, 384, 521)]

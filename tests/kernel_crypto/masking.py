@@ -8,7 +8,7 @@ from kernel_crypto.curve_cases import coordinates
 from kernel_crypto.steps import Steps
 from model.reference import named_curve, x25519
 from openssl_engine.der import padded
-from regmap.layout import Opcode
+from spec.layout import Opcode
 from support import recording
 
 PARAMETER = "/sys/module/fpgaecc/parameters/masked"

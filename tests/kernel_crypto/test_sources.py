@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: MIT
 """What can be checked without a boot."""
 
-import os
 import subprocess
-import sys
 
 import pytest
 
@@ -13,13 +11,6 @@ from support.paths import ROOT
 
 CRYPTO = ROOT / "driver/crypto"
 GENERIC_OPTIONS = [f"CONFIG_CRYPTO_{name}" for name in ("RSA", "DH", "ECDH", "ECDSA", "CURVE25519")]
-
-
-def test_binary_answers_are_current():
-    generator = CRYPTO / "generate_binary_answers.py"
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "hw")}
-    text = subprocess.check_output([sys.executable, generator], env=environment, text=True)
-    assert text == (CRYPTO / "binary_answers.c").read_text(), f"run {generator}"
 
 
 def expand(macro, headers, folder):

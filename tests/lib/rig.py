@@ -12,8 +12,8 @@ import pytest
 
 from fpgaecc import _abi
 from fpgaecc._library import sized
-from regmap import layout
-from regmap.layout import Block, EngineReg, Field, SlotReg, SlotState
+from spec import layout
+from spec.layout import Block, EngineReg, Field, SlotReg, SlotState
 from support import binding, paths
 
 ALL_ONES = 0xFFFFFFFF
@@ -65,7 +65,7 @@ class SimBus:
         self.writes: list[tuple[int, int]] = []
         self.waits = 0
         self.mend()
-        hooks = {"read": self._read, "write": self._write} | (
+        hooks = {"read": self.read, "write": self.write} | (
             {"wait": self._wait} if wait_hook else {}
         )
         kinds = dict(_abi.Bus._fields_)
@@ -97,7 +97,7 @@ class SimBus:
     def poke(self, offset: int, value: int) -> None:
         self._sim.fpgaecc_sim_write(self._instance, offset, value)
 
-    def _read(self, context, offset, value):
+    def read(self, context, offset, value):
         self.reads.append(offset)
         try:
             value[0] = self.on_read(offset, self.peek(offset))
@@ -105,7 +105,7 @@ class SimBus:
             return -1
         return 0
 
-    def _write(self, context, offset, value):
+    def write(self, context, offset, value):
         self.writes.append((offset, value))
         try:
             passed = self.on_write(offset, value)
@@ -174,7 +174,7 @@ def compile_program(folder: Path, *sources: str, flags: tuple[str, ...] = ()) ->
     program = folder / Path(sources[0]).stem
     command = [
         *("cc", "-std=c11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", "-o", program),
-        *(f"-I{paths.ROOT / include}" for include in ("lib/include", "lib/src", "hw/sim")),
+        *(f"-I{paths.ROOT / include}" for include in (".", "lib/include", "lib/src", "hw/sim")),
         *(Path(__file__).parent / "programs" / source for source in sources),
         *(paths.BUILD / "lib" / "libfpgaecc.a", "-pthread", "-ldl", *flags),
     ]

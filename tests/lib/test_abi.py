@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """What the built library shows to a linker, and what its header and manual promise."""
 
+import graphlib
 import re
 import subprocess
 
@@ -75,8 +76,14 @@ def test_no_structure_ends_in_padding(tmp_path):
     assert output("cc", "-fsyntax-only", "-include", HEADER, source) == ""
 
 
-def test_the_bus_code_is_freestanding(tmp_path):
-    compilers_own = output("cc", "-print-file-name=include").strip()
-    flags = ("-O2", "-ffreestanding", "-fno-stack-protector", "-nostdinc", f"-I{compilers_own}")
-    output("cc", *flags, "-c", paths.ROOT / "core/fpgaecc_hw.c", "-o", tmp_path / "hw.o")
-    assert output("nm", "--undefined-only", tmp_path / "hw.o") == ""
+def test_no_files_of_the_library_depend_on_each_other_in_a_circle():
+    owners, needs = {}, {}
+    for source in (*paths.ROOT.glob("core/*.c"), *paths.ROOT.glob("lib/src/*.c")):
+        place = str(source.relative_to(paths.ROOT)).replace("lib/", "").replace("core/", "__/core/")
+        path = paths.BUILD / f"lib/CMakeFiles/fpgaecc_objects.dir/{place}.o"
+        for symbol in output("nm", "-gj", "--defined-only", path).split():
+            owners[symbol] = path
+        needs[path] = set(output("nm", "-ju", path).split())
+    assert "fpgaecc_open" in owners
+    graph = {path: {owners[s] for s in symbols if s in owners} for path, symbols in needs.items()}
+    graphlib.TopologicalSorter(graph).prepare()  # It raises CycleError, which names the files.

@@ -22,8 +22,8 @@ from lib.rig import (
     run_program,
 )
 from model import reference
-from regmap import layout
-from regmap.layout import EngineReg, Flag, Opcode
+from spec import layout
+from spec.layout import EngineReg, Flag, Opcode
 from support import binding
 from support.binding import check, library
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from lib.rig import SimBus, open_sim, operand_offset, refused, slow
 from lib.software import SoftwareKey
 from model.reference import gf2m_mul, is_prime, named_curve, openssl_binary_curves
-from regmap.layout import Block
+from spec.layout import Block
 from support import binding
 
 K163, B163 = named_curve("K-163"), named_curve("B-163")

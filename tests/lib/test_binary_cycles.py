@@ -7,7 +7,7 @@ import pytest
 
 from lib.rig import SimBus, engine_register, open_sim, slow, submit_long_job
 from model.reference import named_curve
-from regmap.layout import EngineReg
+from spec.layout import EngineReg
 from support.binding import encode
 
 # The papers' cycles for one scalar multiplication.

@@ -6,7 +6,6 @@ import os
 import pty
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,6 @@ from model.reference import named_curve
 from support import paths
 from support.binding import Device, library
 
-SOURCES = paths.ROOT / "cli"
 QUICK = "rsa1024-verify"
 
 ALL = 0xFFFFFFFF
@@ -146,7 +144,7 @@ def test_selftest_names_what_it_cannot_test(faulty):
 
 def test_selftest_has_an_answer_for_every_operation():
     header = (paths.ROOT / "lib" / "include" / "fpgaecc.h").read_text()
-    covered = re.findall(r"FPGAECC_OP_\w+", (SOURCES / "known_answers.c").read_text())
+    covered = re.findall(r"FPGAECC_OP_\w+", (paths.ROOT / "cli/known_answers.c").read_text())
     assert set(covered) == set(re.findall(r"#define (FPGAECC_OP_\w+)", header))
 
 
@@ -294,13 +292,3 @@ def test_bench_runs_its_default_set():
         *("ecdhp256", "ecdsap256-sign", "ecdsap256-verify", "ecdhbrp256r1", "ecdhp384"),
         *("ecdhx25519", "rsa2048-sign", "rsa2048-verify"),
     ]
-
-
-@pytest.mark.parametrize(
-    "name", ["known_answers", pytest.param("bench_keys", marks=pytest.mark.slow)]
-)
-def test_the_generated_tables_are_current(name):
-    command = [sys.executable, SOURCES / "generate_tables.py", name]
-    environment = os.environ | {"PYTHONPATH": str(paths.ROOT / "hw")}
-    generated = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE)
-    assert generated.stdout == (SOURCES / f"{name}.c").read_bytes()

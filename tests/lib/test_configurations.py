@@ -9,7 +9,7 @@ import configs
 from lib.rig import open_sim, refused, slow
 from model import reference
 from model.reference import gf2m_mul, named_curve
-from regmap.layout import Opcode
+from spec.layout import Opcode
 from support import binding
 
 PRIME = ["cios", "csa", slow("prime-dfp")]

@@ -17,8 +17,8 @@ from lib.rig import (
     with_command,
 )
 from model import reference
-from regmap import layout
-from regmap.layout import EngineReg, Reg, Status
+from spec import layout
+from spec.layout import EngineReg, Reg, Status
 
 CURVE = reference.small_curve(1009, 2, 3)
 MODULUS = 2**61 - 1

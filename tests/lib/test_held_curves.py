@@ -16,8 +16,8 @@ from lib.rig import (
     with_command,
 )
 from model import reference
-from regmap import layout
-from regmap.layout import Block, EngineReg, SlotReg
+from spec import layout
+from spec.layout import Block, EngineReg, SlotReg
 
 P256 = reference.named_curve("P-256")
 CURVE_OPERANDS = range(operand_offset(Block.CURVE_P), operand_offset(Block.POINT_X))

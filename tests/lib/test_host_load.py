@@ -9,8 +9,8 @@ import pytest
 from lib.rig import SimBus, open_sim
 from lib.tool import check_accesses, on
 from model.reference import named_curve, rsa_key
-from regmap.layout import Reg
 from report.references import ACCESS_TARGETS
+from spec.layout import Reg
 from support.binding import encode
 
 P256 = named_curve("P-256")

@@ -22,7 +22,7 @@ from lib.rig import (
     submit_long_job,
 )
 from model import reference
-from regmap.layout import Block, SlotReg, SlotState
+from spec.layout import Block, SlotReg, SlotState
 from support import binding
 from support.binding import Device, library
 

@@ -19,8 +19,8 @@ from lib.rig import (
     refused,
     slot_register,
 )
-from regmap import layout
-from regmap.layout import Block, EngineReg, Opcode, Reg, SlotReg, SlotState
+from spec import layout
+from spec.layout import Block, EngineReg, Opcode, Reg, SlotReg, SlotState
 from support import binding, paths
 from support.binding import Device, library
 

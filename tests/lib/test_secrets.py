@@ -16,8 +16,8 @@ from lib.rig import (
     with_command,
 )
 from model import reference
-from regmap import layout
-from regmap.layout import Block, Status
+from spec import layout
+from spec.layout import Block, Status
 from support import binding
 
 NAME = "brainpoolP256r1"  # Its order is two thirds of 2^256, so a bias would be at its worst.

@@ -10,7 +10,7 @@ from lib.rig import SimBus, engine_register, refused
 from lib.software import SoftwareKey
 from model.reference import X25519_P as P
 from model.reference import sqrt_mod, x25519
-from regmap.layout import EngineReg, Opcode
+from spec.layout import EngineReg, Opcode
 from support.binding import Device, check, library
 
 A = 486662

@@ -9,7 +9,7 @@ import pytest
 from model.reference import Curve, is_prime, named_curve, random_prime, rsa_key
 from openssl_engine import der, simulators
 from openssl_engine.simulators import ALL_ONES
-from regmap import layout
+from spec import layout
 
 STRICT = "FPGAECC_STRICT forbids falling back to software"
 ABSENT = {"FPGAECC_DEVICE": "sim:absent"}

@@ -6,8 +6,8 @@ import pytest
 from model.reference import random_prime, rsa_key
 from openssl_engine import der, simulators
 from openssl_provider.test_loading import KEYGEN, with_setting
-from regmap import layout
-from regmap.layout import Opcode
+from spec import layout
+from spec.layout import Opcode
 from support import recording
 
 FORBIDDEN = "FPGAECC_MASKED forbids using a private key unmasked"

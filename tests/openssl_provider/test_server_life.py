@@ -6,7 +6,7 @@ import pytest
 from openssl_engine import simulators
 from openssl_provider.stories import STORIES
 from openssl_provider.watching import Watch
-from regmap import layout
+from spec import layout
 from support.paths import sim_library
 
 WARNING = "using software whenever the device fails"

@@ -17,7 +17,7 @@ import pynqmetadata
 import pytest
 
 from fpgaecc import FpgaeccIP, SimulatedBoard
-from regmap import layout
+from spec import layout
 from support import paths
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

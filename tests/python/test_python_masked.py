@@ -8,7 +8,7 @@ import pytest
 import fpgaecc
 from fpgaecc import EcKey, Error, RsaKey, Status
 from model import reference
-from regmap import layout
+from spec import layout
 from support import recording
 
 CURVE = reference.named_curve("P-192")

@@ -12,7 +12,7 @@ import pytest
 import fpgaecc
 from fpgaecc import Error, FpgaeccIP, SimulatedBoard, _kernel, pynq_driver
 from model import reference
-from regmap import layout
+from spec import layout
 from support import paths
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

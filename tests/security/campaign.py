@@ -9,9 +9,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from regmap import layout
-from regmap.layout import EngineReg, Status
 from security.workloads import CONFIG, rsa_workloads, short_workloads, workloads
+from spec import layout
+from spec.layout import EngineReg, Status
 from support.probe import FREE, Probe
 
 SLOT = 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hw.prime.cases import masked, poly_mul, x25519
 from model.reference import BinaryCurve, RsaKey, gf2m_mul, named_curve, rsa_key
-from regmap.layout import Block, Curve, Opcode
+from spec.layout import Block, Curve, Opcode
 from support import jobs
 
 # Sizes are small, but some of each kind take more than one of the multiplier's words.

@@ -7,10 +7,11 @@ import pytest
 
 from lib.rig import slow
 from model.reference import named_curve
-from regmap.layout import Opcode
 from security import data_registers, secret_jobs
 from security.secret_jobs import BINARY, FULL_SIZE, HELD, MODULUS, PRIME, cases_of
 from security.traces import twins
+from spec import operations
+from spec.layout import Opcode
 from support import jobs
 from support.paths import full_run
 
@@ -119,7 +120,7 @@ def test_a_leak_shows_in_the_cycles_of_a_neighbour(kind):
 
 def test_every_operation_of_the_device_is_compared_or_takes_no_secret():
     compared = {cases_of(name)[0].job.opcode for name in PRIME | BINARY}
-    public = {opcode for opcode in Opcode if opcode.name.endswith(("CHECK", "VERIFY"))}
+    public = {op.opcode for op in operations.table() if not op.secret}
     assert compared | public == set(Opcode)
 
 

@@ -8,12 +8,15 @@ import pytest
 
 from model import reference
 from openssl_engine.der import padded
-from regmap.layout import Block
 from security import memcheck
+from spec.layout import Block
 from support.paths import ROOT
 
 DRIVER = ROOT / "driver"
-SOURCES = ["crypto/curve.c", "crypto/curve_table.c", "crypto/job.c", "crypto/power.c", "hw.c"]
+SOURCES = [
+    *(DRIVER / f"crypto/{name}.c" for name in ("curve", "power", "work")),
+    *ROOT.glob("core/*.c"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -24,9 +27,9 @@ def program(tmp_path_factory):
         for name in re.findall(r"#include <(\w+/.*)>", source.read_text()):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).touch()
-    flags = ["-std=gnu11", "-Wno-sign-compare", "-ffunction-sections", "-Wl,--gc-sections"]
+    flags = ["-std=gnu11", "-Wno-sign-compare", "-Wno-unused-parameter"]
     flags += ["-include", memcheck.HERE / "kernel.h", "-idirafter", folder, "-iquote", DRIVER]
-    return memcheck.build(folder, "driver", *flags, *(DRIVER / source for source in SOURCES))
+    return memcheck.build(folder, "driver", *flags, *SOURCES)
 
 
 def test_no_branch_or_address_of_the_drivers_conversions_depends_on_a_secret(program):
@@ -48,4 +51,4 @@ def test_no_branch_or_address_of_the_drivers_conversions_depends_on_a_secret(pro
 
 def test_valgrind_finds_a_deliberate_leak_in_the_driver(program):
     _, findings = memcheck.run([program], [("leaky_length", 12345)])
-    assert "fpgaecc_bit_length" in {finding.function for finding in findings}
+    assert "fpgaecc_hw_int_bits" in {finding.function for finding in findings}

@@ -6,10 +6,10 @@ import random
 import pytest
 
 from model import reference
-from regmap.layout import Block, Status
 from security import fault_report
 from security.campaign import RANDOM_KINDS, Kind, Verdict, run_campaign
 from security.workloads import CONFIG, workloads
+from spec.layout import Block, Status
 from support import paths
 from support.probe import FREE, Probe
 

@@ -8,9 +8,9 @@ import pytest
 
 from model import reference
 from model.prime_engine import Job
-from regmap import layout
-from regmap.layout import Block, Opcode, Reg, SlotReg, SlotState, Status
 from security.workloads import BINARY_CURVE, CONFIG, on_binary_curve, short_workloads, workloads
+from spec import layout
+from spec.layout import Block, Opcode, Reg, SlotReg, SlotState, Status
 from support import jobs, paths
 from support.binding import Device
 from support.probe import ABORT, FREE, Probe, data_address, slot_register

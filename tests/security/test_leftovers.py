@@ -13,9 +13,9 @@ import pytest
 
 from model import reference
 from model.prime_engine import Job
-from regmap import layout
-from regmap.layout import Block, Curve, Flag, Opcode, Reg, Status
 from security.workloads import BINARY_CURVE, CONFIG, on_binary_curve
+from spec import layout
+from spec.layout import Block, Curve, Flag, Opcode, Reg, Status
 from support import jobs, paths
 from support.probe import ABORT, FREE, RESET_CYCLES, Probe
 

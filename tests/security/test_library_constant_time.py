@@ -10,8 +10,8 @@ import pytest
 
 from model import reference
 from openssl_engine.der import padded
-from regmap.layout import Block
 from security import memcheck
+from spec.layout import Block
 from support.paths import ROOT
 
 RNG = random.Random(8)
@@ -95,16 +95,16 @@ def test_no_branch_or_address_of_the_library_depends_on_a_secret(program):
     assert_no_leak(program, [*arithmetic_cases(), *prime_cases()], config="pynq-z2")
 
 
-def test_nor_does_one_when_masked(program):
+def test_masked_operations_neither_branch_nor_index_on_a_secret(program):
     assert_no_leak(program, prime_cases(), masked=True)
 
 
-def test_nor_does_one_on_the_way_to_a_device_node(program):
+def test_the_way_to_a_device_node_neither_branches_nor_indexes_on_a_secret(program):
     assert_no_leak(program, prime_cases(), FPGAECC_DEVICE="/dev/null")
 
 
 @pytest.mark.parametrize("masked", [False, True])
-def test_nor_does_one_on_a_binary_curve(program, masked):
+def test_operations_on_a_binary_curve_neither_branch_nor_index_on_a_secret(program, masked):
     assert_no_leak(program, curve_cases("K-163"), masked, config="pynq-z2")
 
 
@@ -112,4 +112,4 @@ def test_valgrind_finds_deliberate_leaks(program):
     requests = [("leaky_power", A, B, MODULUS), ("leaky_lookup", A, MODULUS)]
     _, findings = memcheck.run([program], requests)
     found = {(finding.kind, finding.function) for finding in findings}
-    assert {("UninitCondition", "fpgaecc_integer_trim"), ("UninitValue", "leaky_lookup")} <= found
+    assert {("UninitCondition", "fpgaecc_hw_int_trim"), ("UninitValue", "leaky_lookup")} <= found

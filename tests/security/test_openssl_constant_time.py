@@ -13,8 +13,8 @@ import pytest
 from model import reference
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL
-from regmap.layout import Block
 from security import memcheck
+from spec.layout import Block
 
 OPENSSLS_OWN = [
     # A BIGNUM has no leading zero words. OpenSSL counts them, and checks that a number fits.

@@ -8,8 +8,8 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regmap.layout import Reg, SlotState
 from security.data_registers import data_bits
+from spec.layout import Reg, SlotState
 from support.jobs import Case
 from support.probe import FREE, Probe
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from model import reference
 from model.prime_engine import Job
-from regmap.layout import Block, Curve, Opcode
+from spec.layout import Block, Curve, Opcode
 from support import jobs
 
 CONFIG = "pynq-z2"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from model.prime_engine import Job
 from model.reference import small_curve
-from regmap.layout import Block, Curve, Flag, Opcode, Status
+from spec.layout import Block, Curve, Flag, Opcode, Status
 
 # Curves small enough to run on every point: of prime order, with x = 0 on it; with three points of
 # order 2; with a = 0 and an order longer than the field; with a cofactor of 4; and of prime order,

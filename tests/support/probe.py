@@ -13,8 +13,8 @@ from dataclasses import dataclass
 
 from configs import rtl_sources
 from model.prime_engine import Job
-from regmap import layout
-from regmap.layout import Block, Reg, SlotReg, SlotState
+from spec import layout
+from spec.layout import Block, Reg, SlotReg, SlotState
 from support import paths
 
 RESET_CYCLES = 4096

@@ -4,7 +4,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from regmap.layout import SLOT_COMMAND_FLAGS_FIELD, SLOT_COMMAND_OPCODE_FIELD, Flag, Opcode
+from spec.layout import SLOT_COMMAND_FLAGS_FIELD, SLOT_COMMAND_OPCODE_FIELD, Flag, Opcode
 
 SOURCE = Path(__file__).with_name("recording_sim.c")
 

@@ -11,8 +11,8 @@ import pytest
 
 import configs
 from dts.trees import accelerator, parse
-from regmap import layout
 from report.projection import ULTRASCALE, ZYNQ_7000
+from spec import layout
 from support.paths import ROOT
 from vivado.flow import BOARDS, STAND_IN, make, succeed
 

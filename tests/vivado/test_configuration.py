@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 import configs
-from regmap.layout import Opcode
 from report.figures import store
+from spec.layout import Opcode
 from support.paths import ROOT
 from vivado.flow import BOARDS, succeed
 

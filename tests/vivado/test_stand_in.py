@@ -32,7 +32,7 @@ DESIGN, ZYNQMP, WRAPPER = "accelerator.tcl", "families/zynqmp.tcl", "fpgaecc_axi
 )
 def test_a_mistake_is_refused(tmp_path, file, right, wrong, message):
     scripts = shutil.copytree(ROOT / "hw/vivado", tmp_path / "hw/vivado")
-    for folder in ("hw/rtl", "hw/configs", "hw/microcode", "hw/regmap", "core", "dts"):
+    for folder in ("hw/rtl", "hw/configs", "hw/microcode", "hw/gen", "hw/spec", "core", "dts"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     text = (scripts / file).read_text()
     assert text.count(right) == 1

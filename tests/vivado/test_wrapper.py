@@ -9,7 +9,7 @@ import pytest
 
 import configs
 from hw.frontend.bench import BLOCK_WORDS, FREE, command_word, data_address, slot_register
-from regmap.layout import Block, Opcode, Reg, SlotReg
+from spec.layout import Block, Opcode, Reg, SlotReg
 from support.paths import ROOT
 from vivado.flow import succeed
 

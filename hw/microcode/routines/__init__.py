@@ -4,7 +4,7 @@
 from collections.abc import Callable, Collection
 from itertools import zip_longest
 
-from regmap.layout import Opcode, Status, Step
+from spec.layout import Opcode, Status, Step
 
 from ..assembler import Rom, assemble
 from ..builder import (

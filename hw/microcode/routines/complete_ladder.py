@@ -7,7 +7,7 @@ It has no exceptions: it holds for x(P) = 0, at infinity, and for points of any 
 
 from collections.abc import Callable
 
-from regmap.layout import Block
+from spec.layout import Block
 
 from ..builder import Index, Program
 from ..isa import Lookup

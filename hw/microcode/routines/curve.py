@@ -3,7 +3,7 @@
 
 from typing import NamedTuple
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import EQUAL, HELD_CURVE, Program, Register
 from ..isa import Source

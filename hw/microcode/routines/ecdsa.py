@@ -2,7 +2,7 @@
 """The points of ECDSA on a prime curve, as in FIPS 186-5 section 6.4. The arithmetic modulo the
 order comes before and after, in ecdsa_steps."""
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import Label, Program
 from .curve import FIELD_SIZE, ORDER_SIZE, Curve, Projective, load_curve, load_scalar

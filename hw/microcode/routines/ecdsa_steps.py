@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """ECDSA's arithmetic modulo the order, for both kinds of curve."""
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import Program
 from . import limits

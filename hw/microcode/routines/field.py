@@ -8,7 +8,7 @@ here as the microcode is assembled: R is at least 2 ** HEADROOM_BITS times M, so
 
 from dataclasses import dataclass, replace
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import (
     BIT_SET,

@@ -4,7 +4,7 @@
 A random factor comes from the low bits of RANDOM, and each blinding number from its top bits.
 """
 
-from regmap.layout import BLOCK_BYTES, Block, Flag
+from spec.layout import BLOCK_BYTES, Block, Flag
 
 from ..builder import COUNT_NEGATIVE, Amount, Index, Label, Program, Register, job_flag, register
 from ..isa import Lookup, Term

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The operations on plain integers modulo MODULUS."""
 
-from regmap.layout import Block, Flag, Status
+from spec.layout import Block, Flag, Status
 
 from ..builder import Label, Program, Register, job_flag
 from ..isa import Source, Term

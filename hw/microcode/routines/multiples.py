@@ -4,7 +4,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import COMB_CURVE, Label, Register
 from . import comb, complete_ladder, fast_ladder, limits

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Scalar multiplication and validation of a point."""
 
-from regmap.layout import Block, Flag, Status
+from spec.layout import Block, Flag, Status
 
 from ..builder import (
     BIT_SET,

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Multiplication of polynomials over GF(2), modulo any polynomial with a constant term."""
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import BIT_SET, COUNT_NEGATIVE, NEGATIVE, Program, Register, register
 from ..isa import Source, Term

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Exponentiation. Where a function takes two bases, they run side by side, one on each digit."""
 
-from regmap.layout import Block, Flag, Status
+from spec.layout import Block, Flag, Status
 
 from ..builder import (
     BIT_SET,

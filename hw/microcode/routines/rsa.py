@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """RSA's private operation. A result is stored only if the public exponent takes it back."""
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import COUNT_NEGATIVE, EQUAL, Amount, Label, Program, Register, register
 from ..isa import Source, Term, length_of

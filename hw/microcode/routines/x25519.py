@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The function X25519 of RFC 7748."""
 
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 
 from ..builder import EQUAL, Program, Register
 from ..isa import Term

@@ -8,11 +8,7 @@ package fpgaecc_binary_pkg;
   localparam int MinDegree = 3;
   localparam int MaxDegree = 571;
 
-  localparam logic [31:0] BinaryOpcodes = 32'b1 << fpgaecc_regs_pkg::OpFieldMul
-      | 32'b1 << fpgaecc_regs_pkg::OpBinaryPointMul
-      | 32'b1 << fpgaecc_regs_pkg::OpBinaryPointCheck
-      | 32'b1 << fpgaecc_regs_pkg::OpBinaryEcdsaSign
-      | 32'b1 << fpgaecc_regs_pkg::OpBinaryEcdsaVerify
+  localparam logic [31:0] BinaryOpcodes = fpgaecc_regs_pkg::BinaryOperations
       | 32'b1 << fpgaecc_regs_pkg::StepVerifyPoints;
   localparam logic [7:0] BinaryFlags = 8'b1 << fpgaecc_regs_pkg::FlagSubgroup
       | 8'b1 << fpgaecc_regs_pkg::FlagMasked;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Generated from hw/regmap/fpgaecc.rdl by `PYTHONPATH=hw python -m regmap`. Do not edit.
+// Generated from hw/spec by `make generate`. Do not edit.
 
 // The register map and the job's encodings: see docs/registers.md.
 package fpgaecc_regs_pkg;
@@ -189,6 +189,11 @@ package fpgaecc_regs_pkg;
   localparam int ActivityInverter = 2;
   localparam int ActivityTransfer = 3;
   localparam int ActivityWaiting = 4;
+
+  // A bit for each opcode: of one kind of engine, and of those that take a curve's id.
+  localparam logic [31:0] PrimeOperations = 32'h1FFE;
+  localparam logic [31:0] BinaryOperations = 32'h1F0000;
+  localparam logic [31:0] HeldCurveOperations = 32'hF00;
 
   localparam int BlockBytes = 128;
   localparam int BlockModulus = 0;

@@ -62,8 +62,7 @@ module fpgaecc_slot_decoder
   assign flags  = data_i[SlotCommandFlagsLsb+:SlotCommandFlagsWidth];
   assign curve  = data_i[SlotCommandCurveLsb+:SlotCommandCurveWidth];
 
-  assign takes_curve = opcode inside {OpPointMul, OpPointCheck, OpEcdsaSign, OpEcdsaVerify}
-      && curve >> $bits(curve_id_t) == '0;
+  assign takes_curve = HeldCurveOperations[opcode[4:0]] && curve >> $bits(curve_id_t) == '0;
 
   always_comb begin
     for (int e = 0; e < Engines; e++) begin

@@ -5,9 +5,9 @@ import functools
 from dataclasses import dataclass, field, replace
 
 from model.reference import BinaryCurve, gf2m_mul, is_prime
-from regmap.layout import Block, Flag, Opcode, Status, Step
 from report.papers import binary_engine
 from report.papers.binary_engine import Job, curve_job, run_job
+from spec.layout import Block, Flag, Opcode, Status, Step
 
 CONTINUE = 0xC0
 

@@ -10,10 +10,10 @@ import pytest
 
 import configs
 from model.reference import named_curve, openssl_binary_curves
-from regmap.layout import Multiplier
 from report.papers.bench import build
 from report.papers.binary import configured_engine
 from report.papers.binary_engine import engine
+from spec.layout import Multiplier
 from support.paths import BUILD
 
 PROBE = Path(__file__).with_name("probed_engine.sv")

@@ -8,7 +8,7 @@ import pytest
 
 from hw.binary import cases
 from hw.binary.models import TINY_ENGINES, TINY_POLYNOMIAL, configurations, curves_of, device_of
-from regmap.layout import Block
+from spec.layout import Block
 from support.paths import ROOT
 
 # For the field's curve with the longest order.

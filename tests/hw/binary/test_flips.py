@@ -8,8 +8,8 @@ import pytest
 
 from hw.binary import cases
 from hw.binary.models import PROBE, WORD_EDGE_ENGINES, device_of, polynomial_of
-from regmap.layout import Block, Status
 from report.papers.binary_engine import Run
+from spec.layout import Block, Status
 from support.paths import full_run
 
 TARGETS = {name: int(n) for n, name in re.findall(r"(\d+): `FLIP\((.*)\)", PROBE.read_text())}

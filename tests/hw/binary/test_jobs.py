@@ -17,7 +17,7 @@ from hw.binary.models import (
     device_of,
     polynomial_of,
 )
-from regmap.layout import Status
+from spec.layout import Status
 from support.paths import full_run
 
 # (a, b) for each cofactor. With 12, n is 3 and divides the cofactor too.

@@ -20,8 +20,8 @@ from hw.binary.models import (
     polynomial_of,
     state_of,
 )
-from regmap.layout import Block, Flag, Status
 from report.papers.binary_engine import SLOT, Run
+from spec.layout import Block, Flag, Status
 from support.paths import ROOT, full_run
 
 ALL_ONES = 2**1024 - 1

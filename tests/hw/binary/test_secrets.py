@@ -8,8 +8,8 @@ import pytest
 
 from hw.binary import cases
 from hw.binary.models import PROBE, WORD_EDGE_ENGINES, device_of, polynomial_of, state_of
-from regmap.layout import Status
 from report.papers.binary_engine import SLOT, Run
+from spec.layout import Status
 from support.paths import ROOT, full_run
 
 ABORT_CYCLES = 16

@@ -12,8 +12,8 @@ from cocotb.triggers import ClockCycles
 from cocotb.utils import get_sim_time
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 
-from regmap import layout
-from regmap.layout import Block, Reg, SlotReg, SlotState, Status
+from spec import layout
+from spec.layout import Block, Reg, SlotReg, SlotState, Status
 
 PERIOD_NS = 10
 SLOT_WORDS = layout.DATA_STRIDE // 4

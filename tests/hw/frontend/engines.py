@@ -9,7 +9,7 @@ from cocotb.triggers import Edge, FallingEdge, Lock, RisingEdge
 
 from configs import rtl_sources
 from hw.frontend.bench import RESULT_WORD, Bench, with_and_without_stalls
-from regmap.layout import Opcode, Status
+from spec.layout import Opcode, Status
 from support.hdl import run_cocotb
 
 # The shapes under test, as (slots, engines), and the name that each is built with.

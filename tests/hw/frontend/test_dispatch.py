@@ -28,7 +28,7 @@ from hw.frontend.engines import (
     run_frontend,
 )
 from microcode.isa import STATUS_CONTINUE
-from regmap.layout import Reg, SlotState, Status
+from spec.layout import Reg, SlotState, Status
 
 
 @frontend_test

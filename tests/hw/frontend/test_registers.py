@@ -21,8 +21,8 @@ from hw.frontend.bench import (
     variants,
 )
 from hw.frontend.engines import NAMES, USUAL, frontend_test, own_opcode, run_frontend
-from regmap import layout
-from regmap.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
+from spec import layout
+from spec.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
 
 
 @frontend_test

@@ -29,7 +29,7 @@ from hw.frontend.engines import (
     own_opcode,
     run_frontend,
 )
-from regmap.layout import Block, Reg, SlotReg, SlotState, Status
+from spec.layout import Block, Reg, SlotReg, SlotState, Status
 
 SCRATCH_WORD = Block.SCRATCH_0 * BLOCK_WORDS
 

@@ -15,8 +15,8 @@ from hw.frontend.bench import (
     inside,
     with_and_without_stalls,
 )
-from regmap import layout
-from regmap.layout import Block, EngineKind, EngineReg, Multiplier, Opcode, Reg, SlotState, Status
+from spec import layout
+from spec.layout import Block, EngineKind, EngineReg, Multiplier, Opcode, Reg, SlotState, Status
 from support.hdl import run_cocotb
 
 PARAMETERS = {"PrimeEngines": 1, "Contexts": 2, "Slots": 3}

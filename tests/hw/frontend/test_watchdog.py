@@ -14,7 +14,7 @@ from hw.frontend.engines import (
     run_frontend,
 )
 from microcode.isa import STATUS_CONTINUE
-from regmap.layout import Opcode, SlotReg, SlotState, Status
+from spec.layout import Opcode, SlotReg, SlotState, Status
 
 BOUND = 600
 

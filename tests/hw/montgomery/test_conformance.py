@@ -15,9 +15,9 @@ from lib.rig import open_sim
 from microcode.isa import HEADROOM_BITS, MAX_WORDS, WORD_BITS, length_of, words_for
 from microcode.routines.limits import MULTIPLICATIONS
 from model.reference import gf2m_mul
-from regmap.layout import Multiplier
 from report.papers.bench import Module, build
 from report.papers.prime import random_modulus, unreduced
+from spec.layout import Multiplier
 from support.paths import BUILD
 
 # Kind and size.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from microcode.isa import STATUS_CONTINUE
 from model.prime_engine import Job
 from model.reference import gf2m_mul
-from regmap.layout import Block, Flag, Opcode, Status, Step
+from spec.layout import Block, Flag, Opcode, Status, Step
 from support.jobs import Case
 
 P25519 = 2**255 - 19

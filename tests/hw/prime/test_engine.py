@@ -17,7 +17,7 @@ from microcode.isa import CALL_DEPTH, CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
-from regmap.layout import Curve, Opcode, Status
+from spec.layout import Curve, Opcode, Status
 from support import jobs
 from support.hdl import run_cocotb
 

@@ -14,7 +14,7 @@ from microcode.isa import CALL_DEPTH, ROM_DEPTH, Instruction, Op
 from microcode.routines import OPERATIONS, build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
-from regmap.layout import Block, Curve, Opcode, Status
+from spec.layout import Block, Curve, Opcode, Status
 from support import jobs
 from support.paths import ROOT
 

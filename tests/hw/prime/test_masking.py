@@ -10,7 +10,7 @@ from microcode.isa import WORD_BITS
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
-from regmap.layout import Block, Status
+from spec.layout import Block, Status
 from support import jobs
 from support.paths import full_run
 

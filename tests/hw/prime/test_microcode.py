@@ -24,7 +24,7 @@ from microcode.routines import build_rom, limits
 from microcode.routines.field import Field
 from model import prime_engine
 from model.reference import named_curve, rsa_key
-from regmap.layout import Block, Opcode, Status
+from spec.layout import Block, Opcode, Status
 from support import jobs
 from support.paths import full_run
 

@@ -12,7 +12,7 @@ from microcode.isa import WORD_BITS, Op
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, sqrt_mod
-from regmap.layout import Curve, Flag, Status
+from spec.layout import Curve, Flag, Status
 from support import jobs
 
 ROM = build_rom().instructions

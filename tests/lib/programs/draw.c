@@ -42,10 +42,9 @@ static fpgaecc_status sample(const fpgaecc_curve *curve, unsigned long count)
 
 	CHECK_OK(fpgaecc_curve_get_params(curve, &params));
 	while (count-- > 0) {
-		fpgaecc_status status = fpgaecc_random_scalar(scalar, params.n);
-
-		if (status != FPGAECC_OK) {
-			return status;
+		if (!fpgaecc_hw_int_draw(scalar, fpgaecc_hw_int(params.n.data, params.n.len),
+					 &fpgaecc_system_random)) {
+			return FPGAECC_ERR_RANDOM;
 		}
 		print(scalar, params.n.len);
 	}

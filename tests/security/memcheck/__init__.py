@@ -13,7 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from lib.rig import TIMEOUT, SimBus
-from regmap import layout
+from spec import layout
 from support.paths import BUILD, ROOT
 
 HERE = Path(__file__).parent
@@ -48,9 +48,9 @@ class Answer:
 def build(folder: Path, name: str, *arguments: object) -> Path:
     """Compile a program, and beside it the simulator `bridge`, to which it is linked."""
     compiler = ["cc", "-std=c11", "-O2", "-g", "-Wall", "-Wextra", "-Werror"]
-    compiler += [f"-I{ROOT / include}" for include in ("lib/include", "core", "hw/sim")]
+    compiler += [f"-I{ROOT / include}" for include in (".", "lib/include", "hw/sim")]
     bridge, program = folder / "libfpgaecc-sim-bridge.so", folder / name
-    sources = [HERE / "secrecy.c", ROOT / "core/fpgaecc_hw.c"]
+    sources = [HERE / "secrecy.c", ROOT / "core/bus.c"]
     subprocess.run([*compiler, "-shared", "-fPIC", *sources, "-o", bridge], check=True)
     command = [*compiler, HERE / f"{name}.c", "-o", program, *arguments, bridge]
     subprocess.run([*command, f"-L{BUILD / 'lib'}"], check=True)

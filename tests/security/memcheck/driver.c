@@ -24,44 +24,39 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 {
 	(void)fdev;
 	run_job(&req->job);
+	fpgaecc_hw_conclude(&req->job);
 	return 0;
 }
 
 static void power(void)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(NULL);
-	struct fpgaecc_hw_job *job = &work->req.job;
+	struct fpgaecc_work *work = fpgaecc_work_new(true);
 	value *base = secret_operand();
 	const value *exponent = secret_operand();
 	const value *modulus = prime_operand();
 	struct scatterlist list = { BOTH(base) };
 
-	job->command.opcode = FPGAECC_HW_OP_MOD_EXP;
-	REQUIRE(fpgaecc_power_set_modulus(job, BOTH(modulus)));
-	job->command.size[1] = job->command.size[0];
-	REQUIRE(fpgaecc_job_put(job, FPGAECC_BLOCK_EXPONENT, job->command.size[1], BOTH(exponent)));
-	REQUIRE(fpgaecc_power_read(work, &list, list.len));
-	REQUIRE(fpgaecc_power_run(work, &list, list.len, list.len));
+	REQUIRE(fpgaecc_work_read(work, &list, list.len));
+	fpgaecc_hw_mod_exp(&work->req.job, fpgaecc_hw_int(work->bytes, list.len),
+			   fpgaecc_hw_int(BOTH(exponent)), 8 * modulus->len,
+			   fpgaecc_hw_int(BOTH(modulus)));
+	REQUIRE(!fpgaecc_power_is_trivial(&work->req.job));
+	REQUIRE(fpgaecc_power_run(work, &list, list.len, list.len) == 0);
 	answer(BOTH(base));
-	free(work);
+	fpgaecc_work_free(work);
 }
 
 static void ecdh(void)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(NULL);
-	const char *name = word_operand();
-	struct fpgaecc_curve curve;
-	unsigned int index = 0;
+	struct fpgaecc_work *work = fpgaecc_work_new(true);
+	const struct fpgaecc_hw_curve *curve = fpgaecc_hw_find_curve(word_operand());
+	const value *key = secret_operand();
+	const struct fpgaecc_hw_int scalar = fpgaecc_hw_int(BOTH(key));
 
-	do {
-		REQUIRE(fpgaecc_curve_next(&curve, &index));
-	} while (strcmp(curve.numbers->names[0], name) != 0);
-	fpgaecc_curve_put(&work->req.job, &curve);
-	REQUIRE(fpgaecc_curve_put_scalar(&work->req.job, &curve, secret_operand()->data));
-	REQUIRE(fpgaecc_curve_put_point(&work->req.job, &curve, public_operand()->data));
-	REQUIRE(fpgaecc_curve_shared_secret(work, &curve) == 0);
-	answer(work->bytes, fpgaecc_curve_bytes(&curve));
-	free(work);
+	REQUIRE(curve != NULL && fpgaecc_hw_int_is_scalar(scalar, curve->n));
+	REQUIRE(fpgaecc_curve_shared_secret(work, curve, scalar, public_operand()->data) == 0);
+	answer(work->bytes, fpgaecc_curve_bytes(curve));
+	fpgaecc_work_free(work);
 }
 
 /* A deliberate leak: this function is for values whose length is public. */
@@ -69,7 +64,7 @@ static void leaky_length(void)
 {
 	const value *secret = secret_operand();
 
-	REQUIRE(fpgaecc_bit_length(BOTH(secret)) > 0);
+	REQUIRE(fpgaecc_hw_int_bits(fpgaecc_hw_int(BOTH(secret))) > 0);
 }
 
 int main(void)

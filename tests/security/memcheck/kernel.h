@@ -14,17 +14,17 @@ typedef uint16_t u16;
 typedef uint32_t u32;
 typedef uint64_t u64;
 
-/* The driver's compat.h is left out. */
-#define FPGAECC_COMPAT_H
-
-#define BIT(n) (1UL << (n))
-#define DIV_ROUND_UP(n, d) (((n) + (d)-1) / (d))
-#define round_up(n, d) (DIV_ROUND_UP(n, d) * (d))
-#define min(a, b) ((a) < (b) ? (a) : (b))
+#define READ_ONCE(variable) (variable)
+#define module_param(name, type, mode) extern int unused_##name
+#define MODULE_PARM_DESC(name, text) extern int unused_description
 #define max(a, b) ((a) > (b) ? (a) : (b))
-#define WARN_ON_ONCE(condition) (condition)
 #define pr_warn_ratelimited(...) ((void)0)
-#define kzalloc(size, flags) calloc(1, size)
+#define kmalloc(size, flags) malloc(size)
+#define kfree free
+#define memzero_explicit explicit_bzero
+
+/* Nothing here is masked or draws a key. */
+#define get_random_bytes_wait(to, len) (-EIO)
 
 struct kref {
 	int count;
@@ -50,28 +50,5 @@ static inline int sg_nents_for_len(const struct scatterlist *list, size_t len)
 	(memcpy((list)->data, buffer, len) ? (len) : 0)
 #define sg_pcopy_from_buffer(list, nents, buffer, len, at) memcpy((list)->data + (at), buffer, len)
 #define sg_zero_buffer(list, nents, len, at) memset((list)->data + (at), 0, len)
-
-static inline int fls(unsigned int word)
-{
-	int bits = 0;
-
-	while (word >> bits) {
-		bits++;
-	}
-	return bits;
-}
-
-static inline int hex2bin(u8 *bytes, const char *hex, size_t len)
-{
-	for (size_t i = 0; i < len; i++) {
-		const char digits[] = { hex[2 * i], hex[2 * i + 1], '\0' };
-
-		bytes[i] = (u8)strtoul(digits, NULL, 16);
-	}
-	return 0;
-}
-
-/* Only verification uses it, and the linker drops that. */
-void *memchr_inv(const void *start, int byte, size_t len);
 
 #endif

@@ -8,7 +8,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "fpgaecc_hw.h"
 #include "secrecy.h"
 
 #define FIRST_RESULT_WORD ((size_t)FPGAECC_BLOCK_RESULT * FPGAECC_HW_BLOCK_WORDS)
@@ -34,7 +33,9 @@ static void run(struct fpgaecc_ioc_outcome *outcome, const struct fpgaecc_ioc_jo
 	};
 
 	memcpy(job.command.size, in->size, sizeof in->size);
-	memcpy(job.words, in->words, sizeof in->words);
+	for (unsigned block = 0; block < FPGAECC_HW_BLOCKS; block++) {
+		fpgaecc_hw_span(&job, block, in->words[block]);
+	}
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the interface has pointers as integers */
 	memcpy(job.data, (const void *)(uintptr_t)in->operands, FIRST_RESULT_WORD * 4);
 	run_job(&job);

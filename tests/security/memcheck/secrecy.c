@@ -208,14 +208,15 @@ const struct fpgaecc_hw_description *reset_device(void)
 {
 	static struct fpgaecc_hw_description description;
 
-	REQUIRE(fpgaecc_hw_probe(&bus, &description) == FPGAECC_HW_SUCCESS);
-	REQUIRE(fpgaecc_hw_reset(&bus, description.slots) == FPGAECC_HW_SUCCESS);
+	REQUIRE(fpgaecc_hw_probe(&bus, &description) == FPGAECC_HW_STATUS_OK);
+	REQUIRE(fpgaecc_hw_reset(&bus, description.slots) == FPGAECC_HW_STATUS_OK);
 	return &description;
 }
 
 void run_job(struct fpgaecc_hw_job *job)
 {
-	REQUIRE(fpgaecc_hw_start(&bus, 0, 1, job) == FPGAECC_HW_SUCCESS);
+	REQUIRE(fpgaecc_hw_start(&bus, 0, 1, job) == FPGAECC_HW_STATUS_OK);
 	fpgaecc_sim_run(NULL, MAX_JOB_CYCLES);
-	REQUIRE(fpgaecc_hw_finish(&bus, 0, 1, job) == FPGAECC_HW_SUCCESS);
+	REQUIRE(fpgaecc_hw_finish(&bus, 0, 1, job) == FPGAECC_HW_STATUS_OK);
+	job->status = job->code;
 }

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fpgaecc_hw.h"
+#include "core/bus.h"
 
 #define MAX_VALUE_BYTES 1024
 

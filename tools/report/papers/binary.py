@@ -7,7 +7,7 @@ from random import Random
 
 import configs
 from model.reference import gf2m_mul, named_curve
-from regmap.layout import Block, Multiplier, Status
+from spec.layout import Block, Multiplier, Status
 
 from .bench import Device, Module
 from .binary_engine import engine, point_mul, run_job

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from model.reference import Curve, Point
-from regmap.layout import Block, Multiplier, Opcode
 from report import ReportError
+from spec.layout import Block, Multiplier, Opcode
 
 from .bench import Device, Module
 

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What a device says of itself, and what follows from that for a command. */
+#ifndef FPGAECC_CORE_DESCRIPTION_H
+#define FPGAECC_CORE_DESCRIPTION_H
+
+#include "integer.h"
+#include "status.h"
+
+#define FPGAECC_HW_POLYNOMIAL_TERMS 4 /* besides the constant one */
+#define FPGAECC_HW_SIZES 4
+#define FPGAECC_HW_OPCODES 32
+
+/* A flag's bit in a command, such as FPGAECC_HW_FLAG(MASKED). */
+#define FPGAECC_HW_FLAG(name) (1U << FPGAECC_HW_FLAG_##name)
+
+struct fpgaecc_hw_engine {
+	uint32_t kind, multiplier, contexts;
+	uint32_t opcodes, flags;
+	uint32_t modulus_bits, curve_bits, crt_prime_bits;
+	uint32_t polynomial[FPGAECC_HW_POLYNOMIAL_TERMS];
+	uint32_t cycle_bound;
+	uint32_t curves; /* a bit for the id of each that it holds */
+};
+
+struct fpgaecc_hw_description {
+	uint32_t version_major, version_minor;
+	uint32_t slots, engines;
+	uint32_t cycle_bound; /* the largest of any engine */
+	char name[4 * FPGAECC_REG_NAME_COUNT + 1];
+	struct fpgaecc_hw_engine engine[FPGAECC_REG_ENGINE_COUNT];
+};
+
+struct fpgaecc_hw_command {
+	uint8_t opcode, flags, curve;
+	uint16_t size[FPGAECC_HW_SIZES];
+};
+
+/* What bounds one of a command's sizes. */
+enum fpgaecc_hw_limit {
+	FPGAECC_HW_LIMIT_NONE,
+	FPGAECC_HW_LIMIT_MODULUS,      /* at most the engine's modulus_bits */
+	FPGAECC_HW_LIMIT_DEGREE,       /* below that */
+	FPGAECC_HW_LIMIT_CRT_PRIME,    /* at most crt_prime_bits */
+	FPGAECC_HW_LIMIT_CURVE,	       /* at most curve_bits */
+	FPGAECC_HW_LIMIT_ORDER,	       /* at most one more than that */
+	FPGAECC_HW_LIMIT_BINARY_FIELD, /* exactly the degree of the engine's polynomial */
+	FPGAECC_HW_LIMIT_BINARY_ORDER  /* at most one more than that */
+};
+
+struct fpgaecc_hw_operation {
+	uint8_t kind;	     /* of the engine that takes it; 0 if there is no such operation */
+	uint8_t handovers;   /* how often it then queues again, for another engine */
+	uint8_t binary_form; /* the opcode that does the same on a binary curve, or 0 */
+	uint8_t limit[FPGAECC_HW_SIZES];
+};
+
+/* By opcode. */
+extern const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES];
+
+/*
+ * Says whether some engine takes the command's operation, flags and sizes: FPGAECC_HW_STATUS_OK, or
+ * the status with which the device would refuse it after fpgaecc_hw_drop_hints().
+ */
+unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,
+			      const struct fpgaecc_hw_command *command);
+
+/*
+ * Takes the curve's id and the flag KNOWN_PRIMES out of the command unless an engine offers them.
+ * Both only save time, so a host may set them before it knows the device.
+ */
+void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,
+			   struct fpgaecc_hw_command *command);
+
+/* Whether a binary engine is built for this polynomial. fpgaecc_hw_admit() sees only its degree. */
+bool fpgaecc_hw_has_field(const struct fpgaecc_hw_description *device,
+			  struct fpgaecc_hw_int polynomial);
+
+#endif

@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#include "job.h"
+
+void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_description *device,
+		      const struct fpgaecc_hw_random *random, uint8_t flags)
+{
+	job->command = (struct fpgaecc_hw_command){ .flags = flags };
+	job->status = FPGAECC_HW_STATUS_PENDING;
+	job->code = FPGAECC_HW_STATUS_NONE;
+	job->attempts = 0;
+	job->cycles = 0;
+	job->device = device;
+	job->random = random;
+	job->conclude = NULL;
+	job->spans = 0;
+	__builtin_memset(job->words, 0, sizeof job->words);
+}
+
+static void draw_mask(struct fpgaecc_hw_job *job)
+{
+	uint8_t *mask =
+		(uint8_t *)fpgaecc_hw_span(job, FPGAECC_BLOCK_RANDOM, FPGAECC_HW_BLOCK_WORDS);
+	const bool drawn = job->random &&
+			   job->random->fill(job->random->context, mask, FPGAECC_BLOCK_BYTES) == 0;
+
+	fpgaecc_hw_require(job, drawn, FPGAECC_HW_STATUS_NO_RANDOM);
+}
+
+bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode)
+{
+	job->command.opcode = opcode;
+	if (job->device) {
+		const unsigned int answer = fpgaecc_hw_admit(job->device, &job->command);
+
+		fpgaecc_hw_require(job, answer == FPGAECC_HW_STATUS_OK, answer);
+		fpgaecc_hw_drop_hints(job->device, &job->command);
+	}
+	if (job->status == FPGAECC_HW_STATUS_PENDING &&
+	    job->command.flags & FPGAECC_HW_FLAG(MASKED)) {
+		draw_mask(job);
+	}
+	return job->status == FPGAECC_HW_STATUS_PENDING;
+}
+
+void fpgaecc_hw_put(struct fpgaecc_hw_job *job, unsigned int block, struct fpgaecc_hw_int value,
+		    size_t bits, unsigned int range_error)
+{
+	if (fpgaecc_hw_require(job, fpgaecc_hw_int_readable(value),
+			       FPGAECC_HW_STATUS_NULL_POINTER) &&
+	    fpgaecc_hw_require(job, fpgaecc_hw_int_fits(value, bits), range_error)) {
+		const size_t room = FPGAECC_HW_BYTES(bits);
+		const size_t count = ((value.len < room ? value.len : room) + 3) / 4;
+
+		fpgaecc_hw_int_to_words(fpgaecc_hw_span(job, block, count), count, value);
+	}
+}
+
+void fpgaecc_hw_put_string(struct fpgaecc_hw_job *job, unsigned int block, const uint8_t *string,
+			   size_t len)
+{
+	uint32_t *words;
+
+	if (!fpgaecc_hw_require(job, string != NULL, FPGAECC_HW_STATUS_NULL_POINTER)) {
+		return;
+	}
+	words = fpgaecc_hw_span(job, block, len / 4);
+	for (; len >= 4; len -= 4, string += 4) {
+		*words++ = string[0] | (uint32_t)string[1] << 8 | (uint32_t)string[2] << 16 |
+			   (uint32_t)string[3] << 24;
+	}
+}
+
+void fpgaecc_hw_fetch(struct fpgaecc_hw_job *job, unsigned int block, size_t bits)
+{
+	if (job->status == FPGAECC_HW_STATUS_PENDING) {
+		fpgaecc_hw_span(job, block, (bits + 31) / 32);
+	}
+}
+
+void fpgaecc_hw_get(const struct fpgaecc_hw_job *job, unsigned int block, uint8_t *out, size_t len)
+{
+	fpgaecc_hw_int_from_words(out, len, fpgaecc_hw_block(job, block), job->words[block]);
+}
+
+void fpgaecc_hw_get_string(const struct fpgaecc_hw_job *job, unsigned int block, uint8_t *out,
+			   size_t len)
+{
+	for (size_t i = 0; i < len / 4; i++, out += 4) {
+		const uint32_t word = fpgaecc_hw_word(job, block, i);
+
+		out[0] = (uint8_t)word;
+		out[1] = (uint8_t)(word >> 8);
+		out[2] = (uint8_t)(word >> 16);
+		out[3] = (uint8_t)(word >> 24);
+	}
+}
+
+static void wipe_spans(struct fpgaecc_hw_job *job, uint32_t mask)
+{
+	for (uint32_t left = job->spans & mask; left; left &= left - 1) {
+		const size_t block = fpgaecc_hw_lowest(left);
+
+		fpgaecc_hw_erase(&job->data[block * FPGAECC_HW_BLOCK_WORDS],
+				 sizeof job->data[0] * job->words[block]);
+		job->words[block] = 0;
+	}
+	job->spans &= ~mask;
+}
+
+bool fpgaecc_hw_conclude(struct fpgaecc_hw_job *job)
+{
+	if (job->conclude && job->code != FPGAECC_HW_STATUS_NONE) {
+		job->attempts++;
+		job->conclude(job);
+	}
+	if (job->status == FPGAECC_HW_STATUS_PENDING) {
+		job->code = FPGAECC_HW_STATUS_NONE;
+		return false;
+	}
+	wipe_spans(job, FPGAECC_HW_OPERANDS);
+	return true;
+}
+
+void fpgaecc_hw_wipe(struct fpgaecc_hw_job *job)
+{
+	wipe_spans(job, FPGAECC_HW_OPERANDS | FPGAECC_HW_RESULTS);
+}

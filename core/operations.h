@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The operations. Each fills in a job that was just begun, or fails it: see job.h. Operands are
+ * copied during the call. Each comment names the blocks that will hold the results.
+ */
+#ifndef FPGAECC_CORE_OPERATIONS_H
+#define FPGAECC_CORE_OPERATIONS_H
+
+#include "curve.h"
+
+/* ---- modular.c ---- */
+
+/* The room for a modulus, an input, an exponent or a result. */
+#define FPGAECC_HW_MAX_MODULUS_BYTES \
+	((size_t)(FPGAECC_BLOCK_INPUT - FPGAECC_BLOCK_MODULUS) * FPGAECC_BLOCK_BYTES)
+#define FPGAECC_HW_MAX_MODULUS_BITS (8 * FPGAECC_HW_MAX_MODULUS_BYTES)
+
+/* RESULT, of command.size[0] bits as in all of this group. `opcode` is MOD_MUL, _ADD or _SUB. */
+void fpgaecc_hw_mod_combine(struct fpgaecc_hw_job *job, uint8_t opcode, struct fpgaecc_hw_int a,
+			    struct fpgaecc_hw_int b, struct fpgaecc_hw_int modulus);
+
+/* RESULT. It goes to a binary engine if the job's device, which is needed, has one for the field.
+ */
+void fpgaecc_hw_gf2m_mul(struct fpgaecc_hw_job *job, struct fpgaecc_hw_int a,
+			 struct fpgaecc_hw_int b, struct fpgaecc_hw_int polynomial);
+
+/*
+ * RESULT. The device goes through all the bits of the exponent's buffer, but no more than
+ * `max_exponent_bits`; with the flag PUBLIC_EXPONENT, only through those of its value.
+ */
+void fpgaecc_hw_mod_exp(struct fpgaecc_hw_job *job, struct fpgaecc_hw_int base,
+			struct fpgaecc_hw_int exponent, size_t max_exponent_bits,
+			struct fpgaecc_hw_int modulus);
+
+/* ---- rsa.c ---- */
+
+/* A part of a key. A secret one is as long as the number that bounds it, whatever its value. */
+struct fpgaecc_hw_part {
+	uint16_t bits; /* 0 if it is absent */
+	uint8_t data[FPGAECC_HW_MAX_MODULUS_BYTES];
+};
+
+/* Returns false if the value has more than `bits`, or those are more than there is room for. */
+bool fpgaecc_hw_set_part(struct fpgaecc_hw_part *part, struct fpgaecc_hw_int value, size_t bits);
+
+static inline struct fpgaecc_hw_int fpgaecc_hw_part(const struct fpgaecc_hw_part *part)
+{
+	return fpgaecc_hw_int(part->data, FPGAECC_HW_BYTES(part->bits));
+}
+
+/* d may be empty, and so may the last five together. */
+struct fpgaecc_hw_rsa_numbers {
+	struct fpgaecc_hw_int n, e, d, p, q, dp, dq, qinv;
+};
+
+struct fpgaecc_hw_rsa_key {
+	struct fpgaecc_hw_part n, e, d, p, q, dp, dq, qinv;
+};
+
+/* Checks the numbers and copies them into a key of all zeros. A failure leaves it so. */
+unsigned int fpgaecc_hw_rsa_set_key(struct fpgaecc_hw_rsa_key *key,
+				    const struct fpgaecc_hw_rsa_numbers *numbers);
+
+/* RESULT. The private operation uses d only if there are no primes that the device takes. */
+void fpgaecc_hw_rsa_public(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_rsa_key *key,
+			   struct fpgaecc_hw_int input);
+void fpgaecc_hw_rsa_private(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_rsa_key *key,
+			    struct fpgaecc_hw_int input);
+
+/* ---- point.c ---- */
+
+#define FPGAECC_HW_TIMES_COFACTOR 0x1U
+#define FPGAECC_HW_X_ONLY 0x2U
+
+/* RESULT_X and RESULT_Y, as `options` modify them. A null point stands for the base point. */
+void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
+			  struct fpgaecc_hw_int scalar, const struct fpgaecc_hw_point *point,
+			  unsigned int options);
+
+/* No result. With the flag SUBGROUP, the point must have order n too. */
+void fpgaecc_hw_point_check(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
+			    const struct fpgaecc_hw_point *point);
+
+/* ---- ecdsa.c. A digest may have any length. ---- */
+
+/* r in RESULT_X and s in RESULT_Y. A null nonce is drawn, and drawn again if r or s is 0. */
+void fpgaecc_hw_ecdsa_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
+			   struct fpgaecc_hw_int private_key, struct fpgaecc_hw_int digest,
+			   const struct fpgaecc_hw_int *nonce);
+
+/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is good. */
+void fpgaecc_hw_ecdsa_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
+			     const struct fpgaecc_hw_point *public_key,
+			     struct fpgaecc_hw_int digest, struct fpgaecc_hw_int r,
+			     struct fpgaecc_hw_int s);
+
+/* ---- x25519.c ---- */
+
+#define FPGAECC_HW_X25519_BYTES 32
+
+extern const uint8_t fpgaecc_hw_x25519_base[FPGAECC_HW_X25519_BYTES];
+
+/* RESULT_X. That, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
+void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, const uint8_t *u);
+
+#endif

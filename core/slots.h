@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The jobs inside a device: their slots, their deadlines, and recovery from faults. One thread at a
+ * time calls these functions, and none of them sleeps.
+ *
+ * Deadlines are counted on the device's own clock, so they hold whatever its rate, in a slow
+ * simulator and across a suspended process. Either that clock moves and a deadline nears, or it is
+ * found stopped. So while the host calls fpgaecc_hw_slots_watch(), every job ends.
+ */
+#ifndef FPGAECC_CORE_SLOTS_H
+#define FPGAECC_CORE_SLOTS_H
+
+#include "bus.h"
+
+struct fpgaecc_hw_slots;
+
+/* What a host may add. Either member may be NULL. */
+struct fpgaecc_hw_host {
+	/* Any steady count, which may wrap. With it, a clock that only crawls counts as stopped. */
+	uint32_t (*milliseconds)(void);
+	/* Told of each fault that brings a reset. */
+	void (*report_reset)(struct fpgaecc_hw_slots *slots, const char *why);
+};
+
+struct fpgaecc_hw_slot {
+	struct fpgaecc_hw_job *job;
+	uint64_t cycles_left; /* until the job is aborted, and then until the device is reset */
+	unsigned int aborted; /* the status for which the job was aborted, or 0 */
+	uint8_t restarts;     /* how often a reset has dropped the job */
+	uint8_t tag;
+	bool timed; /* the clock has been read since cycles_left was set */
+};
+
+/* A host may read the members up to `timeouts`. */
+struct fpgaecc_hw_slots {
+	struct fpgaecc_hw_bus bus;
+	struct fpgaecc_hw_slot slot[FPGAECC_REG_SLOT_COUNT];
+	uint32_t busy;	   /* a bit for each slot whose job is in the device */
+	uint32_t ended;	   /* and for each whose job waits to be collected */
+	bool needs_reset;  /* the device's state is unknown, and no slot is busy */
+	uint64_t resets;   /* faults that have brought one */
+	uint64_t timeouts; /* jobs that have overrun */
+
+	const struct fpgaecc_hw_description *device;
+	struct fpgaecc_hw_host host;
+	uint8_t last_tag;
+	uint32_t clock, frozen_readings; /* the last reading, and how often it has repeated */
+	uint32_t alive_at, cycles_due;	 /* the last sign of life, and the cycles until the next */
+	uint32_t polls, idle_polls;	 /* since the last watch */
+};
+
+/* Resets the device and enables its interrupt. `device` must last. `host` may be NULL. */
+unsigned int fpgaecc_hw_slots_init(struct fpgaecc_hw_slots *slots, const struct fpgaecc_hw_bus *bus,
+				   const struct fpgaecc_hw_description *device,
+				   const struct fpgaecc_hw_host *host);
+
+/* Ends every job with GONE and wipes the device. Returns the status of that reset. */
+unsigned int fpgaecc_hw_slots_clear(struct fpgaecc_hw_slots *slots);
+
+/* Forgets every job without touching it or the bus. The device is reset before its next use. */
+void fpgaecc_hw_slots_forget(struct fpgaecc_hw_slots *slots);
+
+bool fpgaecc_hw_slots_full(const struct fpgaecc_hw_slots *slots);
+
+/* Gives a free slot to a job whose status is PENDING. If that fails, the job ends. */
+void fpgaecc_hw_slots_start(struct fpgaecc_hw_slots *slots, struct fpgaecc_hw_job *job);
+
+/*
+ * Hands back a job that has ended, and frees its slot; or returns NULL. Unless job->code is NONE,
+ * the status is that code, the device's verdict.
+ */
+struct fpgaecc_hw_job *fpgaecc_hw_slots_collect(struct fpgaecc_hw_slots *slots);
+
+/* Hurries a slot's job to its end, with CANCELLED. Its operands are not read again. */
+void fpgaecc_hw_slots_cancel(struct fpgaecc_hw_slots *slots, unsigned int index);
+
+/* Returns a bit for each slot that the device says is done. */
+uint32_t fpgaecc_hw_slots_done(struct fpgaecc_hw_slots *slots);
+
+/* Ends those of the jobs in `mask` that the device has finished. */
+void fpgaecc_hw_slots_reap(struct fpgaecc_hw_slots *slots, uint32_t mask);
+
+/* Enforces deadlines. Call it now and then while a slot is busy. */
+void fpgaecc_hw_slots_watch(struct fpgaecc_hw_slots *slots);
+
+/* For a host with neither interrupt nor timer: the last three in due measure. */
+void fpgaecc_hw_slots_poll(struct fpgaecc_hw_slots *slots);
+
+/* Resets the device and sends its jobs again. */
+void fpgaecc_hw_slots_restart(struct fpgaecc_hw_slots *slots, const char *why);
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * A status is one of the device's codes, which fpgaecc_regs.h has, or one of these. Where the core
+ * refuses what the device would refuse too, it gives the device's code. Only FPGAECC_HW_STATUS_OK
+ * is success, and that is not 0.
+ */
+#ifndef FPGAECC_CORE_STATUS_H
+#define FPGAECC_CORE_STATUS_H
+
+#include "fpgaecc_regs.h"
+
+enum {
+	FPGAECC_HW_STATUS_PENDING = 0x100, /* the job has neither failed nor ended */
+
+	FPGAECC_HW_STATUS_BUS_FAULT,	 /* a failed transfer, a dead bus or a stopped clock */
+	FPGAECC_HW_STATUS_WRONG_DEVICE,	 /* something else answers */
+	FPGAECC_HW_STATUS_WRONG_VERSION, /* another major version */
+	FPGAECC_HW_STATUS_WRONG_ANSWER,	 /* a wrong tag or an impossible value */
+	FPGAECC_HW_STATUS_STUCK,	 /* a reset did not finish */
+	FPGAECC_HW_STATUS_TIMEOUT,	 /* the job overran the device's cycle bound */
+	FPGAECC_HW_STATUS_CANCELLED,	 /* by its owner */
+	FPGAECC_HW_STATUS_GONE,		 /* the host has let go of the device */
+
+	FPGAECC_HW_STATUS_NULL_POINTER,
+	FPGAECC_HW_STATUS_NO_RANDOM, /* the random source failed, or gave nothing usable */
+	FPGAECC_HW_STATUS_NO_COFACTOR,
+	FPGAECC_HW_STATUS_BAD_KEY, /* a part of a key is missing or out of range */
+	FPGAECC_HW_STATUS_NO_PRIVATE_KEY,
+	FPGAECC_HW_STATUS_BAD_SIGNATURE,
+
+	/* A host may number failures of its own from here. The core passes them on. */
+	FPGAECC_HW_STATUS_HOST = 0x200
+};
+
+#endif

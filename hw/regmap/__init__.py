@@ -1,2 +1,0 @@
-# SPDX-License-Identifier: MIT
-"""The register description, and the generator of the files that follow from it."""

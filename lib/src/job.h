@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/* A job of the library: the core's, with where its results go and its place in the queue. */
+#ifndef FPGAECC_JOB_H
+#define FPGAECC_JOB_H
+
+#include <sys/queue.h>
+
+#include "core/operations.h"
+#include "fpgaecc.h"
+
+struct output {
+	uint8_t *buffer;
+	size_t len;
+	unsigned block;
+	/* fpgaecc_hw_get() or fpgaecc_hw_get_string() */
+	void (*get)(const struct fpgaecc_hw_job *job, unsigned block, uint8_t *out, size_t len);
+};
+
+struct fpgaecc_job {
+	fpgaecc_device *device;
+
+	/* Set by the operation. */
+	struct output output[2];
+	size_t output_count;
+	/* Key generation: a key that the job owns until it is handed to *key_output. */
+	fpgaecc_ec_key *key;
+	fpgaecc_ec_key **key_output;
+	/* The same for X25519. */
+	uint8_t x25519_key[FPGAECC_X25519_BYTES];
+	uint8_t *x25519_key_output;
+
+	/* Under the device's lock. */
+	TAILQ_ENTRY(fpgaecc_job) link;
+	fpgaecc_status outcome;
+	uint64_t cycles;
+	uint32_t core_cycles;
+	int notify_fd;	/* the caller's eventfd, or -1 */
+	bool started;	/* the back end has it; a cancelled job may still be there */
+	bool blocking;	/* it has no handle */
+	bool direct;	/* its own thread is inside the back end's run() */
+	bool collected; /* the outcome has been returned */
+	bool abandoned; /* freed while started: whoever gets it back disposes of it */
+
+	/* Last, since all that comes before it is cleared for each job. */
+	struct fpgaecc_hw_job hw;
+};
+
+/* `flags` are those of the core's command. Returns NULL without memory. */
+fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
+				const struct fpgaecc_hw_description *description, uint8_t flags);
+
+/* Writes the results to the caller's outputs. */
+void fpgaecc_job_deliver(fpgaecc_job *job);
+
+/* Wipes the operands and results, and frees a key that was not delivered. */
+void fpgaecc_job_wipe(fpgaecc_job *job);
+
+/* Wipes and frees a job that is in no list. */
+void fpgaecc_job_dispose(fpgaecc_job *job);
+
+#endif

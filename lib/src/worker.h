@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* A thread that moves a device's jobs for an event loop. Both need the device's lock held. */
+#ifndef FPGAECC_WORKER_H
+#define FPGAECC_WORKER_H
+
+#include "device.h"
+
+/* Starts the thread unless there is one. Says whether there is one now. */
+bool fpgaecc_worker_start(fpgaecc_device *device);
+
+/* Joins the thread if there is one, and drops the lock meanwhile. */
+void fpgaecc_worker_stop(fpgaecc_device *device);
+
+#endif
