@@ -17,10 +17,10 @@ struct node_backend {
 	struct backend base;
 	struct node node;
 
-	struct fpgaecc_hw_job
-		*started[FPGAECC_REG_SLOT_COUNT]; /* by the id that the driver was given */
-	uint32_t busy;				  /* a bit for each of them */
-	struct connection connection;		  /* the one that they were submitted on */
+	/* By the id that the driver was given. */
+	struct fpgaecc_hw_job *started[FPGAECC_REG_SLOT_COUNT];
+	uint32_t busy;		      /* a bit for each of them */
+	struct connection connection; /* the one that they were submitted on */
 	struct fpgaecc_hw_job *ended[FPGAECC_REG_SLOT_COUNT];
 	size_t ended_count;
 
@@ -84,12 +84,11 @@ static void take_outcome(struct fpgaecc_hw_job *job, struct fpgaecc_ioc_outcome 
 	job->status = job->code;
 	job->cycles = outcome->cycles;
 	for (size_t block = FPGAECC_BLOCK_RESULT; block < FPGAECC_HW_BLOCKS; block++) {
+		const size_t first = (block - FPGAECC_BLOCK_RESULT) * FPGAECC_HW_BLOCK_WORDS;
 		const size_t words = job->words[block];
 
 		if (words > 0) {
-			memcpy(fpgaecc_hw_span(job, block, words),
-			       &outcome->results[(block - FPGAECC_BLOCK_RESULT) *
-						 FPGAECC_HW_BLOCK_WORDS],
+			memcpy(fpgaecc_hw_span(job, block, words), &outcome->results[first],
 			       sizeof outcome->results[0] * words);
 		}
 	}

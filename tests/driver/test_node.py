@@ -63,7 +63,7 @@ def check_speed(output, row):
 
 
 @also_on_the_debug_kernel("6.12")
-def test_requests_faults_and_wiping(series, tmp_path):
+def test_the_node_checks_requests_survives_faults_and_wipes_jobs(series, tmp_path):
     compat = tmp_path / "uapi32"
     includes = [f"-I{ROOT / folder}" for folder in ("lib/include", "core", "core/uapi")]
     compiler = ARCHES["armhf"].gcc
@@ -84,7 +84,7 @@ def test_requests_faults_and_wiping(series, tmp_path):
 
 
 @also_on_the_debug_kernel("6.12")
-def test_library_engine_and_many_processes(series):
+def test_the_library_and_the_engine_work_from_many_processes(series):
     binary = configs.load("pynq-z2").binary
     outputs = run_steps(
         {
@@ -119,14 +119,14 @@ def test_library_engine_and_many_processes(series):
 
 
 @pytest.mark.slow
-def test_openssl_speed_in_many_processes():
+def test_openssl_speed_runs_in_many_processes_at_once():
     outputs = run_steps({"speed": speed_step(f"-multi {PROCESSES} ecdsap256")}, clock=1_000_000)
     stats = check_speed(outputs["speed"], "256 bits ecdsa (nistp256)")
     assert sum(each["hardware"] > 0 for each in stats) == PROCESSES
 
 
 @pytest.mark.parametrize(("arch", "series"), [("arm64", "7.3"), ("armhf", "6.1")])
-def test_other_kernels(arch, series):
+def test_the_node_behaves_the_same_on_other_kernels(arch, series):
     faults = [name for name in scenarios("faults") if full_run() or name not in LONG_FAULTS]
     outputs = run_steps(
         {

@@ -29,7 +29,7 @@ FREE_SLOT = 0x100
 
 
 @also_on_the_debug_kernel("6.1")
-def test_from_modprobe_to_rmmod(series):
+def test_the_module_binds_only_sound_devices_and_unloads_cleanly(series):
     # KASAN keeps freed memory allocated for a while, so there leaks are left to kmemleak.
     traced = not SERIES[series].debug
     allocations, orphans = (ALLOCATIONS, ORPHANS) if traced else (":", ":")

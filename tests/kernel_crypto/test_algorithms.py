@@ -232,17 +232,17 @@ def check_requests(kernel, sections, prefix):
 
 @compared
 @pytest.mark.parametrize("prefix", ["rsa", "dh", "ecdh-P", "ecdh-[KB]"])
-def test_requests(kernel, sections, prefix):
+def test_requests_get_the_generic_codes_answers(kernel, sections, prefix):
     check_requests(kernel, sections, prefix)
 
 
-def test_ecdsa_requests(kernel, sections):
+def test_ecdsa_requests_get_the_generic_codes_verdicts(kernel, sections):
     check_requests(kernel, sections, "ecdsa")
 
 
 @compared
 @pytest.mark.parametrize("curve", ["P-256", "K-163"])
-def test_drawn_ecdh_keys(kernel, sections, curve):
+def test_drawn_ecdh_keys_are_valid(kernel, sections, curve):
     replies = comparisons(kernel)[f"drawn-{curve}"].check(sections[f"drawn-{curve}"])
     curve_cases.check_ecdh_drawn(curve, replies)
 
@@ -267,7 +267,7 @@ def test_software_does_not_take_a_masked_request_silently(sections):
 
 @faulted
 @pytest.mark.parametrize("phase", PHASES)
-def test_live_transforms(kernel, sections, phase):
+def test_live_transforms_outlast_faults_and_unbinding(kernel, sections, phase):
     _, _, error = PHASES[phase]
     kinds = live.kinds(kernel)
     for kind, steps in kinds.items():
@@ -276,7 +276,7 @@ def test_live_transforms(kernel, sections, phase):
 
 
 @faulted
-def test_new_transform_without_a_device(kernel, sections):
+def test_a_new_transform_works_without_a_device(kernel, sections):
     """The phase "bound again" then expects the ECDSA transform to use the device."""
     live.rsa(ENODEV).check(sections["new transform, no device"])
     if kernel.ecdsa:
@@ -284,7 +284,7 @@ def test_new_transform_without_a_device(kernel, sections):
 
 
 @faulted
-def test_more_requests_than_slots(sections):
+def test_more_requests_than_slots_are_all_answered(sections):
     Steps(live.rsa(None) * CROWD).check(sections["crowd"])
 
 

@@ -62,7 +62,9 @@ def nist_steps(name, encoding):
         slow("lfsr-163", "6.12-arm64", "akcipher"),
     ],
 )
-def test_binary_curves(config, kernel, encoding, tmp_path):
+def test_binary_curves_give_right_answers_and_a_wrong_one_fails_the_probe(
+    config, kernel, encoding, tmp_path
+):
     curves = [f"{kind}-{config.partition('-')[2]}" for kind in "KB"]
     comparisons = {}
     for name in curves:

@@ -34,7 +34,7 @@ def test_the_static_library_keeps_to_its_prefix():
     assert [s for s in symbols if not s.startswith("fpgaecc_") and not s.endswith(":")] == []
 
 
-def test_the_soname_and_what_the_library_needs():
+def test_the_library_keeps_its_soname_and_needs_only_libc():
     dynamic = output("readelf", "-d", SHARED)
     assert re.findall(r"SONAME.*\[(.*)\]", dynamic) == ["libfpgaecc.so.0"]
     needed = set(re.findall(r"NEEDED.*\[(\w+)", dynamic))

@@ -175,7 +175,7 @@ def test_a_long_output_is_padded_and_may_be_an_input(device):
         ("TOO_LARGE", lambda d: d.keygen(dataclasses.replace(CURVE, p=2**607 - 1))),
     ],
 )
-def test_refusals_by_the_library(device, error, call):
+def test_what_the_library_refuses_never_reaches_the_device(device, error, call):
     with device.expect_refusal(error, jobs=0):
         call(device)
 
@@ -193,12 +193,12 @@ def test_refusals_by_the_library(device, error, call):
         ("COORDINATE_RANGE", {"g": (CURVE.p, 0)}),
     ],
 )
-def test_bad_curves(error, change):
+def test_a_curve_with_a_parameter_out_of_range_is_refused(error, change):
     with refused(error), binding.curve_handle(dataclasses.replace(CURVE, **change)):
         pass
 
 
-def test_an_unknown_kind_of_field():
+def test_an_unknown_kind_of_field_is_refused():
     with refused("UNSUPPORTED"):
         check(library().fpgaecc_curve_new(byref(c_void_p()), sized(_abi.CurveParams, field=9), 0))
 
@@ -216,7 +216,7 @@ def test_an_unknown_kind_of_field():
         ("KEY", {"p": 2**5000 + 1}),
     ],
 )
-def test_bad_rsa_keys(error, change):
+def test_an_rsa_key_with_a_bad_part_is_refused(error, change):
     with refused(error), binding.rsa_key_handle(**vars(KEY) | change):
         pass
 
@@ -237,7 +237,7 @@ def test_a_key_has_only_the_parts_it_was_given(device):
             check(lib.fpgaecc_ec_key_get_public(key, buffer, buffer, 2))
 
 
-def test_structures_of_other_sizes(device):
+def test_a_larger_structure_is_taken_only_if_its_new_members_are_zero(device):
     class LaterInfo(_abi.DeviceInfo):
         _fields_ = (("later", ctypes.c_uint64),)
 

@@ -60,7 +60,7 @@ def every_use(device, curve, point):
     ]
 
 
-def test_field_multiplication(device):
+def test_field_products_match_the_reference(device):
     rng = random.Random(163)
     edges = [0, 1, 2, 2**162, 2**163 - 1, POLYNOMIAL - 2**163]
     pairs = [(a, b) for a in edges for b in edges]
@@ -69,7 +69,7 @@ def test_field_multiplication(device):
     assert products == [gf2m_mul(a, b, POLYNOMIAL) for a, b in pairs]
 
 
-def test_bad_input_to_field_multiplication(device):
+def test_field_multiplication_refuses_bad_input(device):
     for a, b, polynomial, error in [
         (2**163, 1, POLYNOMIAL, "OPERAND_RANGE"),
         (1, 2**163 + 1, POLYNOMIAL, "OPERAND_RANGE"),
@@ -82,7 +82,7 @@ def test_bad_input_to_field_multiplication(device):
 
 
 @pytest.mark.parametrize("name", ["sect163k1", "sect163r1", "sect163r2"])
-def test_exchanges_with_openssl(device, name, tmp_path):
+def test_keys_and_signatures_interoperate_with_openssl(device, name, tmp_path):
     curve, peer = named_curve(name), SoftwareKey(tmp_path / "key", name)
     with device.expect_jobs(7):
         private, public = device.keygen(name)
@@ -98,7 +98,7 @@ def test_exchanges_with_openssl(device, name, tmp_path):
 
 
 @pytest.mark.parametrize("curve", [K163, B163], ids=lambda curve: curve.name)
-def test_edge_scalars(device, curve):
+def test_edge_scalars_give_the_right_multiples(device, curve):
     """n - 1 is the case (k + 1)P = infinity."""
     n = curve.n
     scalars = [1, 2, 3, 2**32, 2**162 - 1, 2**162, n // 2, n // 2 + 1, n - 2, n - 1]
@@ -123,7 +123,7 @@ def test_drawn_keys_nonces_and_digests(device, numbers, digest):
         assert [job.outcome() for job in jobs] == [B163.mul(k, public)[0], signature, None]
 
 
-def test_multiples_at_and_beside_infinity(device):
+def test_multiples_at_and_beside_infinity_are_right(device):
     """The declared order is far above the point's, so the ladder meets infinity on its way."""
     curve, order = dataclasses.replace(twist(), n=K163.n, h=0), twist().n
     factors = (1, 2, 2**140, 3**80)
@@ -133,7 +133,7 @@ def test_multiples_at_and_beside_infinity(device):
     assert results == [curve.mul(k % order, curve.g) or "AT_INFINITY" for k in scalars]
 
 
-def test_a_point_outside_the_subgroup(device):
+def test_a_point_outside_the_subgroup_fails_the_full_check(device):
     d, inside = K163.n // 3 | 1, K163.mul(5, K163.g)
     outside = K163.add(inside, order_two(K163))
     with device.expect_jobs(3):
@@ -144,21 +144,21 @@ def test_a_point_outside_the_subgroup(device):
         device.point_check(K163, outside, subgroup=True)
 
 
-def test_a_long_cofactor(device):
+def test_a_long_cofactor_is_multiplied_in(device):
     curve = twist()
     point = next(point for point in curve.points() if point[0] > 1)
     with device.expect_jobs(1):
         assert device.point_mul(curve, 5, point, cofactor=True) == curve.mul(5 * curve.h, point)
 
 
-def test_a_result_of_order_two(device):
+def test_a_result_of_order_two_is_released(device):
     curve = dataclasses.replace(twist(), n=K163.n, h=0)
     point = curve.add(curve.g, order_two(curve))
     with device.expect_jobs(1):
         assert device.point_mul(curve, twist().n, point) == order_two(curve)
 
 
-def test_a_point_off_the_curve(device):
+def test_a_point_off_the_curve_is_refused(device):
     x, y = B163.g
     for point in ((x, y ^ 1), (x ^ 2**162, y), K163.g):
         assert not B163.contains(point)
@@ -167,14 +167,14 @@ def test_a_point_off_the_curve(device):
                 use()
 
 
-def test_a_point_with_x_zero(device):
+def test_a_point_with_x_zero_is_refused(device):
     assert B163.contains(order_two(B163))
     for use in every_use(device, B163, order_two(B163)):
         with device.expect_refusal("ZERO_X"):
             use()
 
 
-def test_a_point_of_order_four(device):
+def test_a_point_of_order_four_is_refused(device):
     curve, point = twist(), (1, 0)
     assert curve.mul(2, point) == order_two(curve)
     for use in every_use(device, curve, point):
@@ -182,7 +182,7 @@ def test_a_point_of_order_four(device):
             use()
 
 
-def test_a_coordinate_of_too_high_a_degree(device):
+def test_a_coordinate_of_too_high_a_degree_is_refused(device):
     x, y = K163.g
     # The first two are the base point modulo the polynomial, and the third is below the polynomial.
     for point in ((x ^ POLYNOMIAL, y), (x, y ^ POLYNOMIAL), (2**163, y), (x, y + 2**200)):
@@ -204,7 +204,7 @@ def test_scalars_and_nonces_out_of_range(device):
                 device.verify(K163, K163.g, DIGEST, r, s)
 
 
-def test_bad_curves(device):
+def test_every_operation_refuses_a_bad_curve(device):
     for changes, error, jobs in [
         ({"a": 2**163}, "CURVE", 0),
         ({"b": 2**163}, "CURVE", 0),
@@ -239,7 +239,7 @@ def test_the_exceptional_sums_of_verification(device):
         device.sign(curve, d, curve.digest_for(bad[0][0]), k)
 
 
-def test_ecdsa_with_an_order_far_shorter_than_x(device):
+def test_ecdsa_works_with_an_order_far_shorter_than_x(device):
     curve = twist()
     public, digest = curve.mul(99, curve.g), curve.digest_for(321)
     with device.expect_jobs(2):

@@ -30,7 +30,7 @@ def alone(device, operation, *arguments):
 
 @pytest.mark.parametrize(("config", "m"), [*HPECC, ("llecc-163", 163), ("lfsr-163", 163)])
 @pytest.mark.parametrize("kind", "KB")
-def test_scalar_multiplication(config, m, kind):
+def test_scalar_multiplication_takes_constant_cycles_within_the_papers(config, m, kind):
     curve, counts = named_curve(f"{kind}-{m}"), set()
     length = len(encode(curve.n))
     with open_sim(config) as device:

@@ -74,7 +74,7 @@ def test_the_manual_has_every_option():
         ),
     ],
 )
-def test_a_wrong_command_line(arguments, message):
+def test_a_wrong_command_line_is_explained_and_exits_with_2(arguments, message):
     result = fpgaecc(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert result.stderr.startswith("fpgaecc: ")
@@ -82,7 +82,7 @@ def test_a_wrong_command_line(arguments, message):
 
 
 @pytest.mark.parametrize("command", ["info", "selftest", "bench"])
-def test_a_missing_device(command, tmp_path):
+def test_a_missing_device_is_named_and_exits_with_3(command, tmp_path):
     for name in (str(tmp_path / "missing"), "sim:missing"):
         result = fpgaecc(command, "--device", name)
         assert (result.returncode, result.stdout) == (3, "")

@@ -53,7 +53,7 @@ def test_small_cases_on_a_prime_multiplier(config):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("config", PRIME)
-def test_p256_and_x25519(config):
+def test_every_multiplier_computes_p256_and_x25519(config):
     private, peer = (random.Random(seed).randbytes(32) for seed in (1, 2))
     with open_sim(config) as device:
         check_ecdh_and_ecdsa(device, named_curve("P-256"), "P-256")
@@ -63,7 +63,7 @@ def test_p256_and_x25519(config):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("config", PRIME)
-def test_rsa_2048(config):
+def test_every_multiplier_computes_rsa_2048(config):
     with open_sim(config) as device:
         check_rsa(device, 2048)
 
@@ -127,7 +127,7 @@ def test_multiplication_prefers_the_binary_engine_and_falls_back_on_the_csa():
 
 
 @pytest.mark.parametrize("config", [c if c in QUICK_BINARY else slow(c) for c in BINARY])
-def test_a_binary_configuration(config):
+def test_a_binary_configuration_computes_on_its_curves(config):
     m = int(config.split("-")[1])
     with open_sim(config) as device:
         curves = [

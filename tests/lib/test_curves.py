@@ -45,7 +45,7 @@ def check_every_operation(device, curve, handle):
 
 
 @pytest.mark.parametrize("name", [n for n in curve_names() if type(named_curve(n)) is Curve])
-def test_every_named_curve(device, name):
+def test_every_operation_works_on_every_named_curve(device, name):
     check_every_operation(device, named_curve(name), name)
 
 
@@ -59,7 +59,7 @@ def test_openssls_curves_by_their_parameters(device, name):
 
 
 @pytest.mark.parametrize("bits", [16, 17, 32, 33, 257, 267, 272, 273, slow(520)])
-def test_fields_at_the_word_boundaries(device, bits):
+def test_fields_at_the_word_boundaries_work(device, bits):
     curve = supersingular_curve(bits)
     check_every_operation(device, curve, curve)
 
@@ -67,7 +67,7 @@ def test_fields_at_the_word_boundaries(device, bits):
 @pytest.mark.parametrize(
     "name", ["P-256", "secp160r1", "secp224k1", "secp112r2", "P-521", slow("brainpoolP384r1")]
 )
-def test_edge_scalars(device, name):
+def test_edge_scalars_give_the_right_multiples(device, name):
     curve = named_curve(name)
     top_bit = 1 << (curve.n.bit_length() - 1)
     scalars = [1, 2, curve.n - 2, curve.n - 1]
@@ -122,7 +122,7 @@ def point_of_order(curve, order):
 
 
 @pytest.mark.parametrize("order", [2, 4])
-def test_points_of_small_order(device, order):
+def test_points_of_small_order_give_their_multiple_or_infinity(device, order):
     curve = COFACTOR_4
     point = point_of_order(curve, order)
     assert (point[1] == 0) == (order == 2)
@@ -157,7 +157,7 @@ def test_cofactor_ecdh_removes_the_part_of_small_order(device, d):
 
 
 @pytest.mark.parametrize("name", ["brainpoolP256r1", "secp160r1"])
-def test_digests_of_any_length_and_value(device, name):
+def test_ecdsa_takes_digests_of_any_length_and_value(device, name):
     curve = named_curve(name)
     d, k = curve.n // 3, curve.n - 1
     public = curve.mul(d, curve.g)
@@ -267,7 +267,7 @@ def test_scalars_nonces_and_signatures_out_of_range(device, value):
             device.verify("P-256", P256.g, b"digest", *signature)
 
 
-def test_coordinates_out_of_range(device):
+def test_coordinates_out_of_range_are_refused(device):
     # Reduced modulo p, each of these points would be on the curve.
     curve = named_curve("brainpoolP256r1")
     x, y = next(point for point in curve.points() if point[1] + curve.p < 2**256)
@@ -281,7 +281,7 @@ def test_coordinates_out_of_range(device):
 
 
 @pytest.mark.parametrize("name", ["P-256", "P-521"])
-def test_points_off_the_curve(device, name):
+def test_points_off_the_curve_are_refused(device, name):
     curve = named_curve(name)
     for point in [(0, 0), (curve.g[0], curve.g[1] ^ 1)]:
         rebased = dataclasses.replace(curve, g=point)

@@ -36,24 +36,24 @@ def check(device, expected, submit):
     assert dict(zip(expected, outcomes, strict=True)) == expected
 
 
-def test_every_multiple_of_every_point(device, curve):
+def test_every_multiple_of_every_point_is_right(device, curve):
     cases = itertools.product(range(1, curve.n), curve.points())
     expected = {(k, point): curve.mul(k, point) or "AT_INFINITY" for k, point in cases}
     check(device, expected, lambda k, point: device.submit.point_mul(curve, k, point))
 
 
-def test_every_point_with_the_cofactor(device, curve):
+def test_every_multiple_with_the_cofactor_is_right(device, curve):
     cases = itertools.product([1, curve.n - 1], curve.points())
     expected = {(k, point): curve.mul(curve.h * k, point) or "AT_INFINITY" for k, point in cases}
     check(device, expected, lambda k, p: device.submit.point_mul(curve, k, p, cofactor=True))
 
 
-def test_the_full_check_of_every_point(device, curve):
+def test_the_full_check_judges_every_point_rightly(device, curve):
     expected = {p: "NOT_IN_SUBGROUP" if curve.mul(curve.n, p) else None for p in curve.points()}
     check(device, expected, lambda *p: device.submit.point_check(curve, p, subgroup=True))
 
 
-def test_every_pair_of_coordinates(device):
+def test_the_partial_check_judges_every_pair_of_coordinates_rightly(device):
     curve = CURVES["prime order above p"]
 
     def verdict(point):
@@ -65,7 +65,7 @@ def test_every_pair_of_coordinates(device):
     check(device, expected, lambda *point: device.submit.point_check(curve, point))
 
 
-def test_signing_with_every_nonce(device, curve):
+def test_every_nonce_gives_its_signature_or_a_retry(device, curve):
     # The digest n - 1 makes s zero wherever r * d is 1.
     cases = itertools.product([1, curve.n - 1], range(1, curve.n), [0, curve.n - 1])
     signatures = {case: curve.sign(*case) for case in cases}
@@ -90,7 +90,7 @@ def test_a_drawn_nonce_is_replaced_until_it_works(device):
         for name, curve in CURVES.items()
     ],
 )
-def test_verifying_every_signature(device, name):
+def test_every_signature_gets_the_references_verdict(device, name):
     curve = CURVES[name]
     keys = [curve.mul(d, curve.g) for d in (1, 2, curve.n - 1)]
     cases = itertools.product(keys, range(curve.n), range(1, curve.n), range(1, curve.n))

@@ -51,7 +51,7 @@ def impatient(bus):
 
 
 @pytest.mark.parametrize("level", [0, ALL_ONES, "error"])
-def test_a_bus_that_dies_at_any_transfer(bus, device, level):
+def test_a_bus_that_dies_at_any_transfer_fails_only_that_job(bus, device, level):
     a, b = MODULUS - 2, MODULUS // 3
     bus.reads.clear()
     bus.writes.clear()
@@ -93,7 +93,7 @@ def test_a_dead_bus_fails_every_job_and_every_later_call(bus, device, level):
     assert_works(device)
 
 
-def test_a_stopped_clock(bus, device):
+def test_a_stopped_clock_is_a_bus_error(bus, device):
     bus.on_read = lambda offset, value: 1234 if offset == Reg.CYCLES else value
     assert submit_long_job(device).outcome() == "BUS"
     bus.mend()
@@ -109,7 +109,7 @@ def test_a_stopped_clock(bus, device):
         (layout.SLOT_COMMAND_TAG_FIELD, "PROTOCOL"),
     ],
 )
-def test_a_spoilt_command(bus, device, field, error):
+def test_a_spoilt_command_gives_its_own_error(bus, device, field, error):
     bus.on_write = with_command(field, 0xFF)
     with refused(error):
         device.mod_mul(2, 3, 7)
@@ -118,7 +118,7 @@ def test_a_spoilt_command(bus, device, field, error):
     assert device.counters().resets == (error == "PROTOCOL")
 
 
-def test_a_lost_command(bus, device):
+def test_a_lost_command_is_a_protocol_error(bus, device):
     bus.on_write = lambda offset, value: None if offset in COMMAND_REGISTERS else value
     with refused("PROTOCOL"):
         device.mod_mul(2, 3, 7)

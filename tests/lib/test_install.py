@@ -111,7 +111,7 @@ def test_the_installed_tool_does_not_pick_the_simulator(installed):
     assert "cannot open '/dev/fpgaecc0'" in result.stderr
 
 
-def test_the_example_with_the_shared_library(installed, tmp_path):
+def test_the_example_runs_with_the_shared_library(installed, tmp_path):
     program = build_example(tmp_path / "sign", *installed.pkg_config("--cflags", "--libs"))
     assert "libfpgaecc.so.0" in needed_libraries(program)
     check_signature(output(program, LD_LIBRARY_PATH=installed.libdir, FPGAECC_DEVICE="sim:prime"))
@@ -121,7 +121,7 @@ def test_the_example_with_the_shared_library(installed, tmp_path):
     assert result.stderr.startswith("cannot open the device: ")
 
 
-def test_the_example_with_the_static_library(installed, tmp_path):
+def test_the_example_runs_with_the_static_library(installed, tmp_path):
     # libc stays shared, because the simulator is loaded at run time.
     flags = installed.pkg_config("--static", "--cflags", "--libs")
     flags[flags.index("-lfpgaecc")] = "-l:libfpgaecc.a"

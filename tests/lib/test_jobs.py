@@ -167,7 +167,7 @@ def test_neither_freeing_nor_a_fork_signals(device, events):
     assert not readable(events[0])
 
 
-def test_the_limit_on_handles(device):
+def test_handles_past_the_limit_are_refused_until_one_is_freed(device):
     jobs = [device.submit.mod_add(1, 1, 3) for _ in range(MAX_JOBS)]
     with refused("TOO_MANY_JOBS"):
         device.submit.mod_add(1, 1, 3)
@@ -230,7 +230,7 @@ def test_closing_cancels_jobs_and_clears_the_device():
         assert states == {SlotState.FREE}
 
 
-def test_counters(device):
+def test_the_counters_add_up_the_jobs_and_their_cycles(device):
     before = device.counters()
     good, bad = device.submit.mod_mul(2, 3, 7), device.submit.mod_mul(7, 3, 7)
     assert (good.outcome(), bad.outcome()) == (6, "OPERAND_RANGE")

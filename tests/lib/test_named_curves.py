@@ -26,7 +26,7 @@ OTHER_BINARY = ["sect163r1", "sect193r1", "sect193r2", "sect239k1"]
 NAMES = [*ALIASES, "secp256k1", *BRAINPOOL, *BINARY_ALIASES, *OTHER_BINARY]
 
 
-def test_the_list():
+def test_the_list_has_every_curve_in_order():
     assert binding.curve_names() == NAMES
 
 
@@ -39,7 +39,7 @@ def test_the_parameters_are_openssls(name):
         assert library().fpgaecc_curve_order_bits(curve) == expected.n.bit_length()
 
 
-def test_aliases_in_any_letter_case():
+def test_aliases_are_taken_in_any_letter_case():
     for name in NAMES:
         for alias in (name, *(ALIASES | BINARY_ALIASES).get(name, ())):
             for spelling in (alias.lower(), alias.upper()):

@@ -50,7 +50,7 @@ def point(case, name="Q"):
 
 
 @each_section("KAS_ECC_CDH_PrimitiveTest.txt")
-def test_cofactor_ecdh(device, cases):
+def test_cofactor_ecdh_matches_nist(device, cases):
     curve = cases[0].curve_name
     check(
         device,
@@ -67,14 +67,14 @@ def test_cofactor_ecdh(device, cases):
 
 
 @each_section("KeyPair.rsp")
-def test_key_pairs(device, cases):
+def test_key_pairs_match_nist(device, cases):
     check(
         device, cases, lambda case: device.submit.derive_public(case.curve_name, case["d"]), point
     )
 
 
 @each_section("PKV.rsp")
-def test_public_key_validation(device, cases):
+def test_public_key_validation_matches_nist(device, cases):
     outcomes = {
         "P (0 )": None,
         "F (1 - Q_x or Q_y out of range)": "COORDINATE_RANGE",
@@ -95,7 +95,7 @@ def test_public_key_validation(device, cases):
 
 
 @each_section("SigGen.txt")
-def test_ecdsa_signing(device, cases):
+def test_ecdsa_signing_matches_nist(device, cases):
     check(
         device,
         cases,
@@ -105,7 +105,7 @@ def test_ecdsa_signing(device, cases):
 
 
 @each_section("SigVer.rsp")
-def test_ecdsa_verification(device, cases):
+def test_ecdsa_verification_matches_nist(device, cases):
     check(
         device,
         cases,
@@ -115,7 +115,7 @@ def test_ecdsa_verification(device, cases):
 
 
 @each_section("SigGen15_186-3.txt")
-def test_rsa_signing(device, cases):
+def test_rsa_signing_matches_nist(device, cases):
     check(
         device,
         cases,
@@ -125,7 +125,7 @@ def test_rsa_signing(device, cases):
 
 
 @each_section("SigVer15_186-3.rsp")
-def test_rsa_verification(device, cases):
+def test_rsa_verification_matches_nist(device, cases):
     opened = device.batch(device.submit.rsa_public(c["n"], c["e"], c["S"]) for c in cases)
     for case, block in zip(cases, opened, strict=True):
         assert (block == case.pkcs1_block()) == case.passes, case
@@ -137,7 +137,7 @@ def test_rsa_verification(device, cases):
 
 
 @each_section("RSADPComponent800_56B.txt")
-def test_rsa_decryption(device, cases):
+def test_rsa_decryption_matches_nist(device, cases):
     check(
         device,
         cases,

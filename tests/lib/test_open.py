@@ -44,7 +44,7 @@ def plain_environment(monkeypatch):
     ],
     ids=lambda value: value[:40],
 )
-def test_bad_names(name, error):
+def test_a_bad_name_gives_its_error_and_no_handle(name, error):
     handle = ctypes.c_void_p(1)
     with refused(error):
         binding.check(library().fpgaecc_open(ctypes.byref(handle), name.encode(), 0))
@@ -116,7 +116,7 @@ def test_two_devices_are_independent():
 
 
 @pytest.mark.parametrize("wait_hook", [True, False])
-def test_the_callers_bus(wait_hook):
+def test_the_callers_bus_works_with_or_without_a_wait_hook(wait_hook):
     with SimBus(wait_hook=wait_hook) as bus, bus.open() as device:
         assert (device.info().name, device.info().simulated) == (b"bus", 0)
         with device.expect_jobs(1):

@@ -57,7 +57,7 @@ def check_powers(device, cases, public):
 
 
 @pytest.mark.parametrize("bits", SIZES)
-def test_arithmetic_at_each_size(device, bits):
+def test_arithmetic_is_right_at_each_size(device, bits):
     rng = random.Random(bits)
     cases = []
     for m in [*extreme_moduli(bits), random_modulus(rng, bits)]:
@@ -72,7 +72,7 @@ def test_arithmetic_at_each_size(device, bits):
 
 @pytest.mark.parametrize("name", OPERATIONS)
 @pytest.mark.parametrize("m", [3, 2**16 + 1, 2**256 - 189, 2**528 - 1], ids=int.bit_length)
-def test_every_pair_of_edge_values(device, name, m):
+def test_arithmetic_is_right_on_every_pair_of_edge_values(device, name, m):
     edges = sorted({0, 1, 2, m // 2, m // 2 + 1, m - 1})
     check_arithmetic(device, [(name, a, b, m) for a, b in itertools.product(edges, repeat=2)])
 
@@ -121,26 +121,26 @@ def operands(draw, max_bits):
 
 @settings(max_examples=80)
 @given(numbers=operands(MAX_BITS))
-def test_arithmetic_on_drawn_operands(device, numbers):
+def test_arithmetic_is_right_on_drawn_operands(device, numbers):
     check_arithmetic(device, [(name, *numbers) for name in OPERATIONS])
 
 
 @settings(max_examples=40)
 @given(numbers=operands(801), exponent=st.integers(0, 2**96), public=st.booleans())
-def test_exponentiation_on_drawn_operands(device, numbers, exponent, public):
+def test_powers_are_right_on_drawn_operands(device, numbers, exponent, public):
     base, _, m = numbers
     check_powers(device, [(base, exponent, m)], public)
 
 
 @pytest.mark.parametrize("bits", SIZES)
-def test_exponentiation_at_each_size(device, bits):
+def test_powers_are_right_at_each_size(device, bits):
     rng = random.Random(bits)
     for public, m in zip((False, True), rng.sample(extreme_moduli(bits), 2), strict=True):
         check_powers(device, [(rng.randrange(m), rng.randrange(128, 256), m)], public)
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["secret", "public"])
-def test_exponents_of_every_short_length(device, public):
+def test_powers_are_right_for_every_short_length_of_exponent(device, public):
     # Every residue modulo 12 comes up, so windows of 2, 3 and 4 bits end at every offset.
     rng = random.Random(12)
     m = random_modulus(rng, 200)
@@ -149,14 +149,14 @@ def test_exponents_of_every_short_length(device, public):
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["secret", "public"])
-def test_edge_bases_and_exponents(device, public):
+def test_powers_are_right_on_edge_bases_and_exponents(device, public):
     m = 2**255 - 19
     exponents = [b"", b"\0", 1, 2, 3, 65537, 2**32, encode(1, 9)]
     check_powers(device, list(itertools.product([0, 1, 2, m - 1], exponents, [m])), public)
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["secret", "public"])
-def test_the_longest_exponent_on_a_short_modulus(device, public):
+def test_a_short_modulus_takes_the_longest_exponent(device, public):
     rng = random.Random(1)
     m = random_modulus(rng, 61)
     check_powers(device, [(rng.randrange(m), random_modulus(rng, MAX_BITS), m)], public)

@@ -43,7 +43,7 @@ def curve_jobs(submit, rng):
 @pytest.mark.parametrize(
     "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))]
 )
-def test_a_shuffled_mix_of_good_and_refused_jobs(seed):
+def test_each_of_a_mix_of_good_and_refused_jobs_gets_its_own_outcome(seed):
     rng = random.Random(seed)
     with Device("sim:prime") as device:
         kinds = (modular_jobs, rsa_jobs, curve_jobs)

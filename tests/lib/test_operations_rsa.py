@@ -65,7 +65,7 @@ def test_crt_with_the_primes_either_way_round(device, p_bits, q_bits):
 
 
 @pytest.mark.parametrize("bits", [33, 512, 513, 529, 1023, slow(2049), slow(4096)])
-def test_private_and_public_without_crt(device, bits):
+def test_private_and_public_operations_work_without_crt(device, bits):
     rng = random.Random(bits)
     key = rsa_key(rng, bits // 2, bits - bits // 2)
     value = rng.randrange(key.n)
@@ -76,7 +76,7 @@ def test_private_and_public_without_crt(device, bits):
 
 
 @pytest.mark.parametrize("bits", [2047, 2048, 3072, 4095, 4096])
-def test_public_on_long_moduli(device, bits):
+def test_the_public_operation_is_right_on_long_moduli(device, bits):
     rng = random.Random(bits)
     n = rng.getrandbits(bits) | 1 << (bits - 1) | 1
     value = rng.randrange(n)
@@ -85,7 +85,7 @@ def test_public_on_long_moduli(device, bits):
 
 
 @pytest.mark.parametrize(("p_bits", "q_bits"), [(64, 64), (40, 260), (260, 40)])
-def test_edge_inputs(device, p_bits, q_bits):
+def test_edge_inputs_give_the_right_results(device, p_bits, q_bits):
     key = rsa_key(random.Random(p_bits), p_bits, q_bits)
     inputs = edge_inputs(key)
     expected = [pow(value, key.d, key.n) for value in inputs]
@@ -94,7 +94,7 @@ def test_edge_inputs(device, p_bits, q_bits):
 
 
 @pytest.mark.parametrize("e", [3, 17, 2**32 + 1, 2**255 - 19], ids=int.bit_length)
-def test_other_public_exponents(device, e):
+def test_other_public_exponents_work(device, e):
     rng = random.Random(e)
     key = rsa_key(rng, 128, 128, e)
     value = rng.randrange(key.n)
@@ -105,7 +105,7 @@ def test_other_public_exponents(device, e):
 
 
 @pytest.mark.slow
-def test_the_longest_prime_that_crt_takes(device):
+def test_crt_takes_primes_up_to_the_declared_length(device):
     rng = random.Random(1)
     key = rsa_key(rng, device.engine_info().crt_prime_bits, 64)
     value = rng.randrange(key.n)

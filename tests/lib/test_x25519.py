@@ -46,7 +46,7 @@ def device():
     ],
     ids=["first", "second"],
 )
-def test_the_rfcs_examples(device, private, peer, secret):
+def test_the_rfcs_examples_give_its_results(device, private, peer, secret):
     inputs = bytes.fromhex(private), bytes.fromhex(peer)
     with device.expect_jobs(1):
         assert device.x25519(*inputs).hex() == x25519(*inputs).hex() == secret
@@ -63,7 +63,7 @@ def test_the_rfcs_examples(device, private, peer, secret):
         ),
     ],
 )
-def test_the_rfcs_iteration(device, rounds, expected):
+def test_the_rfcs_iteration_gives_its_result(device, rounds, expected):
     k = u = BASE
     with device.expect_jobs(rounds):
         for _ in range(rounds):
@@ -71,7 +71,7 @@ def test_the_rfcs_iteration(device, rounds, expected):
     assert k.hex() == expected
 
 
-def test_the_rfcs_exchange(device):
+def test_the_rfcs_exchange_gives_its_secret(device):
     alice = bytes.fromhex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a")
     bob = bytes.fromhex("5dab087e624a8a4b79e17f8b83800ee66f3bb1292618b6fd1c2f8b27ff88e0eb")
     publics = device.batch(device.submit.x25519_public(key) for key in (alice, bob))
@@ -102,7 +102,7 @@ def test_the_device_clamps_the_private_key(device):
     assert results[0] == results[1] != results[2] == results[3]
 
 
-def test_non_canonical_and_twist_inputs(device):
+def test_non_canonical_and_twist_inputs_are_taken(device):
     assert sqrt_mod(2**3 + A * 2**2 + 2, P) is None  # so u = 2 is on the twist
     values = [2, P - 2, P + 2, P + 9, 2**255 - 1, 2**255 + 9, 2**256 - 1]
     results = device.batch(device.submit.x25519(KEY, string(u)) for u in values)
@@ -143,7 +143,7 @@ def test_the_secret_may_overwrite_an_input(device):
     assert buffer.raw == x25519(KEY, KEY)
 
 
-def test_a_device_without_it():
+def test_a_device_without_x25519_gets_no_job():
     operations = engine_register(EngineReg.OPERATIONS)
     with SimBus() as bus:
         bus.on_read = lambda offset, word: word & ~((offset == operations) << Opcode.X25519)

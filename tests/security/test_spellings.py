@@ -54,7 +54,7 @@ def said(*words, **environment):
 
 
 @habits(WORD_HABITS | {"capitals": str.upper})
-def test_commands_and_devices(habit):
+def test_commands_and_devices_may_be_spelt_in_any_habit(habit):
     sim_library("prime")
     plain = said("-d", "sim:prime", "info")
     assert said("-d", habit("sim:prime"), habit("info")) == plain
@@ -64,7 +64,7 @@ def test_commands_and_devices(habit):
 
 
 @habits(WORD_HABITS)
-def test_paths(habit, tmp_path):
+def test_paths_lose_their_blanks_and_keep_their_case(habit, tmp_path):
     (tmp_path / "libfpgaecc-sim-own.so").symlink_to(sim_library("prime"))
     paths = {"FPGAECC_SIM_DIR": tmp_path, "FPGAECC_STATS": tmp_path / "Stats"}
     said("-d", "sim:own", "info", **{name: habit(str(path)) for name, path in paths.items()})
@@ -75,7 +75,7 @@ def test_paths(habit, tmp_path):
 
 
 @pytest.mark.parametrize("name", [*P256_NAMES, "p-256", "PRIME256V1", f"{BOM}Secp256R1\r\n"])
-def test_the_librarys_curve_names(name):
+def test_the_library_takes_a_curves_name_in_any_habit(name):
     library, curve = binding.library(), ctypes.c_void_p()
     binding.check(library.fpgaecc_curve_by_name(ctypes.byref(curve), name.encode()))
     assert library.fpgaecc_curve_name(curve) == b"P-256"
@@ -94,7 +94,7 @@ def test_operations_go_by_any_name_of_their_curve():
     assert [row["op"] for row in rows] == ["ecdsabrp160r1-sign", "ecdsabrp160r1-verify"]
 
 
-def test_counts():
+def test_counts_may_have_leading_zeros_or_be_hexadecimal():
     plain = bench("--jobs", "10", "rsa1024-verify")
     assert plain != bench("--jobs", "8", "rsa1024-verify")
     for ten in ("010", "0xa", "0X00A\r"):
@@ -136,12 +136,12 @@ def overlay(target, options, habit=str):
     ],
     ids=["capitals", "leading-zeros", "other-base"],
 )
-def test_an_overlays_values(tmp_path, changes):
+def test_the_spelling_of_an_overlays_values_changes_nothing(tmp_path, changes):
     assert overlay(tmp_path / "own", OVERLAY | changes) == overlay(tmp_path / "plain", OVERLAY)
 
 
 @habits(WORD_HABITS)
-def test_an_overlays_words(tmp_path, habit):
+def test_the_spelling_of_an_overlays_words_changes_nothing(tmp_path, habit):
     assert overlay(tmp_path / "own", OVERLAY, habit) == overlay(tmp_path / "plain", OVERLAY)
 
 
