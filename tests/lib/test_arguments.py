@@ -293,3 +293,13 @@ def test_the_limits_are_the_devices_own():
             commands = [value for offset, value in bus.writes if offset in COMMAND_REGISTERS]
             assert layout.SLOT_COMMAND_OPCODE_FIELD.get(commands[-1]) == Opcode.RSA_PRIVATE
             assert_works(device)
+
+
+def test_a_key_keeps_its_curve_after_the_caller_has_freed_that():
+    lib, key, curve = library(), c_void_p(), reference.named_curve("P-192")
+    with binding.curve_handle(curve) as handle:
+        check(lib.fpgaecc_ec_key_new(byref(key), handle, b"\1", 1, None, None, 0, 0))
+    # This one would get the first one's memory, had that been released.
+    with binding.curve_handle(reference.named_curve("P-384")):
+        assert lib.fpgaecc_curve_field_bits(lib.fpgaecc_ec_key_curve(key)) == 192
+    lib.fpgaecc_ec_key_free(key)

@@ -198,6 +198,18 @@ def test_a_reset_fails_only_the_job_that_caused_it(bus, device):
     assert device.counters().resets == 1
 
 
+def test_a_job_that_resets_keep_dropping_ends_at_the_ninth(bus, device):
+    bystander = submit_long_job(device)
+    for _ in range(9):
+        assert not bystander.done()
+        bus.on_write = with_command(layout.SLOT_COMMAND_TAG_FIELD, 0)
+        culprit = device.submit.mod_add(2, 3, 7)
+        bus.mend()
+        assert culprit.outcome() == "PROTOCOL"
+    assert bystander.outcome() == "ABORTED"
+    assert_works(device)
+
+
 def test_time_in_the_queue_does_not_count_against_a_job(bus):
     def longest_of(device, count):
         exponent = 2**512 - 1
