@@ -49,8 +49,11 @@ EXPORT void fpgaecc_sim_probe_visit(fpgaecc_sim *sim, visitor *visit)
 	}
 }
 
+// State that was written from outside owes nothing to the RTL's contracts, so from here on the
+// assertions are off: a flip must meet the same defences as it would in a chip.
 EXPORT void fpgaecc_sim_probe_settle(fpgaecc_sim *sim)
 {
+	instance::context(sim).assertOn(false);
 	Vfpgaecc___024root___eval_settle(instance::root(sim));
 }
 

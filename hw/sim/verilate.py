@@ -13,12 +13,14 @@ from xml.etree import ElementTree
 import configs
 
 PREFIX = "Vfpgaecc"
+HW = Path(__file__).resolve().parents[1]
 
 # Warnings are for `make lint`: those of a newer Verilator must not stop a user's build.
 VERILATOR_FLAGS = [
     *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
     # Verilator 5.006 takes a refusal of the parameters for a warning.
     *("-Werror-USERFATAL", "-Werror-USERERROR"),
+    "--assert",
     *("-O3", "--x-assign", "fast", "--x-initial", "fast"),
 ]
 COMPILER_FLAGS = "-fPIC -fvisibility=hidden -std=gnu++17"
@@ -27,12 +29,15 @@ OPTIMISATION = "-O2"
 
 
 def verilate(config: configs.Config, folder: Path, *options: str) -> None:
+    design = configs.verilator_arguments(config, folder / "roms")
     subprocess.run(
         [
             *("verilator", "--prefix", PREFIX, "--Mdir", str(folder), *options),
             *VERILATOR_FLAGS,
-            *configs.verilator_arguments(config, folder / "roms"),
+            # An assertion compiles its file's path in, which must not say where the sources lay.
+            *(argument.removeprefix(f"{HW}/") for argument in design),
         ],
+        cwd=HW,
         check=True,
     )
 
@@ -46,8 +51,9 @@ def assigned_names(target: ElementTree.Element) -> Iterator[str]:
 
 
 def expose_state(config: configs.Config, folder: Path) -> Path:
-    """Write a Verilator configuration that makes public the ROMs and whatever `<=` assigns."""
-    verilate(config, folder, "--xml-only")
+    """Write a Verilator configuration that makes public the ROMs and whatever `<=` assigns,
+    but not what the assertions keep for themselves."""
+    verilate(config, folder, "--xml-only", "-DSYNTHESIS")
     state = set()
     for module in ElementTree.parse(folder / f"{PREFIX}.xml").iter("module"):
         outputs = {port.attrib["name"] for port in module.iterfind("var[@dir='output']")}
@@ -90,6 +96,7 @@ def main() -> None:
     parser.add_argument("--compiler", default="c++")
     parser.add_argument("--probe", action="store_true", help="for fpgaecc_probe.cpp")
     args = parser.parse_args()
+    args.folder = args.folder.resolve()
     try:
         config = configs.load(args.config)
         shutil.rmtree(args.folder, ignore_errors=True)

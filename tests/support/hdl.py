@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 from xml.etree import ElementTree
 
-from cocotb.runner import get_runner
+from cocotb.runner import Verilator
 
 import configs
 from support.paths import BUILD
@@ -27,6 +27,17 @@ _BUILD_ARGS = [
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-USERFATAL", "-Werror-USERERROR"),
 ]
 _PLUSARGS = ["+verilator+rand+reset+2", f"+verilator+seed+{SEED}"]
+
+
+class _Runner(Verilator):
+    """Verilator spells a generate block's index `[0]` in some scopes, those with assertions among
+    them, and `__BRA__0__KET__` in others. cocotb takes all arrays whose paths have brackets for one
+    and the same, so this gives every scope the second spelling."""
+
+    def _build_command(self) -> list[list[str]]:
+        verilate, make = super()._build_command()
+        respell = r"/\.configure\(/ s/\[([0-9]+)\]/__BRA__\1__KET__/g"
+        return [verilate, ["sed", "-E", "-i", respell, "Vtop__Syms.cpp"], make]
 
 
 @functools.cache
@@ -53,7 +64,7 @@ def run_cocotb(
     folder = BUILD / "cocotb" / f"{toplevel}-{hashlib.sha256(design.encode()).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)
 
-    runner = get_runner("verilator")
+    runner = _Runner()
     with _locked(folder), mock.patch.dict(os.environ, MAKEFLAGS=_make_flags()):
         runner.build(
             hdl_toplevel=toplevel,

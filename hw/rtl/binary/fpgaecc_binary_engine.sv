@@ -188,4 +188,16 @@ module fpgaecc_binary_engine
     $fatal(1, "fpgaecc_binary_engine: Kind must be that of HPECC, LLECC or the LFSR multiplier");
   end
 
+`ifndef SYNTHESIS
+  fpgaecc_job_checker u_checker (.*);
+
+  always @(posedge clk_i) begin
+    if (rst_ni && !wipe) begin
+      operation_holds_until_ready:
+      assert (!$past(computes && !core_ready) || computes && $stable(operation));
+      core_leaves_the_registers_to_a_load: assert (!(write && loading));
+    end
+  end
+`endif
+
 endmodule

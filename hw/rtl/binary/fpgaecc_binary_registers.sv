@@ -84,4 +84,12 @@ module fpgaecc_binary_registers
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni && !wipe_i) begin
+      one_unit_writes_at_a_time: assert (!(write_i && word_write_i));
+    end
+  end
+`endif
+
 endmodule

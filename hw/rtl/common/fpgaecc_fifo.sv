@@ -44,4 +44,13 @@ module fpgaecc_fifo #(
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      push_has_room: assert (!push_i || int'(fill_o) < Depth);
+      pop_has_an_entry: assert (!pop_i || valid_o || push_i);
+    end
+  end
+`endif
+
 endmodule

@@ -102,4 +102,21 @@ module fpgaecc_axil_port
     if (!rst_ni) read_age_q <= '0;
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      write_address_holds_until_ready:
+      assert (!$past(rst_ni && s_axi_awvalid && !s_axi_awready)
+          || s_axi_awvalid && $stable(s_axi_awaddr));
+      write_data_holds_until_ready:
+      assert (!$past(rst_ni && s_axi_wvalid && !s_axi_wready)
+          || s_axi_wvalid && $stable({s_axi_wdata, s_axi_wstrb}));
+      read_address_holds_until_ready:
+      assert (!$past(rst_ni && s_axi_arvalid && !s_axi_arready)
+          || s_axi_arvalid && $stable(s_axi_araddr));
+      one_read_at_a_time: assert ($onehot0({s_axi_arready, read_age_q, s_axi_rvalid}));
+    end
+  end
+`endif
+
 endmodule

@@ -118,4 +118,13 @@ module fpgaecc_dispatcher
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      offer_goes_to_one_engine: assert ($onehot0(job_valid_o));
+      that_engine_is_able: assert ((job_valid_o & ~able_i[slot_q]) == '0);
+    end
+  end
+`endif
+
 endmodule

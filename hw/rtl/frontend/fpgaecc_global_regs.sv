@@ -35,6 +35,10 @@ module fpgaecc_global_regs
   logic [15:0] irq_delay_q, delay_left_q;
   logic reset_now, reset_q, irq_due, backed_up_q;
 
+  // Low from power-up, so that no assertion looks at a slot or an engine before its first reset.
+  logic job_rst_nq = 1'b0;
+
+  assign job_rst_no = job_rst_nq;
   assign irq_due = (done_i & irq_enable_q[Slots-1:0]) != '0;
 
   assign reset_now = !rst_ni || (write_i && int'(write_address_i) == RegControl &&
@@ -42,7 +46,7 @@ module fpgaecc_global_regs
 
   always_ff @(posedge clk_i) begin
     reset_q    <= reset_now;
-    job_rst_no <= !(reset_now || reset_q);
+    job_rst_nq <= !(reset_now || reset_q);
 
     // With two jobs waiting, one is left when an engine takes the next: the host is in time yet.
     backed_up_q <= (queued_i & (queued_i - 1'b1)) != '0;

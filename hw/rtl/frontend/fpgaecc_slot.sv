@@ -230,4 +230,14 @@ module fpgaecc_slot
       .corrupt_o      (corrupt)
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      only_a_queued_job_starts: assert (start_i == '0 || state_q == StateQueued);
+      one_engine_holds_a_running_job:
+      assert (state_q == StateRunning ? $onehot(holder_q) : holder_q == '0);
+    end
+  end
+`endif
+
 endmodule

@@ -148,4 +148,12 @@ module fpgaecc_slot_bank
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      bus_reaches_one_slot: assert ($onehot0(write_select_i) && $onehot0(read_granted));
+    end
+  end
+`endif
+
 endmodule

@@ -116,4 +116,16 @@ module fpgaecc_slot_memory
 
   assign read_data_o = {output_q[3][7:0], output_q[2][7:0], output_q[1][7:0], output_q[0][7:0]};
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      no_write_comes_with_a_wipe:
+      assert (!(wipe_operands_i || wipe_results_i) || write_bytes_i == '0);
+      no_wipe_comes_during_another: assert (!((wipe_operands_i || wipe_results_i) && wiping_o));
+      no_word_is_read_as_it_is_written:
+      assert (!(read_i && bytes != '0 && read_address_i == {block, word}));
+    end
+  end
+`endif
+
 endmodule

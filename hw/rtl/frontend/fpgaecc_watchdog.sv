@@ -81,4 +81,12 @@ module fpgaecc_watchdog
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      only_an_open_engine_takes_a_job: assert ((taken_i & ~open_o) == '0);
+    end
+  end
+`endif
+
 endmodule

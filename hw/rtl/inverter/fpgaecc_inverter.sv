@@ -158,4 +158,12 @@ module fpgaecc_inverter
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      length_is_in_range: assert (!(start_i && idle_o) || bits_i >= 2 && bits_i <= 572);
+    end
+  end
+`endif
+
 endmodule

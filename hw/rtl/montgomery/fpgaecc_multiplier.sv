@@ -40,4 +40,8 @@ module fpgaecc_multiplier
     $error("fpgaecc_multiplier: no such multiplier");
   end
 
+`ifndef SYNTHESIS
+  fpgaecc_multiplier_checker u_checker (.*);
+`endif
+
 endmodule

@@ -111,4 +111,12 @@ module fpgaecc_operand_store
       .read_data_o    (m_o)
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      only_a_running_product_writes_or_finishes: assert (!(write_i || finish_i) || busy_o);
+    end
+  end
+`endif
+
 endmodule

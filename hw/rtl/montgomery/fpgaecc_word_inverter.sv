@@ -49,4 +49,12 @@ module fpgaecc_word_inverter #(
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_only_when_idle: assert (!(start_i && running_q));
+    end
+  end
+`endif
+
 endmodule

@@ -125,4 +125,13 @@ module fpgaecc_adder
   assign completions_o[0] = '{valid: granted_i && head.last && !head_sets_flags, ticket: head.ticket};
   assign completions_o[1] = flagging_q[1];
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      port_is_granted_on_request: assert (!granted_i || write_o.valid);
+      word_is_taken_on_time: assert (!taken_i || $past(granted_i, ResponseLead));
+    end
+  end
+`endif
+
 endmodule

@@ -266,4 +266,17 @@ module fpgaecc_context
     faulty_q <= !take_job_i && (faulty_q || flipped != '0 || returns_astray);
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      job_comes_only_when_idle: assert (!take_job_i || idle_o);
+      grant_comes_only_when_ready: assert (!grant_i || ready_o);
+      tag_is_free: assert (!(grant_i && is_tagged) || !pending_q[instruction_o.tag]);
+      only_pending_tags_complete: assert ((completed & ~pending_q) == '0);
+      call_has_room: assert (!(grant_i && op == DoCall) || returns_q[CallDepth-1] == '0);
+      nothing_is_in_flight_at_the_end: assert (!(grant_i && op == DoEnd) || pending_q == '0);
+    end
+  end
+`endif
+
 endmodule

@@ -145,4 +145,14 @@ module fpgaecc_issue
           inverter: transfer_free && inverter_idle_i
       };
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      nothing_interrupts_a_number: assert (!(issued_i && continuing_q));
+      target_is_aligned_to_its_words:
+      assert (!streams || (word_index_t'({instruction_i.dst, 1'b0}) & index_q) == '0);
+    end
+  end
+`endif
+
 endmodule

@@ -210,4 +210,14 @@ module fpgaecc_prime_engine
   assign working    = {multiplier_busy, addition.write.valid, !inverter_idle, !transfer_ready};
   assign activity_o = idle ? '0 : {working, working == '0};
 
+`ifndef SYNTHESIS
+  fpgaecc_job_checker u_checker (.*);
+
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      multiplier_never_waits_for_the_port: assert (granted[FromMultiplier] == response.valid);
+    end
+  end
+`endif
+
 endmodule

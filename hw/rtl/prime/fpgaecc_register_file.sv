@@ -95,4 +95,12 @@ module fpgaecc_register_file
     );
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    for (int n = 0; n < Writers; n++) begin
+      assert (!rst_ni || !writes_i[n].valid || int'(writes_i[n].ticket.context_id) < Contexts);
+    end
+  end
+`endif
+
 endmodule

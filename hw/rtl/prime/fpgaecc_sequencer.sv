@@ -128,4 +128,14 @@ module fpgaecc_sequencer
     if (!rst_ni) {issued_o, end_o.valid} <= '0;
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      one_ready_context_is_chosen: assert (ready == '0 || $onehot(chosen));
+      one_length_is_measured_at_a_time: assert ($onehot0(measures));
+      one_job_ends_at_a_time: assert ($onehot0(ends_job));
+    end
+  end
+`endif
+
 endmodule

@@ -256,4 +256,18 @@ module fpgaecc_transfer
       .idle_o       (inverter_idle_o)
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      instruction_comes_only_when_idle: assert (!transfer_i.valid || state_q == Idle);
+      bits_takes_at_least_one:
+      assert (!(transfer_i.valid && transfer_i.op == DoBits) || transfer_i.bits != '0);
+      inverter_is_idle_at_its_start: assert (!starts_inverter_q || inverter_idle_o);
+      port_is_granted_on_request: assert (!granted_i || write_o.valid);
+      word_is_taken_while_held: assert (!taken_i || state_q == Hold);
+      fetch_is_granted_on_request: assert (!fetch_grant_i || fetch_request_o);
+    end
+  end
+`endif
+
 endmodule

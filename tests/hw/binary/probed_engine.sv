@@ -40,8 +40,12 @@ module probed_engine
     end
   end
 
+  // A flip owes nothing to the RTL's contracts, so the assertions are off until the next reset.
+  always @(posedge clk_i) if (!rst_ni) $c("Verilated::assertOn(true);");
+
 `define FLIP(name) u.name <= u.name ^ 1'b1;
   always @(posedge strike_i) begin
+    $c("Verilated::assertOn(false);");
     case (target_i)
       0: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Scalar])
       1: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Blinded])

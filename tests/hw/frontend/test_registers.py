@@ -220,7 +220,7 @@ async def jobs_that_end_together_all_count(bench):
 
 @cocotb.test()
 async def outputs_are_registered_and_responses_wait(dut):
-    """Random levels on the pins: no output moves between clock edges, no response is dropped."""
+    """Any levels that AXI allows: no output moves between clock edges, no response is dropped."""
 
     def pins(*names):
         return [getattr(dut, f"s_axi_{name}") for name in names]
@@ -229,7 +229,8 @@ async def outputs_are_registered_and_responses_wait(dut):
         return [int(pin.value) for pin in pins(*names)]
 
     outputs = ("awready", "wready", "bvalid", "bresp", "arready", "rvalid", "rresp", "rdata")
-    inputs = pins("awvalid", "wvalid", "wdata", "wstrb", "bready", "arvalid", "rready")
+    requests = {"aw": ["awvalid"], "w": ["wvalid", "wdata", "wstrb"], "ar": ["arvalid"]}
+    stalled = set()
     handshakes = dict.fromkeys(("aw", "w", "b", "ar", "r"), 0)
     power_up(dut)
     for _ in range(3):
@@ -239,11 +240,16 @@ async def outputs_are_registered_and_responses_wait(dut):
 
     for _ in range(1000):
         before = levels(*outputs)
-        for pin in inputs:
+        free = [
+            name for channel in requests if channel not in stalled for name in requests[channel]
+        ]
+        for pin in pins("bready", "rready", *free):
             pin.value = random.getrandbits(len(pin))
-        dut.s_axi_araddr.value = random.choice((Reg.SCRATCH, Reg.CYCLES))
+        if "ar" not in stalled:
+            dut.s_axi_araddr.value = random.choice((Reg.SCRATCH, Reg.CYCLES))
         await Timer(1, "ns")
         assert levels(*outputs) == before
+        stalled = {name for name in requests if levels(f"{name}valid", f"{name}ready") == [1, 0]}
         for channel in handshakes:
             handshakes[channel] += levels(f"{channel}valid", f"{channel}ready") == [1, 1]
         assert 0 <= handshakes["aw"] - handshakes["b"] <= 2

@@ -167,7 +167,7 @@ def _compile(folder: Path, sources: Sequence[Path], optimisation: str) -> None:
     cache = "ccache" if shutil.which("ccache") else ""
     command = [
         *("verilator", "--cc", "--exe", "--build", "--Mdir", ".", "-o", _LIBRARY),
-        *("--top-module", "bench", "--savable", "--x-initial", "unique"),
+        *("--top-module", "bench", "--savable", "--assert", "--x-initial", "unique"),
         # `make lint` judges the warnings, but a module may refuse its parameters.
         *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-USERERROR", "-Werror-USERFATAL"),
         *("--output-split", "0", "--output-split-cfuncs", "2000"),

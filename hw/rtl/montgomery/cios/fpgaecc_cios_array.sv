@@ -179,4 +179,12 @@ module fpgaecc_cios_array #(
       .top_o         (top)
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_only_when_idle_or_ending: assert (!start_i || !running_q || ends);
+    end
+  end
+`endif
+
 endmodule

@@ -179,4 +179,14 @@ module fpgaecc_csa_core #(
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_only_when_idle: assert (!((start_i || wipe_i) && running_q));
+      length_is_in_range:
+      assert (!start_i || length_i != '0 && int'(length_i) <= MaxChunks * Slices);
+    end
+  end
+`endif
+
 endmodule

@@ -48,4 +48,12 @@ module fpgaecc_csa_resolver #(
     carry_q    <= valid_o && carry_o;
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_only_when_idle: assert (!(start_i && running_q));
+    end
+  end
+`endif
+
 endmodule

@@ -80,4 +80,13 @@ module fpgaecc_lane_allocator
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      a_lane_is_free_when_taken: assert (!take_i || free != '0);
+      only_a_taken_lane_is_released: assert (!release_i || busy_q[release_lane_i]);
+    end
+  end
+`endif
+
 endmodule

@@ -80,4 +80,13 @@ module fpgaecc_modulus_inverter
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_only_when_idle: assert (!(start_i && (step_o || copy_o)));
+      copy_is_granted_on_request: assert (!copied_i || copy_o);
+    end
+  end
+`endif
+
 endmodule
