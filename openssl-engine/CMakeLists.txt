@@ -9,19 +9,14 @@ if(NOT OPENSSL_FOUND)
 endif()
 find_package(Threads REQUIRED)
 
-# Selects the key-method API, which OpenSSL 3 deprecates, without a warning at every call.
+# OpenSSL 3 deprecates the engine's key methods, and RSA's padding functions with no successor.
 set(api_level OPENSSL_API_COMPAT=10101)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_library(fpgaecc-offload STATIC
-  methods/dh_method.c
-  methods/ec_method.c
-  methods/rsa_copies.c
-  methods/rsa_method.c
   offload/curve.c
   offload/device.c
-  offload/dh.c
-  offload/ecdh.c
+  offload/ec.c
   offload/ecdsa.c
   offload/errors.c
   offload/nonce.c
@@ -33,16 +28,16 @@ add_library(fpgaecc-offload STATIC
   offload/settings.c
   offload/x25519.c
   ../core/reveal.c)
-target_compile_definitions(fpgaecc-offload PUBLIC ${api_level} PRIVATE _GNU_SOURCE)
-target_include_directories(fpgaecc-offload PUBLIC . PRIVATE ../core ../lib/text)
-target_link_libraries(fpgaecc-offload PUBLIC OpenSSL::Crypto Threads::Threads fpgaecc)
+target_compile_definitions(fpgaecc-offload PUBLIC ${api_level} _GNU_SOURCE)
+target_include_directories(fpgaecc-offload PUBLIC . ../core ../lib/text)
+target_link_libraries(fpgaecc-offload
+  PUBLIC OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS} fpgaecc)
 
 # Builds and installs <folder>/fpgaecc.so under the library folder.
 function(add_openssl_module target folder)
   add_library(${target} MODULE ${ARGN})
   target_link_libraries(${target} PRIVATE fpgaecc-offload)
-  # nodelete: the methods, the error strings and the device handles outlive OpenSSL's dlclose(),
-  # and so does the pointer that engine/copyable_dh.c leaves in libcrypto.
+  # nodelete: the methods, the error strings and the device handles outlive OpenSSL's dlclose().
   # now: binding a symbol late takes kilobytes of an ASYNC job's small stack.
   target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
   set_target_properties(${target} PROPERTIES
@@ -54,18 +49,35 @@ function(add_openssl_module target folder)
 endfunction()
 
 add_openssl_module(fpgaecc-provider ossl-modules
+  provider/algorithm.c
   provider/cipher.c
+  provider/codec.c
+  provider/compact.c
   provider/context.c
   provider/decoder.c
-  provider/ecdsa_signature.c
+  provider/dh/agreement.c
+  provider/dh/generation.c
+  provider/ec/curves.c
+  provider/ec/generation.c
+  provider/ec/key.c
+  provider/ec/operations.c
+  provider/encoder.c
   provider/exchange.c
+  provider/export_cache.c
+  provider/fallback.c
   provider/generation.c
+  provider/kem.c
   provider/key.c
   provider/keymgmt.c
   provider/provider.c
-  provider/rsa_signature.c
+  provider/rsa/blinding.c
+  provider/rsa/decryption.c
+  provider/rsa/encryption.c
+  provider/rsa/key.c
+  provider/rsa/padding.c
+  provider/rsa/signature.c
   provider/signature.c
-  provider/software.c)
+  provider/x25519.c)
 
 set(module_folder "${CMAKE_BINARY_DIR}/lib/ossl-modules")
 configure_file(provider.cnf.in "${CMAKE_BINARY_DIR}/openssl-provider.cnf" @ONLY)
@@ -93,6 +105,10 @@ if(NOT FPGAECC_HAVE_ENGINE_API)
   return()
 endif()
 
-add_openssl_module(fpgaecc-engine engines-3 engine/copyable_dh.c engine/engine.c)
-target_compile_definitions(fpgaecc-engine PRIVATE _GNU_SOURCE)
+add_openssl_module(fpgaecc-engine engines-3
+  engine/ec_method.c
+  engine/ecdsa_halves.c
+  engine/engine.c
+  engine/rsa_copies.c
+  engine/rsa_method.c)
 install(FILES engine.cnf DESTINATION "${CMAKE_INSTALL_DOCDIR}")

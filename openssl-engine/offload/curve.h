@@ -1,24 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* An EC_GROUP with its points and scalars in libfpgaecc's terms, for one operation. */
+/* An EC_GROUP and its points in libfpgaecc's terms. */
 #ifndef OFFLOAD_CURVE_H
 #define OFFLOAD_CURVE_H
-
-#include <stdbool.h>
 
 #include <fpgaecc.h>
 #include <openssl/ec.h>
 
 #include "number.h"
 
+/* Threads may share one. */
 typedef struct curve {
-	const EC_GROUP *group;
-	const BIGNUM *order;
-	bool binary;
-	size_t field_len, order_len;
+	const EC_GROUP *group; /* the caller's, which must outlive this */
 	fpgaecc_curve *handle;
-	BN_CTX *scratch; /* started, and wiped by curve_close() */
+	size_t field_len;
+	number order;
+	int order_bits;
 } curve;
 
+/* Both coordinates have the field's length. */
 typedef struct point {
 	number x, y;
 } point;
@@ -27,23 +26,15 @@ typedef struct point {
 fpgaecc_status curve_open(curve *c, const EC_GROUP *group);
 void curve_close(curve *c);
 
-/* The rest chain on *status, like the functions of number.h. */
-
-/* A BIGNUM that is valid until curve_close(); NULL on failure. */
-BIGNUM *curve_temporary(fpgaecc_status *status, const curve *c);
+/* These chain on *status, like the functions of number.h. */
 
 /* The affine coordinates of a public point. */
 void curve_point(fpgaecc_status *status, const curve *c, point *out, const EC_POINT *value);
 
-/* A key handle with the private part alone. */
-void curve_private_key(fpgaecc_status *status, const curve *c, fpgaecc_ec_key **key,
-		       const BIGNUM *scalar);
+/* A private key at the order's length. Whether it is below the order shows when it is used. */
+void curve_scalar(fpgaecc_status *status, const curve *c, number *out, const BIGNUM *value);
 
-/* (x, y) = k * the base point, in the device. */
-void curve_base_multiple(fpgaecc_status *status, const curve *c, BIGNUM *x, BIGNUM *y,
-			 const number *k);
-
-/* A secret that is uniform in [1, limit), from OpenSSL's private generator. */
-void curve_random_scalar(fpgaecc_status *status, BIGNUM *scalar, const BIGNUM *limit);
+/* The digest's leftmost bits, as many as the order has, reduced modulo the order. */
+void curve_reduce_digest(fpgaecc_status *status, const curve *c, number *out, fpgaecc_bytes digest);
 
 #endif

@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <openssl/err.h>
+
 #include "pause.h"
 #include "policy.h"
 
@@ -80,25 +82,11 @@ static fpgaecc_status open_device(fpgaecc_device **device, unsigned index)
 	return FPGAECC_OK;
 }
 
-static unsigned device_count(void)
-{
-	const char *list = offload_device_list();
-	unsigned count = 1;
-
-	if (list == NULL) {
-		return OFFLOAD_MAX_DEVICES;
-	}
-	for (; *list != '\0' && count < OFFLOAD_MAX_DEVICES; list++) {
-		count += *list == ',';
-	}
-	return count;
-}
-
 /* Those that are not resting if one of them is known to work, and otherwise all. */
 static unsigned candidates(void)
 {
 	const long long now = milliseconds();
-	const unsigned count = device_count();
+	const unsigned count = offload_device_count();
 	unsigned awake = 0;
 	bool one_works = false;
 
@@ -141,13 +129,36 @@ static void note_failure(attempt *a, fpgaecc_status status)
 	}
 }
 
+/* Until a device is open, a program may still choose one with setenv(). */
+static void follow_environment(void)
+{
+	for (unsigned i = 0; i < OFFLOAD_MAX_DEVICES; i++) {
+		if (devices[i].handle != NULL) {
+			return;
+		}
+	}
+	ERR_set_mark();
+	offload_read_environment();
+	ERR_pop_to_mark();
+}
+
+static void lighten(void *load)
+{
+	(*(atomic_int *)load)--;
+}
+
 /* Sees the call through. Returns true if its status is final. */
 static bool conclude(attempt *a, fpgaecc_status *status)
 {
 	if (*status == FPGAECC_PENDING) {
-		*status = pause_for(a->handle, &devices[a->index].load);
+		guard load_guard;
+
+		guard_resource(&load_guard, lighten, &devices[a->index].load);
+		*status = pause_for(a->handle);
+		guard_end(&load_guard);
+	} else {
+		lighten(&devices[a->index].load);
 	}
-	devices[a->index].load--;
 	if (!offload_is_device_failure(*status) && !offload_is_past_limits(*status)) {
 		return true;
 	}
@@ -158,10 +169,19 @@ static bool conclude(attempt *a, fpgaecc_status *status)
 bool attempt_next(attempt *a, fpgaecc_status *status)
 {
 	if (a->device != NULL) {
+		/*
+		 * A blocking call needs no handle. To pause until one is free could be to wait for
+		 * ever, since only the program can resume the jobs that hold them.
+		 */
+		if (*status == FPGAECC_ERR_TOO_MANY_JOBS && a->job != NULL) {
+			a->job = NULL;
+			return true;
+		}
 		if (conclude(a, status)) {
 			return false;
 		}
 	} else if (*status == FPGAECC_OK) {
+		follow_environment();
 		a->job = pause_is_possible() ? &a->handle : NULL;
 		a->untried = candidates();
 		a->failure = FPGAECC_ERR_NO_DEVICE;

@@ -7,8 +7,9 @@
  *	}
  *
  * The body runs only if the status starts as FPGAECC_OK, and again for another device if one fails
- * or lacks the operation. Inside an ASYNC job the loop pauses that job instead of blocking. Do not
- * leave it early.
+ * or lacks the operation. Inside an ASYNC job the loop pauses that job instead of blocking, after
+ * the body: so a key handle that the body makes and frees is never abandoned. Do not leave it
+ *early.
  */
 #ifndef OFFLOAD_DEVICE_H
 #define OFFLOAD_DEVICE_H

@@ -16,6 +16,8 @@ static void register_errors(void)
 		{ ERR_PACK(0, 0, OFFLOAD_REASON_SETTING), "bad setting" },
 		{ ERR_PACK(0, 0, OFFLOAD_REASON_MASKED),
 		  "FPGAECC_MASKED forbids using a private key unmasked" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_OUTDATED),
+		  "OpenSSL would use a copy from before the key was changed" },
 		{ 0, NULL },
 	};
 

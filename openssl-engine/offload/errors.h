@@ -9,7 +9,8 @@ typedef enum offload_reason {
 	OFFLOAD_REASON_FAILED = 100,
 	OFFLOAD_REASON_STRICT = 101,
 	OFFLOAD_REASON_SETTING = 102,
-	OFFLOAD_REASON_MASKED = 103
+	OFFLOAD_REASON_MASKED = 103,
+	OFFLOAD_REASON_OUTDATED = 104
 } offload_reason;
 
 int offload_error_library(void);

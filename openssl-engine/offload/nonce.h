@@ -9,12 +9,23 @@
 
 #include "curve.h"
 
+/* A real curve never needs a second nonce. The bound is for degenerate explicit parameters. */
+enum {
+	NONCE_MAX_TRIES = 64
+};
+
+typedef struct nonce_inputs {
+	OSSL_LIB_CTX *library;
+	fpgaecc_bytes private_key, digest; /* empty if they are not known yet */
+	/* For RFC 6979's nonce: the digest's name, and the query for fetching. Otherwise NULL. */
+	const char *deterministic_digest, *properties;
+} nonce_inputs;
+
 /*
- * Draws a nonce that is uniform in [1, n), at the order's length, from OpenSSL's private generator.
- * The private key, unless NULL, and the digest are hashed in, which guards against a weak
- * generator. Chains on *status, like the functions of number.h.
+ * Gives a nonce in [1, n), at the order's length. Unless it is deterministic it is uniform, from
+ * the library context's private generator, and the key and the digest are hashed in to guard
+ * against a weak generator.
  */
-void nonce_draw(fpgaecc_status *status, number *nonce, const curve *c, const BIGNUM *private_key,
-		const uint8_t *digest, size_t digest_len);
+fpgaecc_status nonce_draw(number *nonce, const curve *c, const nonce_inputs *inputs);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 	NUMBER_MAX_BYTES = FPGAECC_MAX_MODULUS_BITS / 8
 };
 
-/* Whoever puts a secret in one wipes it with OPENSSL_cleanse(). */
+/* Whoever puts a secret in one wipes it with OPENSSL_cleanse() or a guard of pause.h. */
 typedef struct number {
 	size_t len;
 	uint8_t data[NUMBER_MAX_BYTES];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Each wait has an eventfd of its own, which the library signals. So a connection that nobody
- * resumes wakes no other, and no descriptor is kept for the application to close or a child to
- * share.
+ * Each wait context gets one eventfd, and keeps it until it is freed: HAProxy goes on watching a
+ * descriptor after its job has ended. The library adds 1 for each job that ends, and that job takes
+ * the 1 away, so several jobs may share a context. A connection that nobody resumes wakes no other.
  */
 #include "pause.h"
 
@@ -11,72 +11,142 @@
 #include <unistd.h>
 
 #include <openssl/async.h>
+#include <openssl/crypto.h>
 
-struct wait {
-	fpgaecc_job *job;
-	atomic_int *load;
+/*
+ * Under ASYNC_block_pause(), ASYNC_pause_job() returns at once, and nothing tells that from a
+ * program that resumes the job too early. After this many such returns the job blocks.
+ */
+enum {
+	MAX_EARLY_RESUMES = 64
 };
 
-/* Its address identifies this module's descriptor in a wait context. */
-static const char wait_key;
+typedef struct waiter {
+	int fd;
+	guard *guards; /* of the jobs that use this wait context, newest first */
+} waiter;
 
-static ASYNC_WAIT_CTX *current_context(void)
+/* Its address identifies this module's descriptor in a wait context. */
+static const char waiter_key;
+
+static void act(const guard *g)
+{
+	if (g->release != NULL) {
+		g->release(g->data);
+	} else {
+		OPENSSL_cleanse(g->data, g->size);
+	}
+}
+
+static void free_waiter(ASYNC_WAIT_CTX *context, const void *key, OSSL_ASYNC_FD fd, void *data)
+{
+	waiter *w = data;
+
+	(void)context;
+	(void)key;
+	for (const guard *g = w->guards; g != NULL; g = g->next) {
+		act(g);
+	}
+	close(fd);
+	free(w);
+}
+
+static waiter *add_waiter(ASYNC_WAIT_CTX *context)
+{
+	waiter *w = malloc(sizeof *w);
+
+	if (w == NULL) {
+		return NULL;
+	}
+	*w = (waiter){ .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE) };
+	if (w->fd >= 0 && ASYNC_WAIT_CTX_set_wait_fd(context, &waiter_key, w->fd, w, free_waiter)) {
+		return w;
+	}
+	if (w->fd >= 0) {
+		close(w->fd);
+	}
+	free(w);
+	return NULL;
+}
+
+/* NULL if the caller cannot pause. */
+static waiter *current_waiter(void)
 {
 	ASYNC_JOB *job = ASYNC_get_current_job();
+	ASYNC_WAIT_CTX *context = job != NULL ? ASYNC_get_wait_ctx(job) : NULL;
+	OSSL_ASYNC_FD fd = -1;
+	void *w = NULL;
 
-	return job != NULL ? ASYNC_get_wait_ctx(job) : NULL;
+	if (context == NULL) {
+		return NULL;
+	}
+	return ASYNC_WAIT_CTX_get_fd(context, &waiter_key, &fd, &w) ? w : add_waiter(context);
+}
+
+static void enlist(guard *g)
+{
+	waiter *w = current_waiter();
+
+	if (w != NULL) {
+		g->list = &w->guards;
+		g->next = w->guards;
+		w->guards = g;
+	}
+}
+
+void guard_secret(guard *g, void *data, size_t size)
+{
+	*g = (guard){ .data = data, .size = size };
+	enlist(g);
+}
+
+void guard_resource(guard *g, void (*release)(void *), void *data)
+{
+	*g = (guard){ .release = release, .data = data };
+	enlist(g);
+}
+
+void guard_end(guard *g)
+{
+	guard **link = g->list;
+
+	if (link != NULL) {
+		while (*link != g) {
+			link = &(*link)->next;
+		}
+		*link = g->next;
+	}
+	act(g);
 }
 
 bool pause_is_possible(void)
 {
-	return current_context() != NULL;
+	return current_waiter() != NULL;
 }
 
-static void abandon(ASYNC_WAIT_CTX *context, const void *key, OSSL_ASYNC_FD fd, void *data)
+static void free_job(void *job)
 {
-	struct wait *wait = data;
-
-	(void)context;
-	(void)key;
-	fpgaecc_job_free(wait->job);
-	(*wait->load)--;
-	close(fd);
-	free(wait);
-}
-
-/*
- * Under ASYNC_block_pause(), ASYNC_pause_job() succeeds without pausing. Only a real pause marks
- * the descriptors that were added as seen.
- */
-static bool pause_once(ASYNC_WAIT_CTX *context)
-{
-	size_t added = 0;
-	size_t removed = 0;
-
-	return ASYNC_pause_job() &&
-	       ASYNC_WAIT_CTX_get_changed_fds(context, NULL, &added, NULL, &removed) && added == 0;
-}
-
-fpgaecc_status pause_for(fpgaecc_job *job, atomic_int *load)
-{
-	ASYNC_WAIT_CTX *context = current_context();
-	struct wait *wait = malloc(sizeof *wait);
-	const int fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-
-	if (wait != NULL && fd >= 0 && fpgaecc_job_notify(job, fd) == FPGAECC_OK &&
-	    ASYNC_WAIT_CTX_set_wait_fd(context, &wait_key, fd, wait, abandon)) {
-		*wait = (struct wait){ .job = job, .load = load };
-		/* An application may resume the job before the descriptor is ready. */
-		while (pause_once(context) && fpgaecc_job_poll(job) == FPGAECC_PENDING) {
-		}
-		ASYNC_WAIT_CTX_clear_fd(context, &wait_key);
-	}
-
-	const fpgaecc_status status = fpgaecc_job_wait(job);
 	fpgaecc_job_free(job);
-	if (fd >= 0) {
-		close(fd);
+}
+
+fpgaecc_status pause_for(fpgaecc_job *job)
+{
+	const waiter *w = current_waiter();
+	const bool notifies = w != NULL && fpgaecc_job_notify(job, w->fd) == FPGAECC_OK;
+	eventfd_t one = 0;
+	guard job_guard;
+
+	guard_resource(&job_guard, free_job, job);
+	for (int resumes = 0; notifies && resumes < MAX_EARLY_RESUMES && ASYNC_pause_job() &&
+			      fpgaecc_job_poll(job) == FPGAECC_PENDING;
+	     resumes++) {
 	}
-	free(wait);
+	const fpgaecc_status status = fpgaecc_job_wait(job);
+
+	/* In a forked child the library adds nothing, and the count is the parent's. */
+	if (notifies && status != FPGAECC_ERR_FORKED) {
+		(void)eventfd_read(w->fd, &one);
+	}
+	guard_end(&job_guard);
 	return status;
 }

@@ -3,19 +3,37 @@
 #ifndef OFFLOAD_PAUSE_H
 #define OFFLOAD_PAUSE_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #include <fpgaecc.h>
 
-/* Whether the caller is in an ASYNC job that has a wait context. */
+/*
+ * Cleans up after a job that never goes on. A program abandons a paused job by freeing its wait
+ * context, as SSL_free() does, and OpenSSL then neither unwinds nor frees the job's stack. So a
+ * guard's action runs at guard_end(), or when the wait context is freed, whichever comes first.
+ * Outside an ASYNC job there is only guard_end(). The members are private.
+ */
+typedef struct guard {
+	struct guard *next;
+	struct guard **list;
+	void (*release)(void *);
+	void *data;
+	size_t size;
+} guard;
+
+/* The action is to wipe these bytes. */
+void guard_secret(guard *g, void *data, size_t size);
+
+/* The action is release(data). */
+void guard_resource(guard *g, void (*release)(void *), void *data);
+
+void guard_end(guard *g);
+
+/* Whether the caller is in an ASYNC job whose wait context has, or could get, a descriptor. */
 bool pause_is_possible(void);
 
-/*
- * Pauses until the device's job ends, frees it and returns its outcome. Blocks instead where it
- * cannot pause. If the application frees the wait context meanwhile this never returns: the job is
- * then cancelled, and *load is decremented on the caller's behalf.
- */
-fpgaecc_status pause_for(fpgaecc_job *job, atomic_int *load);
+/* Pauses until the device's job ends, frees it and returns its outcome. It may block instead. */
+fpgaecc_status pause_for(fpgaecc_job *job);
 
 #endif

@@ -3,27 +3,30 @@
 #ifndef OFFLOAD_POLICY_H
 #define OFFLOAD_POLICY_H
 
+#include <stdbool.h>
+
 #include <fpgaecc.h>
 
-#include "offload.h"
+#include "settings.h"
 
 /* Whether the device is missing or broken, so that no other job would fare better. */
 bool offload_is_device_failure(fpgaecc_status status);
 
-/* Whether the device works, but lacks this operation, size, field or flag, or room for a job. */
+/* Whether the device works, but lacks this operation, size, field or flag. */
 bool offload_is_past_limits(fpgaecc_status status);
 
 /* The library's flags for a call that computes with a private key. */
 uint32_t offload_secret_flags(void);
 
-/* For what the device can do only unmasked. If masking is on, raises an error and returns false. */
-bool offload_allow_unmasked(const char *description);
-
 /*
- * Turns an operation's final status into its result, counting the fallback or raising the error.
- * Call it once for each operation. `description` names it in messages.
+ * In these two, `status` says why the device did not do the operation, and `description` names the
+ * operation in messages.
  */
-offload_result offload_settle(fpgaecc_status status, offload_operation operation,
-			      const char *description);
+
+/* Counts a fallback and returns true, or if the settings forbid it raises an error. */
+bool offload_fall_back(fpgaecc_status status, offload_operation operation, const char *description);
+
+/* Raises the error for input that is refused. */
+void offload_refuse(fpgaecc_status status, const char *description);
 
 #endif

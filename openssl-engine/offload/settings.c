@@ -44,22 +44,17 @@ static const char *const variables[OFFLOAD_SETTING_COUNT] = {
 /* A value that is replaced is not freed: another thread may be reading it. */
 typedef _Atomic(const char *) stored_value;
 static stored_value from_environment[OFFLOAD_SETTING_COUNT], from_file[OFFLOAD_SETTING_COUNT];
-static atomic_uint chosen = ALL;
 
-static const char *variable(offload_setting setting)
-{
-	const char *value = secure_getenv(variables[setting]);
-
-	return text_of(value).len > 0 ? value : NULL;
-}
+/* What those values mean, worked out once and not for each operation. */
+static atomic_uint meanings[OFFLOAD_SETTING_COUNT] = {
+	[OFFLOAD_SETTING_DEVICE] = OFFLOAD_MAX_DEVICES,
+	[OFFLOAD_SETTING_OPERATIONS] = ALL,
+};
 
 static const char *value_of(offload_setting setting)
 {
-	const char *value = variable(setting);
+	const char *value = from_environment[setting];
 
-	if (value == NULL) {
-		value = from_environment[setting];
-	}
 	return value != NULL ? value : from_file[setting];
 }
 
@@ -120,12 +115,11 @@ static bool parse_operations(unsigned *result, const struct text whole)
 	return any || look_up(result, whole);
 }
 
-static bool check_devices(const char *value)
+static bool count_devices(unsigned *count, const struct text whole)
 {
-	const struct text whole = text_of(value);
 	struct text list = whole;
 
-	for (int count = 1; count <= OFFLOAD_MAX_DEVICES; count++) {
+	for (*count = 1; *count <= OFFLOAD_MAX_DEVICES; (*count)++) {
 		struct text name;
 		const bool more = take_item(&name, &list, ",");
 
@@ -142,27 +136,45 @@ static bool check_devices(const char *value)
 	return false;
 }
 
+/* Only a plain no is off, so that a slip of the pen does not quietly leave a safeguard off. */
+static bool is_on(const struct text value)
+{
+	uint64_t number = 0;
+
+	if (text_number(&number, value)) {
+		return number != 0;
+	}
+	return !text_is(value, "no") && !text_is(value, "false") && !text_is(value, "off");
+}
+
+static bool interpret(unsigned *meaning, offload_setting setting, const struct text value)
+{
+	switch (setting) {
+	case OFFLOAD_SETTING_DEVICE:
+		return count_devices(meaning, value);
+	case OFFLOAD_SETTING_OPERATIONS:
+		return parse_operations(meaning, value);
+	default:
+		*meaning = is_on(value);
+		return true;
+	}
+}
+
 static bool store(stored_value *values, offload_setting setting, const char *value)
 {
 	const char *old = values[setting];
-	unsigned operations = 0;
+	unsigned meaning = 0;
 
 	if (text_of(value).len == 0 || (old != NULL && strcmp(old, value) == 0)) {
 		return true;
 	}
-	if ((setting == OFFLOAD_SETTING_DEVICE && !check_devices(value)) ||
-	    (setting == OFFLOAD_SETTING_OPERATIONS &&
-	     !parse_operations(&operations, text_of(value)))) {
-		return false;
-	}
-	const char *copy = strdup(value);
+	const char *copy = interpret(&meaning, setting, text_of(value)) ? strdup(value) : NULL;
 	if (copy == NULL) {
 		return false;
 	}
 	values[setting] = copy;
-	if (setting == OFFLOAD_SETTING_OPERATIONS &&
-	    (values == from_environment || from_environment[setting] == NULL)) {
-		chosen = operations;
+	if (value_of(setting) == copy) {
+		meanings[setting] = meaning;
 	}
 	return true;
 }
@@ -170,7 +182,7 @@ static bool store(stored_value *values, offload_setting setting, const char *val
 bool offload_read_environment(void)
 {
 	for (offload_setting setting = 0; setting < OFFLOAD_SETTING_COUNT; setting++) {
-		if (!store(from_environment, setting, variable(setting))) {
+		if (!store(from_environment, setting, secure_getenv(variables[setting]))) {
 			return false;
 		}
 	}
@@ -198,30 +210,22 @@ bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index)
 	return item.len > 0 && text_copy(name, OFFLOAD_MAX_DEVICE_NAME + 1, item);
 }
 
-/* Only a plain no is off, so that a slip of the pen does not quietly leave a safeguard off. */
-static bool is_on(offload_setting setting)
+unsigned offload_device_count(void)
 {
-	const struct text value = text_of(value_of(setting));
-	uint64_t number = 0;
-
-	if (text_number(&number, value)) {
-		return number != 0;
-	}
-	return value.len > 0 && !text_is(value, "no") && !text_is(value, "false") &&
-	       !text_is(value, "off");
+	return meanings[OFFLOAD_SETTING_DEVICE];
 }
 
 bool offload_is_strict(void)
 {
-	return is_on(OFFLOAD_SETTING_STRICT);
+	return meanings[OFFLOAD_SETTING_STRICT];
 }
 
 bool offload_is_masked(void)
 {
-	return is_on(OFFLOAD_SETTING_MASKED);
+	return meanings[OFFLOAD_SETTING_MASKED];
 }
 
 bool offload_is_chosen(offload_operation operation)
 {
-	return (chosen & operation) != 0;
+	return (meanings[OFFLOAD_SETTING_OPERATIONS] & operation) != 0;
 }

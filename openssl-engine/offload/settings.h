@@ -48,6 +48,9 @@ bool offload_configure(offload_setting setting, const char *value);
 /* Device names with commas between them, or NULL if the user named none. */
 const char *offload_device_list(void);
 
+/* How many names it has. Without a list, OFFLOAD_MAX_DEVICES. */
+unsigned offload_device_count(void);
+
 /* Copies one name of that list, without the blanks round it. Returns false past the last. */
 bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index);
 

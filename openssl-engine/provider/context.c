@@ -2,61 +2,46 @@
 #include "context.h"
 
 #include <openssl/crypto.h>
+#include <openssl/err.h>
 #include <openssl/params.h>
 
-enum {
-	MAX_DIGEST_NAME = 80
-};
+#include "export_cache.h"
 
-/* The three kinds of operation give these functions the same types, but different numbers. */
-#define COMMON(which, name, NAME)                                         \
-	OSSL_FUNC_keyexch_##name(entry(which, OSSL_FUNC_SIGNATURE_##NAME, \
-				       OSSL_FUNC_ASYM_CIPHER_##NAME, OSSL_FUNC_KEYEXCH_##NAME))
+/* The four kinds of operation give these functions the same types, but different numbers. */
+#define COMMON(which, name, NAME)                                                              \
+	OSSL_FUNC_keyexch_##name(entry(which, OSSL_FUNC_SIGNATURE_##NAME,                      \
+				       OSSL_FUNC_ASYM_CIPHER_##NAME, OSSL_FUNC_KEYEXCH_##NAME, \
+				       OSSL_FUNC_KEM_##NAME))
 
-static const OSSL_DISPATCH *entry(algorithm which, int signature, int cipher, int exchange)
+static const OSSL_DISPATCH *entry(const algorithm *which, int signature, int cipher, int exchange,
+				  int kem)
 {
-	switch (algorithm_operation(which)) {
+	switch (which->operation) {
 	case OSSL_OP_SIGNATURE:
 		return software_entry(which, signature);
 	case OSSL_OP_ASYM_CIPHER:
 		return software_entry(which, cipher);
-	default:
+	case OSSL_OP_KEYEXCH:
 		return software_entry(which, exchange);
+	default:
+		return software_entry(which, kem);
 	}
 }
 
-/* Takes over the default provider's context, also on failure. NULL gives NULL. */
-static context *wrap(const provider *owner, algorithm which, void *software, const char *properties)
+context *context_new(const algorithm *which, const char *properties)
 {
-	if (software == NULL) {
+	context *self = OPENSSL_zalloc(sizeof *self);
+
+	if (self == NULL) {
 		return NULL;
 	}
-	context *self = OPENSSL_malloc(sizeof *self);
-	char *copy = OPENSSL_strdup(properties);
-
-	if (self == NULL || (properties != NULL && copy == NULL)) {
-		COMMON(which, freectx, FREECTX)(software);
-		OPENSSL_free(copy);
+	self->algorithm = which;
+	self->properties = OPENSSL_strdup(properties);
+	if (properties != NULL && self->properties == NULL) {
 		OPENSSL_free(self);
 		return NULL;
 	}
-	*self = (context){
-		.owner = owner, .algorithm = which, .software = software, .properties = copy
-	};
 	return self;
-}
-
-context *context_new(const provider *owner, algorithm which, const char *properties)
-{
-	void *software = NULL;
-
-	if (algorithm_operation(which) == OSSL_OP_SIGNATURE) {
-		software = SOFTWARE(which, signature_newctx,
-				    SIGNATURE_NEWCTX)(owner->software_context, properties);
-	} else {
-		software = COMMON(which, newctx, NEWCTX)(owner->software_context);
-	}
-	return wrap(owner, which, software, properties);
 }
 
 void context_free(void *data)
@@ -66,19 +51,31 @@ void context_free(void *data)
 	if (self == NULL) {
 		return;
 	}
-	COMMON(self->algorithm, freectx, FREECTX)(self->software);
+	if (self->software != NULL) {
+		COMMON(self->algorithm, freectx, FREECTX)(self->software);
+	}
 	key_release(self->key);
 	key_release(self->peer);
-	EVP_MD_CTX_free(self->hash);
+	EVP_MD_CTX_free(self->message.hash);
+	OPENSSL_free(self->message.signature);
 	OPENSSL_free(self->properties);
 	OPENSSL_free(self);
+}
+
+static bool copy_message(message *copy, const message *original)
+{
+	*copy = *original;
+	copy->hash = original->hash != NULL ? EVP_MD_CTX_new() : NULL;
+	copy->signature = OPENSSL_memdup(original->signature, original->signature_len);
+	return (original->signature == NULL || copy->signature != NULL) &&
+	       (original->hash == NULL ||
+		(copy->hash != NULL && EVP_MD_CTX_copy_ex(copy->hash, original->hash)));
 }
 
 void *context_dup(void *data)
 {
 	const context *self = data;
-	void *software = COMMON(self->algorithm, dupctx, DUPCTX)(self->software);
-	context *copy = wrap(self->owner, self->algorithm, software, self->properties);
+	context *copy = context_new(self->algorithm, self->properties);
 
 	if (copy == NULL) {
 		return NULL;
@@ -86,56 +83,87 @@ void *context_dup(void *data)
 	copy->key = key_hold(self->key);
 	copy->peer = key_hold(self->peer);
 	copy->pad = self->pad;
-	if (self->hash != NULL) {
-		copy->hash = EVP_MD_CTX_new();
-		if (copy->hash == NULL || !EVP_MD_CTX_copy_ex(copy->hash, self->hash)) {
-			context_free(copy);
-			return NULL;
-		}
+	copy->catch_up = self->catch_up;
+	if (self->software != NULL) {
+		copy->software = COMMON(self->algorithm, dupctx, DUPCTX)(self->software);
+	}
+	if ((self->software != NULL && copy->software == NULL) ||
+	    !copy_message(&copy->message, &self->message)) {
+		context_free(copy);
+		return NULL;
 	}
 	return copy;
 }
 
+void *context_software(context *self)
+{
+	const algorithm *which = self->algorithm;
+	void *software = self->software;
+
+	if (software != NULL || require_software_context(which) == NULL) {
+		return software;
+	}
+	if (which->operation == OSSL_OP_SIGNATURE) {
+		software = SOFTWARE(which, signature_newctx,
+				    SIGNATURE_NEWCTX)(software_context(which), self->properties);
+	} else {
+		software = COMMON(which, newctx, NEWCTX)(software_context(which));
+	}
+	self->software = software;
+	if (software != NULL && self->catch_up != NULL && !self->catch_up(self)) {
+		COMMON(which, freectx, FREECTX)(software);
+		return self->software = NULL;
+	}
+	self->catch_up = software != NULL ? NULL : self->catch_up;
+	return software;
+}
+
 int context_get_params(void *data, OSSL_PARAM params[])
 {
-	const context *self = data;
+	context *self = data;
 
-	return COMMON(self->algorithm, get_ctx_params, GET_CTX_PARAMS)(self->software, params);
+	return context_software(self) != NULL ? COMMON(self->algorithm, get_ctx_params,
+						       GET_CTX_PARAMS)(self->software, params)
+					      : 0;
 }
 
 int context_set_params(void *data, const OSSL_PARAM params[])
 {
-	const context *self = data;
+	context *self = data;
 
-	return COMMON(self->algorithm, set_ctx_params, SET_CTX_PARAMS)(self->software, params);
+	return context_software(self) != NULL ? COMMON(self->algorithm, set_ctx_params,
+						       SET_CTX_PARAMS)(self->software, params)
+					      : 0;
 }
 
-const OSSL_PARAM *context_gettable(const context *self, const provider *owner, algorithm which)
+const OSSL_PARAM *context_list(context *self, const algorithm *which, int function_id)
 {
-	return COMMON(which, gettable_ctx_params, GETTABLE_CTX_PARAMS)(
-		self != NULL ? self->software : NULL, owner->software_context);
+	return OSSL_FUNC_keyexch_gettable_ctx_params(software_entry(which, function_id))(
+		self != NULL ? context_software(self) : NULL, software_context(which));
 }
 
-const OSSL_PARAM *context_settable(const context *self, const provider *owner, algorithm which)
+bool context_take_key(key **held, key *given)
 {
-	return COMMON(which, settable_ctx_params, SETTABLE_CTX_PARAMS)(
-		self != NULL ? self->software : NULL, owner->software_context);
+	key *current = export_cache_current(given);
+
+	if (current != NULL) {
+		key_release(*held);
+		*held = current;
+	}
+	return current != NULL || given == NULL;
 }
 
 int context_init(context *self, int function_id, key *new_key, const OSSL_PARAM params[])
 {
-	/* Every function that starts an operation has this type. */
+	/* Every function that starts an operation with one key and no digest has this type. */
 	OSSL_FUNC_keyexch_init_fn *init =
 		OSSL_FUNC_keyexch_init(software_entry(self->algorithm, function_id));
 
-	if (new_key != NULL) {
-		key_hold(new_key);
-		key_release(self->key);
-		self->key = new_key;
+	if (context_software(self) == NULL || !context_take_key(&self->key, new_key) ||
+	    (new_key != NULL && key_software(self->key) == NULL)) {
+		return 0;
 	}
-	EVP_MD_CTX_free(self->hash);
-	self->hash = NULL;
-	return init(self->software, new_key != NULL ? new_key->software : NULL, params);
+	return init(self->software, new_key != NULL ? self->key->software : NULL, params);
 }
 
 bool context_get_int(context *self, const char *name, int *value)
@@ -145,21 +173,32 @@ bool context_get_int(context *self, const char *name, int *value)
 	return context_get_params(self, request);
 }
 
-bool context_get_digest(context *self, const char *name, EVP_MD **digest)
+bool context_get_name(context *self, const char *name, char value[MAX_ALGORITHM_NAME + 1])
 {
-	char digest_name[MAX_DIGEST_NAME] = "";
 	OSSL_PARAM request[] = {
-		OSSL_PARAM_utf8_string(name, digest_name, sizeof digest_name - 1),
+		OSSL_PARAM_utf8_string(name, value, MAX_ALGORITHM_NAME + 1),
 		OSSL_PARAM_END,
 	};
 
+	value[0] = '\0';
+	return context_get_params(self, request);
+}
+
+EVP_MD *context_fetch_digest(const context *self, const char *name)
+{
+	return EVP_MD_fetch(self->algorithm->owner->library, name, self->properties);
+}
+
+bool context_get_digest(context *self, const char *name, EVP_MD **digest)
+{
+	char digest_name[MAX_ALGORITHM_NAME + 1];
+
 	*digest = NULL;
-	if (!context_get_params(self, request)) {
+	if (!context_get_name(self, name, digest_name)) {
 		return false;
 	}
-	if (digest_name[0] == '\0') {
-		return true;
+	if (digest_name[0] != '\0') {
+		*digest = context_fetch_digest(self, digest_name);
 	}
-	*digest = EVP_MD_fetch(self->owner->library, digest_name, self->properties);
-	return *digest != NULL;
+	return *digest != NULL || digest_name[0] == '\0';
 }

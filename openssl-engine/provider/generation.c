@@ -1,34 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include "generation.h"
 
-#include <openssl/core_names.h>
+#include <string.h>
+
 #include <openssl/crypto.h>
-#include <openssl/obj_mac.h>
-#include <openssl/param_build.h>
+#include <openssl/err.h>
 #include <openssl/params.h>
-#include <openssl/rand.h>
 
-#include "key.h"
-#include "offload/offload.h"
-
-/* OpenSSL 3.2's name. The same module may run under an OpenSSL newer than its headers. */
-#define PARAM_DHKEM_SEED "dhkem-ikm"
-
-typedef struct generation {
-	algorithm type;
-	/* Two of the default provider's generators, which are given the same parameters. */
-	void *whole;
-	void *domain; /* makes a key with no values yet; NULL where nothing is offloaded */
-	key *template;
-	int private_bits; /* of a DH key, or 0 */
-	bool named_group;
-	bool seeded; /* the private key is to be derived from a seed */
-} generation;
-
-static bool is_dh(algorithm type)
-{
-	return type == KEYS_DH || type == KEYS_DHX;
-}
+#include "ec/ec.h"
+#include "fallback.h"
+#include "spelling.h"
 
 void generation_free(void *data)
 {
@@ -47,248 +28,218 @@ void generation_free(void *data)
 	OPENSSL_free(self);
 }
 
-static bool note_params(generation *self, const OSSL_PARAM params[])
+static bool read_group_name(char name[MAX_GROUP_NAME + 1], const OSSL_PARAM *param)
 {
-	const OSSL_PARAM *bits = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_DH_PRIV_LEN);
-
-	self->named_group |= OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME) != NULL;
-	self->seeded |= OSSL_PARAM_locate_const(params, PARAM_DHKEM_SEED) != NULL;
-	return bits == NULL || OSSL_PARAM_get_int(bits, &self->private_bits);
+	return strcmp(param->key, OSSL_PKEY_PARAM_GROUP_NAME) == 0 &&
+	       param->data_type == OSSL_PARAM_UTF8_STRING && param->data != NULL &&
+	       text_copy(name, MAX_GROUP_NAME + 1,
+			 (struct text){ param->data, strnlen(param->data, param->data_size) });
 }
 
-void *generation_new(const provider *owner, algorithm type, int selection,
-		     const OSSL_PARAM params[])
+/* Returns false unless it is one that the families can follow by themselves. */
+static bool note_param(generation *self, const OSSL_PARAM *param)
 {
-	OSSL_FUNC_keymgmt_gen_init_fn *init = SOFTWARE(type, keymgmt_gen_init, KEYMGMT_GEN_INIT);
-	const bool offloaded = (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != 0 && type != KEYS_RSA &&
-			       type != KEYS_RSA_PSS;
-	generation *self = OPENSSL_zalloc(sizeof *self);
+	if (read_group_name(self->group, param)) {
+		return true;
+	}
+	if (strcmp(param->key, OSSL_PKEY_PARAM_DH_PRIV_LEN) == 0 &&
+	    self->type->family == &dh_family) {
+		return OSSL_PARAM_get_int(param, &self->private_bits);
+	}
+	self->seeded |= strcmp(param->key, OSSL_PKEY_PARAM_DHKEM_IKM) == 0;
+	return false;
+}
+
+/* Software has accepted these parameters. */
+static void note_params(generation *self, const OSSL_PARAM params[])
+{
+	for (; params != NULL && params->key != NULL; params++) {
+		self->has_other_params |= !note_param(self, params);
+	}
+}
+
+static bool makes_values(const generation *self)
+{
+	return (self->selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != 0 &&
+	       self->type->family->generate != NULL;
+}
+
+static bool start_software(generation *self, const OSSL_PARAM params[])
+{
+	OSSL_FUNC_keymgmt_gen_init_fn *init =
+		SOFTWARE(self->type, keymgmt_gen_init, KEYMGMT_GEN_INIT);
+	void *software = software_context(self->type);
+
+	if (makes_values(self) && self->domain == NULL) {
+		self->domain = init(software, OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, params);
+	}
+	if (!makes_values(self) || self->domain != NULL) {
+		self->whole = init(software, self->selection, params);
+	}
+	return self->whole != NULL;
+}
+
+/* All that software's generators can have missed is the name of a group. */
+static bool has_software(generation *self)
+{
+	if (self->whole != NULL) {
+		return true;
+	}
+	const OSSL_PARAM missed[] = {
+		OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, self->group, 0),
+		OSSL_PARAM_END,
+	};
+	return start_software(self, self->group[0] != '\0' ? missed : NULL);
+}
+
+void *generation_new(const algorithm *type, int selection, const OSSL_PARAM params[])
+{
+	generation *self =
+		require_software_context(type) != NULL ? OPENSSL_zalloc(sizeof *self) : NULL;
 
 	if (self == NULL) {
 		return NULL;
 	}
 	self->type = type;
-	self->whole = init(owner->software_context, selection, params);
-	if (self->whole != NULL && offloaded) {
-		self->domain = init(owner->software_context, OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS,
-				    params);
-	}
-	if (self->whole == NULL || (offloaded && self->domain == NULL) ||
-	    !note_params(self, params)) {
+	self->selection = selection;
+	if ((type->family->compact == NULL || params != NULL) && !start_software(self, params)) {
 		generation_free(self);
 		return NULL;
 	}
+	note_params(self, params);
 	return self;
 }
 
-const OSSL_PARAM *generation_settable(void *data, const provider *owner, algorithm type)
+const OSSL_PARAM *generation_list(generation *self, const algorithm *type, int function_id)
 {
-	const generation *self = data;
-
-	return SOFTWARE(type, keymgmt_gen_settable_params, KEYMGMT_GEN_SETTABLE_PARAMS)(
-		self != NULL ? self->whole : NULL, owner->software_context);
+	return OSSL_FUNC_keymgmt_gen_settable_params(software_entry(type, function_id))(
+		self != NULL && has_software(self) ? self->whole : NULL, software_context(type));
 }
 
+int generation_get_params(void *data, OSSL_PARAM params[])
+{
+	generation *self = data;
+
+	return has_software(self) && SOFTWARE(self->type, keymgmt_gen_get_params,
+					      KEYMGMT_GEN_GET_PARAMS)(self->whole, params);
+}
+
+/* Takes the name of a group that software is known to have, if that is all there is. */
+static bool take_group_name(generation *self, const OSSL_PARAM params[])
+{
+	char name[sizeof self->group];
+
+	if (self->whole != NULL || params == NULL || params[0].key == NULL ||
+	    params[1].key != NULL || !read_group_name(name, params) || name[0] == '\0' ||
+	    self->type->family->compact->group_called(self->type, name) == NULL) {
+		return false;
+	}
+	memcpy(self->group, name, strlen(name) + 1);
+	return true;
+}
+
+/* A call that fails may have set some of its parameters, so both generators get it. */
 int generation_set_params(void *data, const OSSL_PARAM params[])
 {
 	generation *self = data;
+
+	if (take_group_name(self, params)) {
+		return 1;
+	}
 	OSSL_FUNC_keymgmt_gen_set_params_fn *set =
 		SOFTWARE(self->type, keymgmt_gen_set_params, KEYMGMT_GEN_SET_PARAMS);
+	const int result = has_software(self) ? set(self->whole, params) : 0;
 
-	return set(self->whole, params) && (self->domain == NULL || set(self->domain, params)) &&
-	       note_params(self, params);
+	if (self->domain != NULL) {
+		ERR_set_mark();
+		set(self->domain, params);
+		ERR_pop_to_mark();
+	}
+	if (result > 0) {
+		note_params(self, params);
+	} else {
+		self->has_other_params = true;
+	}
+	return result;
+}
+
+static int show_template(generation *self, key *template)
+{
+	OSSL_FUNC_keymgmt_gen_set_template_fn *set =
+		SOFTWARE(self->type, keymgmt_gen_set_template, KEYMGMT_GEN_SET_TEMPLATE);
+	void *software = template != NULL ? key_software(template) : NULL;
+
+	return has_software(self) && set(self->whole, software) &&
+	       (self->domain == NULL || set(self->domain, software));
 }
 
 int generation_set_template(void *data, void *template)
 {
 	generation *self = data;
-	key *model = template;
-	OSSL_FUNC_keymgmt_gen_set_template_fn *set =
-		SOFTWARE(self->type, keymgmt_gen_set_template, KEYMGMT_GEN_SET_TEMPLATE);
+	const bool can_wait = template != NULL && standard_group_of(template) != NULL;
 
-	if (set == NULL) {
-		return 1; /* this kind of key has nothing to copy */
-	}
-	if (model == NULL || !set(self->whole, model->software) ||
-	    (self->domain != NULL && !set(self->domain, model->software))) {
+	if (!can_wait && !show_template(self, template)) {
 		return 0;
 	}
-	key_hold(model);
+	key_hold(template);
 	key_release(self->template);
-	self->template = model;
+	self->template = template;
+	self->template_is_pending = can_wait;
 	return 1;
 }
 
-static key *run(const generation *self, void *generator, OSSL_CALLBACK *progress, void *argument)
+/* `generator` is one of the two members. */
+static key *run(generation *self, void *const *generator, OSSL_CALLBACK *progress, void *argument)
 {
-	return key_wrap(self->type, SOFTWARE(self->type, keymgmt_gen,
-					     KEYMGMT_GEN)(generator, progress, argument));
-}
-
-static bool import_values(const key *fresh, const OSSL_PARAM params[])
-{
-	return SOFTWARE(fresh->type, keymgmt_import, KEYMGMT_IMPORT)(
-		fresh->software,
-		OSSL_KEYMGMT_SELECT_KEYPAIR | OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, params);
-}
-
-static int copy_params(const OSSL_PARAM params[], void *copy)
-{
-	*(OSSL_PARAM **)copy = OSSL_PARAM_dup(params);
-	return *(OSSL_PARAM **)copy != NULL;
-}
-
-/* Gives the default provider's key the twin's values. It wants its parameters again with them. */
-static bool complete(const key *fresh, OSSL_PARAM_BLD *builder)
-{
-	OSSL_PARAM *values = OSSL_PARAM_BLD_to_param(builder);
-	OSSL_PARAM *domain = NULL;
-	OSSL_PARAM *all = NULL;
-
-	if (values != NULL &&
-	    SOFTWARE(fresh->type, keymgmt_export, KEYMGMT_EXPORT)(
-		    fresh->software, OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, copy_params, &domain)) {
-		all = OSSL_PARAM_merge(domain, values);
-	}
-	const bool ok = all != NULL && import_values(fresh, all);
-	OSSL_PARAM_free(all);
-	OSSL_PARAM_free(domain);
-	OSSL_PARAM_free(values);
-	return ok;
-}
-
-static bool fill_ec(key *fresh)
-{
-	EC_KEY *ec = key_ec(fresh);
-
-	if (ec == NULL || !EC_KEY_generate_key(ec)) {
-		return false;
-	}
-	OSSL_PARAM_BLD *values = OSSL_PARAM_BLD_new();
-	unsigned char *point = NULL;
-	const size_t point_len = EC_KEY_key2buf(ec, POINT_CONVERSION_UNCOMPRESSED, &point, NULL);
-	const int scalar_len = BN_num_bytes(EC_GROUP_get0_order(EC_KEY_get0_group(ec)));
-
-	const bool ok =
-		values != NULL && point_len > 0 &&
-		OSSL_PARAM_BLD_push_octet_string(values, OSSL_PKEY_PARAM_PUB_KEY, point,
-						 point_len) &&
-		OSSL_PARAM_BLD_push_BN_pad(values, OSSL_PKEY_PARAM_PRIV_KEY,
-					   EC_KEY_get0_private_key(ec), (size_t)scalar_len) &&
-		complete(fresh, values);
-	OSSL_PARAM_BLD_free(values);
-	OPENSSL_free(point);
-	return ok;
-}
-
-static bool fill_dh(key *fresh, int private_bits)
-{
-	DH *dh = key_dh(fresh);
-
-	if (dh == NULL || !DH_set_length(dh, private_bits) || !DH_generate_key(dh)) {
-		return false;
-	}
-	OSSL_PARAM_BLD *values = OSSL_PARAM_BLD_new();
-	const bool ok =
-		values != NULL &&
-		OSSL_PARAM_BLD_push_int(values, OSSL_PKEY_PARAM_DH_PRIV_LEN, private_bits) &&
-		OSSL_PARAM_BLD_push_BN(values, OSSL_PKEY_PARAM_PUB_KEY, DH_get0_pub_key(dh)) &&
-		OSSL_PARAM_BLD_push_BN_pad(values, OSSL_PKEY_PARAM_PRIV_KEY, DH_get0_priv_key(dh),
-					   (size_t)DH_size(dh)) &&
-		complete(fresh, values);
-	OSSL_PARAM_BLD_free(values);
-	return ok;
-}
-
-static bool fill_x25519(const key *fresh)
-{
-	uint8_t private_key[OFFLOAD_X25519_BYTES];
-	uint8_t public_key[OFFLOAD_X25519_BYTES];
-	OSSL_PARAM values[] = {
-		OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, private_key, sizeof private_key),
-		OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, public_key, sizeof public_key),
-		OSSL_PARAM_END,
-	};
-	offload_result outcome = OFFLOAD_ERROR;
-
-	if (RAND_priv_bytes(private_key, sizeof private_key) > 0) {
-		/* Stored clamped as RFC 7748 describes, like the default provider's keys. */
-		private_key[0] &= 0xf8;
-		private_key[OFFLOAD_X25519_BYTES - 1] &= 0x7f;
-		private_key[OFFLOAD_X25519_BYTES - 1] |= 0x40;
-		outcome = offload_x25519(public_key, private_key, NULL);
-	}
-	if (outcome == OFFLOAD_SOFTWARE) {
-		values[1] = OSSL_PARAM_construct_end(); /* and the import computes it */
-	}
-	const bool ok = outcome != OFFLOAD_ERROR && import_values(fresh, values);
-	OPENSSL_cleanse(private_key, sizeof private_key);
-	return ok;
-}
-
-/* Asked for domain parameters, a DH generator would replace its template's with new ones. */
-static key *empty_key(const generation *self, OSSL_CALLBACK *progress, void *argument)
-{
-	if (is_dh(self->type) && self->template != NULL) {
-		return key_wrap(self->type, SOFTWARE(self->type, keymgmt_dup, KEYMGMT_DUP)(
-						    self->template->software,
-						    OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS));
-	}
-	return run(self, self->domain, progress, argument);
-}
-
-static bool fill(const generation *self, key *fresh)
-{
-	if (is_dh(self->type)) {
-		return fill_dh(fresh, self->private_bits > 0 ? self->private_bits : 0);
-	}
-	return self->type == KEYS_EC ? fill_ec(fresh) : fill_x25519(fresh);
-}
-
-static bool is_on_sm2_curve(key *fresh)
-{
-	const EC_KEY *ec = fresh->type == KEYS_EC ? key_ec(fresh) : NULL;
-
-	return ec != NULL && EC_GROUP_get_curve_name(EC_KEY_get0_group(ec)) == NID_sm2;
-}
-
-static key *run_in_software(const generation *self, const char *description,
-			    OSSL_CALLBACK *progress, void *argument)
-{
-	offload_operation operation = self->type == KEYS_EC ? OFFLOAD_EC_KEYGEN : OFFLOAD_X25519;
-
-	if (is_dh(self->type)) {
-		operation = OFFLOAD_DH;
-	}
-	if (!offload_leave_to_software(operation, description)) {
+	if (!has_software(self) ||
+	    (self->template_is_pending && !show_template(self, self->template))) {
 		return NULL;
 	}
-	return run(self, self->whole, progress, argument);
+	self->template_is_pending = false;
+	return key_wrap(self->type, SOFTWARE(self->type, keymgmt_gen,
+					     KEYMGMT_GEN)(*generator, progress, argument));
+}
+
+key *generation_empty_key(generation *self)
+{
+	ERR_set_mark();
+	key *empty = run(self, &self->domain, NULL, NULL);
+	ERR_pop_to_mark();
+	return empty;
+}
+
+static key *generate_pair(generation *self, OSSL_CALLBACK *progress, void *argument)
+{
+	const task *work = &self->type->family->generating;
+	fpgaecc_status status = NOT_CHOSEN;
+	key *fresh = NULL;
+
+	if (is_chosen(work)) {
+		status = self->seeded ? FPGAECC_ERR_UNSUPPORTED
+				      : self->type->family->generate(self, &fresh);
+	}
+	if (status == FPGAECC_OK || !fallback_allows(work, status)) {
+		return fresh;
+	}
+	fresh = run(self, &self->whole, progress, argument);
+	if (!fallback_ends(work, status, fresh != NULL)) {
+		key_release(fresh);
+		return NULL;
+	}
+	return fresh;
 }
 
 void *generation_run(void *data, OSSL_CALLBACK *progress, void *argument)
 {
-	const generation *self = data;
+	generation *self = data;
+	key *fresh = NULL;
 
-	if (self->domain == NULL) {
-		return run(self, self->whole, progress, argument);
+	if (makes_values(self)) {
+		fresh = generate_pair(self, progress, argument);
+	} else {
+		fresh = compact_generate(self);
+		fresh = fresh != NULL ? fresh : run(self, &self->whole, progress, argument);
 	}
-	if (is_dh(self->type) && self->template == NULL && !self->named_group) {
-		return run_in_software(self, "a DH key with no group", progress, argument);
-	}
-	if (self->seeded) {
-		return run_in_software(self, "a key derived from a seed", progress, argument);
-	}
-
-	key *fresh = empty_key(self, progress, argument);
-	/* The default provider generates such a key, but would refuse to import its values. */
-	if (fresh != NULL && is_on_sm2_curve(fresh)) {
-		key_release(fresh);
-		return run_in_software(self, "an EC key on the SM2 curve", progress, argument);
-	}
-	if (fresh != NULL && !fill(self, fresh)) {
-		key_release(fresh);
-		return NULL;
-	}
+	ec_keep_first_curve(self, fresh);
 	return fresh;
 }

@@ -3,14 +3,39 @@
 #ifndef PROVIDER_GENERATION_H
 #define PROVIDER_GENERATION_H
 
-#include "software.h"
+#include "key.h"
 
-void *generation_new(const provider *owner, algorithm type, int selection,
-		     const OSSL_PARAM params[]);
-const OSSL_PARAM *generation_settable(void *data, const provider *owner, algorithm type);
+enum {
+	MAX_GROUP_NAME = 63
+};
+
+struct generation {
+	const algorithm *type;
+	int selection;
+	/* Two of software's generators, made when they are first needed, with the same parameters.
+	 */
+	void *whole;
+	void *domain; /* makes a key with no values yet; NULL unless the device is to make them */
+
+	key *template;
+	bool template_is_pending; /* software's generators have not seen it */
+	char group[MAX_GROUP_NAME + 1];
+	int private_bits; /* of a DH key, or 0 */
+	bool has_other_params;
+	bool seeded; /* the private key is to be derived from a seed */
+};
+
+void *generation_new(const algorithm *type, int selection, const OSSL_PARAM params[]);
 OSSL_FUNC_keymgmt_gen_set_template_fn generation_set_template;
+OSSL_FUNC_keymgmt_gen_get_params_fn generation_get_params;
 OSSL_FUNC_keymgmt_gen_set_params_fn generation_set_params;
 OSSL_FUNC_keymgmt_gen_fn generation_run;
 OSSL_FUNC_keymgmt_gen_cleanup_fn generation_free;
+
+/* For both of the functions that list a generator's parameters. `self` may be NULL. */
+const OSSL_PARAM *generation_list(generation *self, const algorithm *type, int function_id);
+
+/* Runs the generator of keys with no values. On failure it leaves no error behind. */
+key *generation_empty_key(generation *self);
 
 #endif

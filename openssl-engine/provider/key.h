@@ -1,45 +1,52 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A key: the default provider's object, and for arithmetic a twin that has one of the methods of
- * methods.h. Threads may share a key as long as none changes it.
+ * A key has two forms: the numbers that the device takes, and the default provider's object. Each
+ * is made from the other when it is first needed. Most keys start as the object. The short-lived
+ * keys of a handshake start as numbers, and never need more: see compact.h.
+ *
+ * Threads may share a key as long as none changes it.
  */
 #ifndef PROVIDER_KEY_H
 #define PROVIDER_KEY_H
 
-#include <stdatomic.h>
+#include "family.h"
 
-#include <openssl/dh.h>
-#include <openssl/ec.h>
-#include <openssl/rsa.h>
-
-#include "software.h"
-
-typedef struct key {
-	algorithm type;
-	void *software;
-	_Atomic(void *) twin; /* made at its first use */
+struct key {
+	const algorithm *type;
 	atomic_int references;
-} key;
+	_Atomic(void *) software;
+	_Atomic(void *) numbers;
 
-/* Takes over the default provider's object, also on failure. NULL gives NULL. */
-key *key_wrap(algorithm type, void *software);
+	/* For export_cache.c. */
+	bool imported, imported_from_software, outdated_elsewhere;
+	atomic_bool used, assigned, cached_elsewhere;
+};
+
+/* Takes over either form, also on failure. With neither, the key is empty. */
+key *key_new(const algorithm *type, void *software, void *numbers);
+
+/* The same for the result of a software function, so NULL gives NULL. */
+key *key_wrap(const algorithm *type, void *software);
 
 /* Both ignore NULL. */
 key *key_hold(key *self);
-void key_release(void *data);
+void key_release(key *self);
 
-/* Holds the key behind a decoder's reference, which is the address of a pointer to it. */
-void *key_load(const void *reference, size_t size);
+/* These are valid until the key changes. NULL means failure. */
+void *key_software(key *self);
+const void *key_numbers(key *self);
 
-/* Call this on changing the default provider's object. */
-void key_changed(key *self);
+/* The software object, for the caller to change. */
+void *key_software_to_change(key *self);
 
-/*
- * The twin, which is valid until the key changes, or NULL. An RSA key of more than two primes has
- * only its public part there.
- */
-RSA *key_rsa(key *self);
-EC_KEY *key_ec(key *self);
-DH *key_dh(key *self);
+/* Exports all that the software object holds. Leaves no error behind. */
+bool key_read(const key *self, OSSL_CALLBACK *reader, void *argument);
+
+/* A new software object: empty, or with these parameters imported. */
+void *software_new(const algorithm *type);
+void *software_import(const algorithm *type, int selection, const OSSL_PARAM params[]);
+
+/* A number among exported parameters, or NULL if it is absent. Running out of memory clears *ok. */
+BIGNUM *read_number(bool *ok, const OSSL_PARAM params[], const char *name, bool secret);
 
 #endif

@@ -1,191 +1,231 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Key management, nearly all of it passed on. OpenSSL gives a provider an operation only together
- * with the key, which it copies in from the provider that read the file.
- */
-#include <openssl/obj_mac.h>
+/* Key management. Software answers whatever compact.h cannot from a key's numbers. */
+#include <openssl/params.h>
 
-#include "generation.h"
-#include "key.h"
-#include "tables.h"
+#include "compact.h"
+#include "export_cache.h"
+
+static void *create(const algorithm *type)
+{
+	export_cache_note_new();
+	return require_software_context(type) != NULL ? key_new(type, NULL, NULL) : NULL;
+}
+
+#ifdef OSSL_FUNC_KEYMGMT_NEW_EX
+/* Software may take over the program's own RSA, EC_KEY or DH here. */
+static void *create_from(const algorithm *type, const OSSL_PARAM params[])
+{
+	if (params == NULL) {
+		return create(type);
+	}
+	void *software = require_software_context(type);
+	export_cache_note_new();
+	return software != NULL ? key_wrap(type, SOFTWARE(type, keymgmt_new_ex,
+							  KEYMGMT_NEW_EX)(software, params))
+				: NULL;
+}
+#endif
+
+/* A decoder's reference is the address of a pointer to the key. */
+static void *load(const void *reference, size_t size)
+{
+	return size == sizeof(void *) ? key_hold(*(void *const *)reference) : NULL;
+}
+
+static void destroy(void *data)
+{
+	if (data != NULL) {
+		export_cache_note_free(data);
+		key_release(data);
+	}
+}
 
 static int has(const void *data, int selection)
 {
-	const key *self = data;
+	key *self = (key *)data;
 
-	return self != NULL &&
-	       SOFTWARE(self->type, keymgmt_has, KEYMGMT_HAS)(self->software, selection);
+	if (self == NULL) {
+		return 0;
+	}
+	if (key_is_compact(self)) {
+		return compact_has(self, selection);
+	}
+	const void *software = key_software(self);
+	return software != NULL &&
+	       SOFTWARE(self->type, keymgmt_has, KEYMGMT_HAS)(software, selection);
 }
 
 static int match(const void *first, const void *second, int selection)
 {
-	const key *a = first;
-	const key *b = second;
+	key *a = export_cache_current((key *)first);
+	key *b = export_cache_current((key *)second);
+	int result = 0;
 
-	return SOFTWARE(a->type, keymgmt_match, KEYMGMT_MATCH)(a->software, b->software, selection);
-}
-
-static bool has_prime_order(key *self)
-{
-	const EC_KEY *ec = key_ec(self);
-	const EC_GROUP *group = ec != NULL ? EC_KEY_get0_group(ec) : NULL;
-
-	return group != NULL && EC_GROUP_get_curve_name(group) != NID_undef &&
-	       BN_is_one(EC_GROUP_get0_cofactor(group));
+	if (a != NULL && b != NULL && key_software(a) != NULL && key_software(b) != NULL) {
+		result = SOFTWARE(a->type, keymgmt_match, KEYMGMT_MATCH)(a->software, b->software,
+									 selection);
+	}
+	key_release(a);
+	key_release(b);
+	return result;
 }
 
 static int validate(const void *data, int selection, int thoroughness)
 {
 	key *self = (key *)data;
 
-	/*
-	 * Every TLS handshake checks the peer's point in full, which multiplies it by the order in
-	 * software. If the cofactor is 1, any point that is on the curve passes that.
-	 */
-	if (self->type == KEYS_EC && selection == OSSL_KEYMGMT_SELECT_PUBLIC_KEY &&
-	    has(self, selection) && has_prime_order(self)) {
-		thoroughness = OSSL_KEYMGMT_VALIDATE_QUICK_CHECK;
+	if (selection == OSSL_KEYMGMT_SELECT_PUBLIC_KEY && compact_public_is_valid(self)) {
+		return 1;
 	}
-	return SOFTWARE(self->type, keymgmt_validate, KEYMGMT_VALIDATE)(self->software, selection,
-									thoroughness);
+	const void *software = key_software(self);
+	return software != NULL && SOFTWARE(self->type, keymgmt_validate,
+					    KEYMGMT_VALIDATE)(software, selection, thoroughness);
 }
 
 static int import(void *data, int selection, const OSSL_PARAM params[])
 {
 	key *self = data;
+	int ok = compact_import(self, selection, params);
 
-	key_changed(self);
-	return SOFTWARE(self->type, keymgmt_import, KEYMGMT_IMPORT)(self->software, selection,
-								    params);
+	if (!ok) {
+		void *software = key_software_to_change(self);
+
+		ok = software != NULL && SOFTWARE(self->type, keymgmt_import,
+						  KEYMGMT_IMPORT)(software, selection, params);
+	}
+	if (ok) {
+		export_cache_note_import(self, selection, params);
+	}
+	return ok;
 }
 
-static int export(void *data, int selection, OSSL_CALLBACK *callback, void *argument)
+static int export(void *data, int selection, OSSL_CALLBACK *recipient, void *argument)
 {
-	const key *self = data;
+	key *self = data;
+	void *software = self != NULL ? key_software(self) : NULL;
 
-	return SOFTWARE(self->type, keymgmt_export, KEYMGMT_EXPORT)(self->software, selection,
-								    callback, argument);
+	return software != NULL && export_cache_allows(self, selection, recipient) &&
+	       SOFTWARE(self->type, keymgmt_export, KEYMGMT_EXPORT)(software, selection, recipient,
+								    argument);
 }
 
 static void *duplicate(const void *data, int selection)
 {
-	const key *self = data;
+	key *self = (key *)data;
+	key *copy = compact_duplicate(self, selection);
 
-	return key_wrap(self->type,
-			SOFTWARE(self->type, keymgmt_dup, KEYMGMT_DUP)(self->software, selection));
+	if (copy == NULL && key_software(self) != NULL) {
+		copy = key_wrap(self->type, SOFTWARE(self->type, keymgmt_dup,
+						     KEYMGMT_DUP)(self->software, selection));
+	}
+
+	return copy;
 }
 
 static int get_params(void *data, OSSL_PARAM params[])
 {
-	const key *self = data;
+	key *self = data;
 
-	return SOFTWARE(self->type, keymgmt_get_params, KEYMGMT_GET_PARAMS)(self->software, params);
+	export_cache_note_query(self, params);
+	if (compact_get_params(self, params)) {
+		return 1;
+	}
+	void *software = key_software(self);
+	return software != NULL &&
+	       SOFTWARE(self->type, keymgmt_get_params, KEYMGMT_GET_PARAMS)(software, params);
 }
 
 static int set_params(void *data, const OSSL_PARAM params[])
 {
 	key *self = data;
-	OSSL_FUNC_keymgmt_set_params_fn *set =
-		SOFTWARE(self->type, keymgmt_set_params, KEYMGMT_SET_PARAMS);
 
-	if (set == NULL) {
-		return 1; /* as OpenSSL answers for a kind of key that has nothing to set */
+	export_cache_note_change(self, params);
+	if (compact_set_params(self, params)) {
+		return 1;
 	}
-	key_changed(self);
-	return set(self->software, params);
+	void *software = key_software_to_change(self);
+	return software != NULL &&
+	       SOFTWARE(self->type, keymgmt_set_params, KEYMGMT_SET_PARAMS)(software, params);
 }
 
-static void *create(const provider *owner, algorithm type)
+/* For both of the functions that list a key's parameters. */
+static const OSSL_PARAM *list(const algorithm *type, int function_id)
 {
-	return key_wrap(type, SOFTWARE(type, keymgmt_new, KEYMGMT_NEW)(owner->software_context));
+	return OSSL_FUNC_keymgmt_gettable_params(software_entry(type, function_id))(
+		software_context(type));
 }
 
-static const OSSL_PARAM *gettable(const provider *owner, algorithm type)
-{
-	return SOFTWARE(type, keymgmt_gettable_params,
-			KEYMGMT_GETTABLE_PARAMS)(owner->software_context);
-}
+#define TYPE(slot) algorithm_in(owner, OSSL_OP_KEYMGMT, slot)
 
-static const OSSL_PARAM *settable(const provider *owner, algorithm type)
-{
-	OSSL_FUNC_keymgmt_settable_params_fn *list =
-		SOFTWARE(type, keymgmt_settable_params, KEYMGMT_SETTABLE_PARAMS);
-
-	return list != NULL ? list(owner->software_context) : NULL;
-}
-
-/* NULL means that the operation is named after the key. */
-static const char *operation_name(algorithm type, int operation)
-{
-	OSSL_FUNC_keymgmt_query_operation_name_fn *query =
-		SOFTWARE(type, keymgmt_query_operation_name, KEYMGMT_QUERY_OPERATION_NAME);
-
-	return query != NULL ? query(operation) : NULL;
-}
-
-/* OpenSSL calls these functions without a key, so each kind of key needs its own. */
-#define DEFINE_KEYMGMT(name, type)                                                            \
-	static void *name##_new(void *owner)                                                  \
-	{                                                                                     \
-		return create(owner, type);                                                   \
-	}                                                                                     \
-	static const OSSL_PARAM *name##_gettable(void *owner)                                 \
-	{                                                                                     \
-		return gettable(owner, type);                                                 \
-	}                                                                                     \
-	static const OSSL_PARAM *name##_settable(void *owner)                                 \
-	{                                                                                     \
-		return settable(owner, type);                                                 \
-	}                                                                                     \
-	static const OSSL_PARAM *name##_import_types(int selection)                           \
-	{                                                                                     \
-		return SOFTWARE(type, keymgmt_import_types, KEYMGMT_IMPORT_TYPES)(selection); \
-	}                                                                                     \
-	static const OSSL_PARAM *name##_export_types(int selection)                           \
-	{                                                                                     \
-		return SOFTWARE(type, keymgmt_export_types, KEYMGMT_EXPORT_TYPES)(selection); \
-	}                                                                                     \
-	static const char *name##_operation_name(int operation)                               \
-	{                                                                                     \
-		return operation_name(type, operation);                                       \
-	}                                                                                     \
-	static void *name##_gen_init(void *owner, int selection, const OSSL_PARAM params[])   \
-	{                                                                                     \
-		return generation_new(owner, type, selection, params);                        \
-	}                                                                                     \
-	static const OSSL_PARAM *name##_gen_settable(void *generation, void *owner)           \
-	{                                                                                     \
-		return generation_settable(generation, owner, type);                          \
-	}                                                                                     \
-	const OSSL_DISPATCH name##_keymgmt[] = {                                              \
-		FUNCTION(KEYMGMT_NEW, name##_new),                                            \
-		FUNCTION(KEYMGMT_LOAD, key_load),                                             \
-		FUNCTION(KEYMGMT_FREE, key_release),                                          \
-		FUNCTION(KEYMGMT_DUP, duplicate),                                             \
-		FUNCTION(KEYMGMT_HAS, has),                                                   \
-		FUNCTION(KEYMGMT_MATCH, match),                                               \
-		FUNCTION(KEYMGMT_VALIDATE, validate),                                         \
-		FUNCTION(KEYMGMT_IMPORT, import),                                             \
-		FUNCTION(KEYMGMT_IMPORT_TYPES, name##_import_types),                          \
-		FUNCTION(KEYMGMT_EXPORT, export),                                             \
-		FUNCTION(KEYMGMT_EXPORT_TYPES, name##_export_types),                          \
-		FUNCTION(KEYMGMT_GET_PARAMS, get_params),                                     \
-		FUNCTION(KEYMGMT_GETTABLE_PARAMS, name##_gettable),                           \
-		FUNCTION(KEYMGMT_SET_PARAMS, set_params),                                     \
-		FUNCTION(KEYMGMT_SETTABLE_PARAMS, name##_settable),                           \
-		FUNCTION(KEYMGMT_QUERY_OPERATION_NAME, name##_operation_name),                \
-		FUNCTION(KEYMGMT_GEN_INIT, name##_gen_init),                                  \
-		FUNCTION(KEYMGMT_GEN_SET_TEMPLATE, generation_set_template),                  \
-		FUNCTION(KEYMGMT_GEN_SET_PARAMS, generation_set_params),                      \
-		FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, name##_gen_settable),                   \
-		FUNCTION(KEYMGMT_GEN, generation_run),                                        \
-		FUNCTION(KEYMGMT_GEN_CLEANUP, generation_free),                               \
-		{ 0, NULL },                                                                  \
+#define DEFINE_ENTRY_POINTS(slot)                                                                \
+	static void *new_##slot(void *owner)                                                     \
+	{                                                                                        \
+		return create(TYPE(slot));                                                       \
+	}                                                                                        \
+	static const OSSL_PARAM *gettable_##slot(void *owner)                                    \
+	{                                                                                        \
+		return list(TYPE(slot), OSSL_FUNC_KEYMGMT_GETTABLE_PARAMS);                      \
+	}                                                                                        \
+	static const OSSL_PARAM *settable_##slot(void *owner)                                    \
+	{                                                                                        \
+		return list(TYPE(slot), OSSL_FUNC_KEYMGMT_SETTABLE_PARAMS);                      \
+	}                                                                                        \
+	static void *gen_init_##slot(void *owner, int selection, const OSSL_PARAM params[])      \
+	{                                                                                        \
+		return generation_new(TYPE(slot), selection, params);                            \
+	}                                                                                        \
+	static const OSSL_PARAM *gen_gettable_##slot(void *self, void *owner)                    \
+	{                                                                                        \
+		return generation_list(self, TYPE(slot), OSSL_FUNC_KEYMGMT_GEN_GETTABLE_PARAMS); \
+	}                                                                                        \
+	static const OSSL_PARAM *gen_settable_##slot(void *self, void *owner)                    \
+	{                                                                                        \
+		return generation_list(self, TYPE(slot), OSSL_FUNC_KEYMGMT_GEN_SETTABLE_PARAMS); \
 	}
 
-DEFINE_KEYMGMT(rsa, KEYS_RSA);
-DEFINE_KEYMGMT(rsa_pss, KEYS_RSA_PSS);
-DEFINE_KEYMGMT(ec, KEYS_EC);
-DEFINE_KEYMGMT(dh, KEYS_DH);
-DEFINE_KEYMGMT(dhx, KEYS_DHX);
-DEFINE_KEYMGMT(x25519, KEYS_X25519);
+#define ENTRY_POINTS(slot)                                                                     \
+	FUNCTION(KEYMGMT_NEW, new_##slot), FUNCTION(KEYMGMT_GETTABLE_PARAMS, gettable_##slot), \
+		FUNCTION(KEYMGMT_SETTABLE_PARAMS, settable_##slot),                            \
+		FUNCTION(KEYMGMT_GEN_INIT, gen_init_##slot),                                   \
+		FUNCTION(KEYMGMT_GEN_GETTABLE_PARAMS, gen_gettable_##slot),                    \
+		FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_##slot),                    \
+		NEW_EX_ENTRY_POINT(slot)
+
+#ifdef OSSL_FUNC_KEYMGMT_NEW_EX
+#define DEFINE_NEW_EX(slot)                                                \
+	static void *new_ex_##slot(void *owner, const OSSL_PARAM params[]) \
+	{                                                                  \
+		return create_from(TYPE(slot), params);                    \
+	}
+#define NEW_EX_ENTRY_POINT(slot) FUNCTION(KEYMGMT_NEW_EX, new_ex_##slot),
+FOR_8_SLOTS(DEFINE_NEW_EX)
+#else
+#define NEW_EX_ENTRY_POINT(slot)
+#endif
+
+FOR_8_SLOTS(DEFINE_ENTRY_POINTS)
+static const OSSL_DISPATCH entry_points[] = { FOR_8_SLOTS(ENTRY_POINTS) };
+
+static const OSSL_DISPATCH functions[] = {
+	FUNCTION(KEYMGMT_LOAD, load),
+	FUNCTION(KEYMGMT_FREE, destroy),
+	FUNCTION(KEYMGMT_DUP, duplicate),
+	FUNCTION(KEYMGMT_HAS, has),
+	FUNCTION(KEYMGMT_MATCH, match),
+	FUNCTION(KEYMGMT_VALIDATE, validate),
+	FUNCTION(KEYMGMT_IMPORT, import),
+	FUNCTION(KEYMGMT_EXPORT, export),
+	FUNCTION(KEYMGMT_GET_PARAMS, get_params),
+	FUNCTION(KEYMGMT_SET_PARAMS, set_params),
+	FUNCTION(KEYMGMT_GEN_SET_TEMPLATE, generation_set_template),
+	FUNCTION(KEYMGMT_GEN_GET_PARAMS, generation_get_params),
+	FUNCTION(KEYMGMT_GEN_SET_PARAMS, generation_set_params),
+	FUNCTION(KEYMGMT_GEN, generation_run),
+	FUNCTION(KEYMGMT_GEN_CLEANUP, generation_free),
+	FUNCTION(KEYMGMT_IMPORT_TYPES, NULL),
+	FUNCTION(KEYMGMT_EXPORT_TYPES, NULL),
+	FUNCTION(KEYMGMT_QUERY_OPERATION_NAME, NULL),
+	{ 0, NULL },
+};
+
+DEFINE_INTERFACE(keymgmt_interface, KEYMGMT, 8);

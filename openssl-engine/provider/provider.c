@@ -1,73 +1,33 @@
 /* SPDX-License-Identifier: MIT */
 /* The entry point of the fpgaecc provider. */
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
 #include <fpgaecc.h>
-#include <openssl/core_names.h>
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 #include <openssl/params.h>
 
-#include "methods/methods.h"
+#include "algorithm.h"
+#include "compact.h"
 #include "offload/settings.h"
-#include "software.h"
-#include "tables.h"
+#include "spelling.h"
 
-#define PROPERTIES "provider=fpgaecc"
 #define MAX_KEY_LEN 7
 
-static const OSSL_DISPATCH *const tables[ALGORITHM_COUNT] = {
-	[KEYS_RSA] = rsa_keymgmt,	 [KEYS_RSA_PSS] = rsa_pss_keymgmt,
-	[KEYS_EC] = ec_keymgmt,		 [KEYS_DH] = dh_keymgmt,
-	[KEYS_DHX] = dhx_keymgmt,	 [KEYS_X25519] = x25519_keymgmt,
-	[SIGNATURE_RSA] = rsa_signature, [SIGNATURE_ECDSA] = ecdsa_signature,
-	[CIPHER_RSA] = rsa_cipher,	 [EXCHANGE_ECDH] = ecdh_exchange,
-	[EXCHANGE_DH] = dh_exchange,	 [EXCHANGE_X25519] = x25519_exchange,
-	[DECODER_EC] = ec_decoder,	 [DECODER_DH] = dh_decoder,
-	[DECODER_DHX] = dhx_decoder,
-};
-
-typedef struct instance {
-	provider base; /* first, because the algorithms are given a pointer to the instance */
-	/* A list for each OSSL_OP_*, ended by zeros. */
-	OSSL_ALGORITHM offered[OSSL_OP_DECODER + 1][ALGORITHM_COUNT];
-} instance;
-
-/* OpenSSL may have been built without some algorithm, which is then left out here too. */
-static void list_algorithms(instance *self)
+static const OSSL_ALGORITHM *query_operation(void *data, int operation, int *no_cache)
 {
-	size_t counts[OSSL_OP_DECODER + 1] = { 0 };
-
-	for (algorithm which = 0; which < ALGORITHM_COUNT; which++) {
-		const int operation = algorithm_operation(which);
-		const char *properties = operation == OSSL_OP_DECODER ? PROPERTIES
-						 ",input=der," DECODER_STRUCTURE
-								      : PROPERTIES;
-
-		if (software_names(which) != NULL) {
-			self->offered[operation][counts[operation]++] = (OSSL_ALGORITHM){
-				.algorithm_names = software_names(which),
-				.property_definition = properties,
-				.implementation = tables[which],
-			};
-		}
-	}
-}
-
-static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *no_cache)
-{
-	const instance *self = context;
+	const provider *self = data;
 
 	*no_cache = 0;
-	if (operation < 0 || operation > OSSL_OP_DECODER ||
-	    self->offered[operation][0].algorithm_names == NULL) {
-		return NULL;
-	}
-	return self->offered[operation];
+	return self != NULL && operation >= 0 && operation <= OSSL_OP_DECODER
+		       ? self->offers[operation].list
+		       : NULL;
 }
 
 struct group_listener {
+	const provider *owner;
 	OSSL_CALLBACK *callback;
 	void *argument;
 };
@@ -81,26 +41,26 @@ static int announce_if_ours(const OSSL_PARAM group[], void *data)
 	if (!OSSL_PARAM_get_utf8_string_ptr(keys, &name)) {
 		return 0;
 	}
-	const bool ours = software_is_called(KEYS_EC, name) || software_is_called(KEYS_DH, name) ||
-			  software_is_called(KEYS_X25519, name);
-	return !ours || listener->callback(group, listener->argument);
+	return algorithm_called(listener->owner, OSSL_OP_KEYMGMT, name) == NULL ||
+	       listener->callback(group, listener->argument);
 }
 
 /* OpenSSL 3.0 drops a TLS group unless it is announced by the provider whose keys it would use. */
-static int get_capabilities(void *context, const char *capability, OSSL_CALLBACK *callback,
+static int get_capabilities(void *data, const char *capability, OSSL_CALLBACK *callback,
 			    void *argument)
 {
-	const provider *self = context;
-	struct group_listener listener = { callback, argument };
+	provider *self = data;
+	struct group_listener listener = { self, callback, argument };
 
-	if (OPENSSL_strcasecmp(capability, "TLS-GROUP") != 0) {
+	if (self == NULL || !text_is(text_of(capability), "TLS-GROUP") ||
+	    software_provider(self) == NULL) {
 		return 1;
 	}
 	return OSSL_PROVIDER_get_capabilities(self->software, capability, announce_if_ours,
 					      &listener);
 }
 
-static const OSSL_PARAM *gettable_params(void *context)
+static const OSSL_PARAM *gettable_params(void *data)
 {
 	static const OSSL_PARAM gettable[] = {
 		OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
@@ -110,7 +70,7 @@ static const OSSL_PARAM *gettable_params(void *context)
 		OSSL_PARAM_END,
 	};
 
-	(void)context;
+	(void)data;
 	return gettable;
 }
 
@@ -121,24 +81,27 @@ static bool answer(OSSL_PARAM params[], const char *name, const char *text)
 	return param == NULL || OSSL_PARAM_set_utf8_ptr(param, text);
 }
 
-static int get_params(void *context, OSSL_PARAM params[])
+static int get_params(void *data, OSSL_PARAM params[])
 {
 	OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
 
-	(void)context;
+	(void)data;
 	return answer(params, OSSL_PROV_PARAM_NAME, "fpgaecc RSA, EC, DH and X25519 accelerator") &&
 	       answer(params, OSSL_PROV_PARAM_VERSION, FPGAECC_VERSION) &&
 	       answer(params, OSSL_PROV_PARAM_BUILDINFO, "built for " OPENSSL_VERSION_TEXT) &&
 	       (status == NULL || OSSL_PARAM_set_int(status, 1));
 }
 
-static void teardown(void *context)
+/* This may run after the library context has gone, or OpenSSL's exit handler. It only frees. */
+static void teardown(void *data)
 {
-	instance *self = context;
+	provider *self = data;
 
-	software_unload(&self->base);
-	OSSL_LIB_CTX_free(self->base.library);
-	OPENSSL_free(self);
+	if (self != NULL) {
+		named_groups_free(self);
+		algorithms_free(self);
+		OPENSSL_free(self);
+	}
 }
 
 /*
@@ -146,9 +109,9 @@ static void teardown(void *context)
  * for in its exact letter case. So every spelling is asked for: 128 for a key of seven letters.
  */
 static bool configure_key(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_params_fn *ask,
-			  offload_setting setting, const char *key)
+			  offload_setting setting, const char *name)
 {
-	const size_t len = strlen(key);
+	const size_t len = strlen(name);
 	bool ok = true;
 
 	for (unsigned capitals = 0; ok && capitals < 1U << len; capitals++) {
@@ -157,7 +120,7 @@ static bool configure_key(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_par
 		OSSL_PARAM request[] = { OSSL_PARAM_utf8_ptr(spelling, &value, 0), OSSL_PARAM_END };
 
 		for (size_t i = 0; i < len; i++) {
-			spelling[i] = (char)(capitals >> i & 1 ? key[i] - 'a' + 'A' : key[i]);
+			spelling[i] = (char)(capitals >> i & 1 ? name[i] - 'a' + 'A' : name[i]);
 		}
 		ok = ask(handle, request) && offload_configure(setting, value);
 	}
@@ -165,7 +128,7 @@ static bool configure_key(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_par
 }
 
 /* Reads the provider's section of the configuration file. */
-static bool configure(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
+static bool configure(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_params_fn *ask)
 {
 	static const char keys[OFFLOAD_SETTING_COUNT][MAX_KEY_LEN + 1] = {
 		[OFFLOAD_SETTING_DEVICE] = OFFLOAD_KEY_DEVICE,
@@ -173,27 +136,50 @@ static bool configure(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 		[OFFLOAD_SETTING_OPERATIONS] = OFFLOAD_KEY_OPERATIONS,
 		[OFFLOAD_SETTING_MASKED] = OFFLOAD_KEY_MASKED,
 	};
+	bool ok = true;
 
-	while (core->function_id != 0 && core->function_id != OSSL_FUNC_CORE_GET_PARAMS) {
-		core++;
-	}
-	bool ok = core->function_id != 0;
 	for (offload_setting setting = 0; ok && setting < OFFLOAD_SETTING_COUNT; setting++) {
-		ok = configure_key(handle, OSSL_FUNC_core_get_params(core), setting, keys[setting]);
+		ok = configure_key(handle, ask, setting, keys[setting]);
 	}
 	return ok;
 }
 
-/* If a provider in its configuration file fails to load, OpenSSL carries on without a word. */
-static void explain_refusal(void)
+/*
+ * The module calls the libcrypto that it is linked with, on the loader's library context and keys.
+ * That is right only if they are one and the same, and a process may have several.
+ */
+static bool is_own_libcrypto(const OSSL_DISPATCH *core)
 {
-	const char *reason = "";
+	Dl_info loader;
+	Dl_info own;
 
-	ERR_peek_last_error_data(&reason, NULL);
-	fprintf(stderr, "fpgaecc: the provider is not loaded: %s\n", reason);
+	return dladdr(core, &loader) != 0 && dladdr(OpenSSL_version(OPENSSL_VERSION), &own) != 0 &&
+	       loader.dli_fbase == own.dli_fbase &&
+	       OPENSSL_version_major() == OPENSSL_VERSION_MAJOR;
 }
 
-/* The only symbol that is exported. */
+static provider *load(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
+{
+	OSSL_FUNC_core_get_params_fn *ask =
+		OSSL_FUNC_core_get_params(dispatch_entry(core, OSSL_FUNC_CORE_GET_PARAMS));
+	OSSL_FUNC_core_get_libctx_fn *get_library =
+		OSSL_FUNC_core_get_libctx(dispatch_entry(core, OSSL_FUNC_CORE_GET_LIBCTX));
+	provider *self = offload_read_environment() && configure(handle, ask)
+				 ? OPENSSL_zalloc(sizeof *self)
+				 : NULL;
+
+	if (self == NULL) {
+		return NULL;
+	}
+	self->library = (OSSL_LIB_CTX *)get_library(handle);
+	if (!algorithms_list(self)) {
+		teardown(self);
+		return NULL;
+	}
+	return self;
+}
+
+/* The only symbol that is exported. OpenSSL says nothing if a configured provider fails to load. */
 __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
 							      const OSSL_DISPATCH *in,
 							      const OSSL_DISPATCH **out,
@@ -207,25 +193,20 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
 		FUNCTION(PROVIDER_TEARDOWN, teardown),
 		{ 0, NULL },
 	};
+	const char *reason = "";
 
-	if (!offload_read_environment() || !configure(handle, in)) {
-		explain_refusal();
-		return 0;
-	}
-	if (rsa_method() == NULL || ec_method() == NULL || dh_method() == NULL) {
-		return 0;
-	}
-	instance *self = OPENSSL_zalloc(sizeof *self);
-	if (self == NULL) {
-		return 0;
-	}
-	self->base.library = OSSL_LIB_CTX_new_child(handle, in);
-	if (self->base.library == NULL || !software_load(&self->base)) {
-		teardown(self);
-		return 0;
-	}
-	list_algorithms(self);
 	*out = functions;
-	*provctx = self;
-	return 1;
+	if (!is_own_libcrypto(in)) {
+		fprintf(stderr,
+			"fpgaecc: the provider offers nothing to a libcrypto other than the one that it is linked with, %s\n",
+			OpenSSL_version(OPENSSL_VERSION));
+		*provctx = NULL;
+		return 1;
+	}
+	*provctx = load(handle, in);
+	if (*provctx == NULL) {
+		ERR_peek_last_error_data(&reason, NULL);
+		fprintf(stderr, "fpgaecc: the provider is not loaded: %s\n", reason);
+	}
+	return *provctx != NULL;
 }

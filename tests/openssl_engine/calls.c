@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <openssl/dh.h>
 #include <openssl/ec.h>
 #include <openssl/err.h>
 #include <openssl/rsa.h>
@@ -191,17 +190,6 @@ static void rsa_in_software(char **args)
 	rsa_private(args, RSA_private_encrypt, RSA_PKCS1_OpenSSL());
 }
 
-/* P PRIVATE PEER: prints the padded shared secret. */
-static void dh(char **args)
-{
-	unsigned char secret[MAX_BYTES];
-	DH *key = DH_new();
-
-	require(key != NULL && DH_set0_pqg(key, number(args[0]), NULL, number("2")) &&
-		DH_set0_key(key, NULL, number(args[1])));
-	print_bytes(secret, DH_compute_key_padded(secret, number(args[2]), key));
-}
-
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -218,7 +206,6 @@ int main(int argc, char **argv)
 		{ "rsa", 9, rsa },
 		{ "rsa-decrypt", 9, rsa_decrypt },
 		{ "rsa-in-software", 9, rsa_in_software },
-		{ "dh", 3, dh },
 	};
 
 	require(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL));

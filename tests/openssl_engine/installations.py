@@ -52,7 +52,7 @@ class Installation:
             subprocess.run(["cmake", "--build", folder], check=True)
         return folder
 
-    def compile(self, source: Path, folder: Path, *libraries: str) -> Path:
+    def compile(self, source: Path, folder: Path, *libraries: str | Path) -> Path:
         program = folder / source.stem
         flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-pthread"]
         flags += [f"-I{ROOT / 'lib/include'}", f"-L{BUILD / 'lib'}"]

@@ -14,7 +14,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <openssl/dh.h>
 #include <openssl/ec.h>
 #include <openssl/engine.h>
 #include <openssl/err.h>
@@ -146,35 +145,6 @@ static void reload(void)
 	}
 }
 
-static DH *dh_key(ENGINE *owner)
-{
-	DH *key = DH_new_method(owner);
-	BIGNUM *generator = NULL;
-
-	require(key != NULL && BN_dec2bn(&generator, "2") &&
-			DH_set0_pqg(key, BN_get_rfc2409_prime_768(NULL), NULL, generator) &&
-			DH_set_length(key, 100) && DH_generate_key(key),
-		"making a DH key");
-	return key;
-}
-
-/* libcrypto's own DH method calls into the engine from its first key on, also once it is freed. */
-static void dh_after_unloading(void)
-{
-	unsigned char ours[768 / 8];
-	unsigned char theirs[sizeof ours];
-	DH *offloaded = dh_key(engine);
-
-	ENGINE_free(engine);
-	DH *plain = dh_key(NULL);
-	require(DH_compute_key_padded(ours, DH_get0_pub_key(plain), offloaded) > 0 &&
-			DH_compute_key_padded(theirs, DH_get0_pub_key(offloaded), plain) > 0 &&
-			memcmp(ours, theirs, sizeof ours) == 0,
-		"DH");
-	DH_free(plain);
-	DH_free(offloaded);
-}
-
 /* Reuses its keys, so that nearly all its time is spent inside the device. */
 static void *agree_for_ever(void *started)
 {
@@ -215,12 +185,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} scenarios[] = {
-		{ "threads", threads },
-		{ "forks", forks },
-		{ "late-device", late_device },
-		{ "reload", reload },
-		{ "busy", busy },
-		{ "dh-after-unloading", dh_after_unloading },
+		{ "threads", threads }, { "forks", forks }, { "late-device", late_device },
+		{ "reload", reload },	{ "busy", busy },
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof scenarios[0]; i++) {

@@ -13,7 +13,7 @@ EC_KEY = ("-newkey", "ec", "-pkeyopt", "group:P-256")
 RSA_KEY = ("-newkey", "rsa:2048")
 
 
-@pytest.mark.parametrize("algorithm", ["rsa1024", "ecdsap160", "ecdhp160", "ffdh2048"])
+@pytest.mark.parametrize("algorithm", ["rsa1024", "ecdsap160", "ecdhp160"])
 def test_speed_times_the_device(openssl, algorithm):
     outcome = openssl.engine("speed", "-elapsed", "-mr", "-seconds", 1, algorithm, FPGAECC_STRICT=1)
     timed = [int(count) for count in re.findall(r"^\+R\d+:(\d+):", outcome.stderr, re.MULTILINE)]
@@ -36,11 +36,11 @@ def self_signed(openssl, new_key):
     return ("req", "-x509", *new_key, "-noenc", "-subj", "/CN=test", *files), key, certificate
 
 
-# EC: the key and the signature. RSA: the blinding factor and the signature.
-@pytest.mark.parametrize("new_key", [EC_KEY, RSA_KEY], ids=["ec", "rsa"])
-def test_req_makes_a_certificate(openssl, new_key):
+# An EC key is the device's work too.
+@pytest.mark.parametrize(("new_key", "jobs"), [(EC_KEY, 2), (RSA_KEY, 1)], ids=["ec", "rsa"])
+def test_req_makes_a_certificate(openssl, new_key, jobs):
     command, _, certificate = self_signed(openssl, new_key)
-    openssl.engine(*command, FPGAECC_STRICT=1).output(hardware=2)
+    openssl.engine(*command, FPGAECC_STRICT=1).output(jobs)
     verify = ("verify", "-check_ss_sig", "-CAfile", certificate, certificate)
     assert openssl.software(*verify).endswith(b": OK\n")
     assert openssl.engine(*verify).output(hardware=1).endswith(b": OK\n")
@@ -55,11 +55,8 @@ def test_req_signs_with_an_encrypted_key_from_a_file(openssl):
     assert "verify OK" in checked.stderr + checked.stdout.decode()
 
 
-@pytest.mark.parametrize(
-    ("algorithm", "group"), [("EC", "secp128r1"), ("DH", "modp_1536"), ("DHX", "dh_1024_160")]
-)
-def test_genpkey_from_a_parameter_file(openssl, algorithm, group):
-    options = ("-genparam", "-algorithm", algorithm, "-pkeyopt", f"group:{group}")
+def test_genpkey_from_a_parameter_file(openssl):
+    options = ("-genparam", "-algorithm", "EC", "-pkeyopt", "group:secp128r1")
     parameters = openssl.file(openssl.software("genpkey", *options))
     # With -paramfile, OpenSSL refuses the -engine option.
     command = ("openssl", "genpkey", "-paramfile", parameters)
@@ -80,8 +77,8 @@ def test_the_other_multipliers(openssl, rng, config):
     derive = ("-derive", "-inkey", ec, "-peerkey", openssl.file(der.ec_public_key(curve, peer)))
     secret = openssl.engine("pkeyutl", *derive, **variables).output(hardware=1)
     assert secret == der.padded(curve.mul(d, peer)[0], curve.p)
-    for key, jobs in [(ec, 1), (rsa, 2)]:
-        signature = openssl.engine("dgst", "-sign", key, message, **variables).output(jobs)
+    for key in (ec, rsa):
+        signature = openssl.engine("dgst", "-sign", key, message, **variables).output(hardware=1)
         verify = ("dgst", "-prverify", key, "-signature", openssl.file(signature), message)
         assert openssl.software(*verify) == b"Verified OK\n"
         assert openssl.engine(*verify, **variables).output(hardware=1) == b"Verified OK\n"

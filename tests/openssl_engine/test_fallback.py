@@ -20,12 +20,12 @@ def keygen(name):
     return "genpkey", "-algorithm", "EC", "-pkeyopt", f"group:{name}"
 
 
-def falls_back(openssl, command, reason, count=1, **variables):
+def falls_back(openssl, command, reason, **variables):
     """Check that strict mode refuses the command, and return its output in the default mode."""
     strict = openssl.engine(*command, FPGAECC_STRICT=1, **variables)
     assert (strict.status, strict.counts) == (1, (0, 0)), strict
     assert STRICT in strict.stderr and reason in strict.stderr, strict
-    return openssl.engine(*command, **variables).output(hardware=0, fallback=count)
+    return openssl.engine(*command, **variables).output(hardware=0, fallback=1)
 
 
 @pytest.mark.parametrize(
@@ -82,16 +82,10 @@ def test_rsa(openssl, rng, p_bits, q_bits, reason, variables):
     key = openssl.file(der.rsa_private_key(rsa_key(rng, p_bits, q_bits)))
     message = openssl.file(b"message")
     sign = ("dgst", "-sign", key, message)
-    signature = falls_back(openssl, sign, reason, count=2, **variables)  # with the blinding factor
+    signature = falls_back(openssl, sign, reason, **variables)
     assert signature == openssl.software(*sign)
     verify = ("dgst", "-prverify", key, "-signature", openssl.file(signature), message)
     assert falls_back(openssl, verify, reason, **variables) == b"Verified OK\n"
-
-
-def test_dh_past_the_limit(openssl):
-    command = ("genpkey", "-algorithm", "DH", "-pkeyopt", "group:ffdhe6144", "-text")
-    text = falls_back(openssl, command, "FPGAECC_ERR_TOO_LARGE")
-    assert text.endswith(openssl.software("pkey", "-in", openssl.file(text), "-text", "-noout"))
 
 
 @pytest.fixture(scope="module")
@@ -110,22 +104,19 @@ def faulty(tmp_path_factory):
     ],
 )
 def test_a_fault_in_the_middle_of_a_job(openssl, rng, faulty, reason, fault):
-    def run(*command, count=1):
-        return falls_back(openssl, command, f"FPGAECC_ERR_{reason}", count, **faulty(*fault))
+    def run(*command):
+        return falls_back(openssl, command, f"FPGAECC_ERR_{reason}", **faulty(*fault))
 
     message = openssl.file(b"message")
     ec = openssl.file(run(*keygen("secp128r1")))
-    dh = openssl.file(run("genpkey", "-algorithm", "DH", "-pkeyopt", "group:dh_1024_160"))
-    for key, count in [(ec, 1), (dh, 2)]:  # Reading a DH key computes its public part.
-        assert openssl.software("pkey", "-in", key, "-check", "-noout") == b"Key is valid\n"
-        peer = openssl.file(openssl.software("pkey", "-in", key, "-pubout"))
-        derive = ("pkeyutl", "-derive", "-inkey", key, "-peerkey", peer)
-        secret = openssl.engine(*derive, **faulty(*fault)).output(hardware=0, fallback=count)
-        assert secret == openssl.software(*derive)
+    assert openssl.software("pkey", "-in", ec, "-check", "-noout") == b"Key is valid\n"
+    peer = openssl.file(openssl.software("pkey", "-in", ec, "-pubout"))
+    derive = ("pkeyutl", "-derive", "-inkey", ec, "-peerkey", peer)
+    assert run(*derive) == openssl.software(*derive)
 
     rsa = openssl.file(der.rsa_private_key(rsa_key(rng, 256, 256)))
-    for key, count in [(ec, 1), (rsa, 2)]:
-        signature = openssl.file(run("dgst", "-sign", key, message, count=count))
+    for key in (ec, rsa):
+        signature = openssl.file(run("dgst", "-sign", key, message))
         verify = ("dgst", "-prverify", key, "-signature", signature)
         assert run(*verify, message) == openssl.software(*verify, message) == b"Verified OK\n"
         forged = openssl.engine(*verify, openssl.file(b"another"), **faulty(*fault))

@@ -3,20 +3,15 @@
 
 import subprocess
 
-from openssl_engine.harness import ENGINE
+from openssl_engine.harness import ENGINE, EXAMPLE_CONFIG
 
 KEYGEN = ("genpkey", "-algorithm", "EC", "-pkeyopt", "group:secp112r1")
-# Stands in for a libcrypto whose table is const. It has a name and no functions.
-CONSTANT_DH_METHOD = """
-static const char *const table[32] = { "constant" };
-const void *DH_OpenSSL(void) { return table; }
-"""
 
 
 def test_the_engine_lists_key_methods_only_and_needs_no_device_to_load(openssl):
     listing = openssl.run("openssl", "engine", "-c", "-t", "fpgaecc", FPGAECC_DEVICE="sim:absent")
     _, methods, availability = listing.output(hardware=0).decode().splitlines()
-    assert methods.strip() in ("[RSA, EC, DH]", "[RSA, DH]")  # OpenSSL 3.0 does not list EC
+    assert methods.strip() in ("[RSA, EC]", "[RSA]")  # OpenSSL 3.0 does not list EC
     assert availability.strip() == "[ available ]"
 
 
@@ -51,17 +46,12 @@ def test_unloading_and_loading_again(openssl, lifecycle):
     assert len(outcome.processes) == 1
 
 
-def test_dh_keys_outlive_the_engine_and_other_keys_stay_in_software(openssl, lifecycle):
-    openssl.run(lifecycle, "dh-after-unloading").output(hardware=2)
-
-
-def test_dh_is_left_out_if_openssls_method_is_read_only(openssl):
-    source = openssl.folder / "constant.c"
-    source.write_text(CONSTANT_DH_METHOD)
-    library = openssl.installation.compile(source, openssl.folder, "-shared", "-fPIC", "-zrelro")
-    listing = openssl.run("env", f"LD_PRELOAD={library}", "openssl", "engine", "-c", "fpgaecc")
-    assert listing.output(hardware=0).split(b"\n")[1].strip() in (b"[RSA, EC]", b"[RSA]")
-    assert "cannot offload DH" in listing.stderr
+def test_a_configuration_that_asks_for_dh_gets_it_in_software(openssl):
+    text = EXAMPLE_CONFIG.read_text().replace("= RSA,EC", "= RSA,EC,DH")
+    variables = {"OPENSSL_CONF": openssl.file(text.encode())}
+    openssl.run("openssl", *KEYGEN, **variables).output(hardware=1)
+    dh = ("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160")
+    assert b"PRIVATE KEY" in openssl.run("openssl", *dh, **variables).output(hardware=0)
 
 
 def test_threads_share_the_device(openssl, lifecycle):

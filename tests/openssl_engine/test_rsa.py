@@ -9,9 +9,6 @@ import pytest
 from model.reference import rsa_key
 from openssl_engine import der
 
-# A process's first private operation on a key also has the device raise a blinding factor to e.
-PRIVATE_JOBS = 2
-
 RAW = ("-pkeyopt", "rsa_padding_mode:none")
 KEY = rsa_key(random.Random(1), 512, 512)
 
@@ -28,7 +25,7 @@ def raw(openssl, operation, key, value):
 def check_both_ways(openssl, key, plain):
     cipher = pow(plain, key.e, key.n)
     assert raw(openssl, "-encrypt", key, plain).output(hardware=1) == der.padded(cipher, key.n)
-    assert raw(openssl, "-decrypt", key, cipher).output(PRIVATE_JOBS) == der.padded(plain, key.n)
+    assert raw(openssl, "-decrypt", key, cipher).output(hardware=1) == der.padded(plain, key.n)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +72,7 @@ def test_results_keep_their_leading_zeros(openssl, rng, value):
 def test_signatures_pass_between_engine_and_software(openssl, padding):
     key, message = openssl.file(der.rsa_private_key(KEY)), openssl.file(b"message")
     options = ("-sha256", "-sigopt", f"rsa_padding_mode:{padding}")
-    ours = openssl.engine("dgst", "-sign", key, *options, message).output(PRIVATE_JOBS)
+    ours = openssl.engine("dgst", "-sign", key, *options, message).output(hardware=1)
     theirs = openssl.software("dgst", "-sign", key, *options, message)
     assert (ours == theirs) == (padding != "pss")
 
@@ -98,7 +95,7 @@ def test_ciphertexts_pass_between_engine_and_software(openssl, padding):
     ours = openssl.engine(*command("-encrypt", b"\0secret")).output(hardware=1)
     assert openssl.software(*command("-decrypt", ours)) == b"\0secret"
     theirs = openssl.software(*command("-encrypt", b"\0secret"))
-    assert openssl.engine(*command("-decrypt", theirs)).output(PRIVATE_JOBS) == b"\0secret"
+    assert openssl.engine(*command("-decrypt", theirs)).output(hardware=1) == b"\0secret"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +106,7 @@ def test_ciphertexts_pass_between_engine_and_software(openssl, padding):
 def test_other_kinds_of_key_reach_the_device(openssl, options):
     key = openssl.file(openssl.software("genpkey", *options, "-pkeyopt", "rsa_keygen_bits:1024"))
     message = openssl.file(b"message")
-    signature = openssl.file(openssl.engine("dgst", "-sign", key, message).output(PRIVATE_JOBS))
+    signature = openssl.file(openssl.engine("dgst", "-sign", key, message).output(hardware=1))
     verdict = openssl.software("dgst", "-prverify", key, "-signature", signature, message)
     assert verdict == b"Verified OK\n"
 
@@ -119,7 +116,7 @@ def test_keys_with_parts_missing(openssl, rng, calls, missing):
     value = rng.randrange(KEY.n)
     parts = ["-" if name in missing else f"{part:x}" for name, part in vars(KEY).items()]
     outcome = openssl.configured(calls, "rsa", der.padded(value, KEY.n).hex(), *parts)
-    assert int(outcome.output(PRIVATE_JOBS), 16) == pow(value, KEY.d, KEY.n)
+    assert int(outcome.output(hardware=1), 16) == pow(value, KEY.d, KEY.n)
 
 
 def without_crt(openssl, calls, call, value, e=KEY.e, d=KEY.d):
@@ -130,7 +127,7 @@ def without_crt(openssl, calls, call, value, e=KEY.e, d=KEY.d):
 @pytest.mark.parametrize("call", ["rsa", "rsa-decrypt"])
 def test_a_key_without_crt_parts_has_its_result_checked(openssl, calls, call):
     right = without_crt(openssl, calls, call, 12345)
-    assert int(right.output(PRIVATE_JOBS), 16) == pow(12345, KEY.d, KEY.n)
+    assert int(right.output(hardware=1), 16) == pow(12345, KEY.d, KEY.n)
     without_crt(openssl, calls, call, 12345, d=KEY.d ^ 2).assert_refused("ERR_CHECK_FAILED")
 
 
@@ -138,7 +135,7 @@ def test_a_key_without_crt_parts_has_its_result_checked(openssl, calls, call):
     ("call", "change", "counts"),
     [
         ("rsa", {"e": 0}, (1, 0)),
-        ("rsa", {"d": KEY.d + 2 * (KEY.p - 1) * (KEY.q - 1)}, (1, 1)),
+        ("rsa", {"d": KEY.d + 2 * (KEY.p - 1) * (KEY.q - 1)}, (0, 1)),
         ("rsa-in-software", {}, (0, 0)),
     ],
     ids=["no-e", "long-d", "another-method"],
@@ -165,7 +162,7 @@ def test_wrong_crt_parts_give_way_to_d(openssl, rng, change):
     outcome = raw(openssl, "-decrypt", dataclasses.replace(KEY, **change), value)
     assert outcome.stdout == der.padded(pow(value, KEY.d, KEY.n), KEY.n), outcome
     # The CRT job counts only if the library saw nothing wrong and passed it on.
-    assert outcome.counts in [(PRIVATE_JOBS, 0), (PRIVATE_JOBS + 1, 0)]
+    assert outcome.counts in [(1, 0), (2, 0)]
 
 
 def test_a_key_that_is_wrong_both_ways_gives_no_result(openssl):

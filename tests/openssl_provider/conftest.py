@@ -63,6 +63,6 @@ def program(tmp_path_factory: pytest.TempPathFactory):
     @functools.cache
     def compiled(installation, name):
         source, folder = Path(__file__).with_name(f"{name}.c"), tmp_path_factory.mktemp(name)
-        return installation.compile(source, folder, "-lssl", "-lcrypto", "-lfpgaecc")
+        return installation.compile(source, folder, "-rdynamic", "-lssl", "-lcrypto", "-lfpgaecc")
 
     return compiled

@@ -332,13 +332,12 @@ static void unpausable_burst(void)
 	expect(BURST, 0);
 }
 
-/* Each job also makes a blinding factor. */
 static void rsa_burst(void)
 {
 	make_rsa_key();
 	require(start_tasks(sign) == BURST, "pausing every job");
 	finish_tasks();
-	expect((uint64_t)BURST * (RSA_ROUNDS + 1), 0);
+	expect((uint64_t)BURST * RSA_ROUNDS, 0);
 }
 
 /* Frees the wait contexts of every other paused job, as SSL_free() does. */
@@ -524,7 +523,7 @@ static void measure_stack(void)
 	printf("stack: %d bytes\n", (int)(top - deepest));
 	fflush(stdout);
 	require(top - deepest <= STACK_BUDGET, "keeping to the budget");
-	expect(1 + (RSA_ROUNDS + 1) + 3, 0);
+	expect(1 + RSA_ROUNDS + 3, 0);
 }
 
 static void run_shell(char *command)

@@ -17,7 +17,8 @@ def test_ordinary_commands_do_not_go_round_it(provider, kind):
         ("verify", "-check_ss_sig", "-CAfile", certificate, certificate),
         (*raw, "-sign"),
         (*raw, "-verify", "-sigfile", provider.file(provider.software(*raw, "-sign"))),
-        (*cms, "-outform", "DER"),
+        # OpenSSL 3.0.2's `cms` reports success whatever became of the signature.
+        ("smime", *cms[1:], "-outform", "DER"),
         ("cms", "-verify", "-noverify", "-in", provider.file(provider.software(*cms))),
     ]:
         outcome = provider.configured(
@@ -26,8 +27,8 @@ def test_ordinary_commands_do_not_go_round_it(provider, kind):
         assert outcome.status != 0 and "forbids falling back" in outcome.stderr, command
 
 
-def test_combined_names_work_in_software_with_its_keys(provider, program):
+def test_combined_names_such_as_rsa_sha256_are_offloaded(provider, program):
     calls = (program(provider.installation, "evp_calls"), "combined-names")
-    # One EC key is generated, and each signature is verified in the ordinary way.
-    jobs = 3 if provider.installation.version >= (3, 4) else 0
+    # One EC key is generated, and each of the two signatures is verified.
+    jobs = 5 if provider.installation.version >= (3, 4) else 0
     provider.configured(*calls, FPGAECC_STRICT=1).output(hardware=jobs)

@@ -6,7 +6,7 @@ import itertools
 
 import pytest
 
-from model.reference import named_curve, x25519
+from model.reference import named_curve, random_prime, x25519
 from openssl_engine import der
 from support.paths import sim_library
 
@@ -53,7 +53,7 @@ def test_deterministic_ecdsa_stays_deterministic(provider):
     sign = ("dgst", "-sign", key, "-sigopt", "nonce-type:1", key)
     ours, theirs = offloaded(provider, *sign), provider.run("openssl", *sign)
     assert (ours.status, ours.stdout) == (theirs.status, theirs.stdout)
-    assert ours.counts == (0, int(provider.installation.version >= (3, 2)))
+    assert ours.counts == (int(provider.installation.version >= (3, 2)), 0)
 
 
 @pytest.mark.parametrize("mode", [0, 1])
@@ -65,7 +65,7 @@ def test_ecdh_on_a_curve_with_a_cofactor(provider, rng, mode):
     assert secret == der.padded(curve.mul(d * curve.h**mode, peer)[0], curve.p)
 
 
-def test_cms_derives_its_key_in_software(provider):
+def test_cms_with_its_key_derivation(provider):
     key = provider.file(provider.software(*genpkey("EC", "group:P-192")))
     certificate = provider.file(provider.software("req", "-x509", "-key", key, "-subj", "/CN=a"))
     encrypt = (
@@ -77,9 +77,9 @@ def test_cms_derives_its_key_in_software(provider):
         provider.file(b"letter"),
         certificate,
     )
-    sealed = provider.file(offloaded(provider, *encrypt).output(hardware=0, fallback=1))
+    sealed = provider.file(offloaded(provider, *encrypt).output(hardware=2))
     decrypt = ("cms", "-decrypt", "-in", sealed, "-inkey", key, "-recip", certificate)
-    assert provider.software(*decrypt) == offloaded(provider, *decrypt).output(0, 1) == b"letter"
+    assert provider.software(*decrypt) == offloaded(provider, *decrypt).output(1) == b"letter"
 
 
 def test_a_binary_curve_finds_the_device_that_has_its_field(provider):
@@ -159,7 +159,7 @@ def test_x25519(provider, rng, u):
 @pytest.mark.parametrize("u", [0, X25519_PRIME + 1], ids=["order-2", "order-4"])
 def test_x25519_refuses_a_peer_of_small_order(provider, rng, u):
     command = x25519_derive(provider, rng.randbytes(32), u)
-    offloaded(provider, *command).assert_refused("FPGAECC_ERR_AT_INFINITY")
+    offloaded(provider, *command).assert_refused("failed during derivation")
     assert provider.run("openssl", *command).status == 1
 
 
@@ -173,3 +173,31 @@ def test_a_dh_secret_with_a_leading_zero(provider, rng, pad):
     command = derive(provider, der.dh_private_key(p, 2, x), der.dh_public_key(p, 2, y))
     secret = offloaded(provider, *command, "-pkeyopt", f"pad:{pad}").output(hardware=1)
     assert secret == der.padded(pow(y, x, p), p if pad else pow(y, x, p))
+
+
+def test_dh_cycles_show_whether_a_key_is_short_or_full_and_nothing_more(provider, rng):
+    p = random_prime(rng, 515)
+
+    def cycles(x):
+        command = derive(provider, der.dh_private_key(p, 2, x), der.dh_public_key(p, 2, 3))
+        outcome = offloaded(provider, *command)
+        assert int.from_bytes(outcome.output(hardware=1)) == pow(3, x, p)
+        return outcome.total("cycles")
+
+    (short,) = {cycles(x) for x in (5, 1 << 100, (1 << 160) - 1)}
+    (full,) = {cycles(x) for x in (1 << 160, 1 << 400, p - 3)}
+    assert short < full / 2
+
+
+def test_dh_past_the_limit(provider):
+    command = (*genpkey("DH", "group:ffdhe6144"), "-text")
+    offloaded(provider, *command, FPGAECC_STRICT=1).assert_refused("FPGAECC_ERR_TOO_LARGE")
+    key = provider.file(offloaded(provider, *command).output(hardware=0, fallback=1))
+    assert provider.software("pkey", "-in", key, "-check", "-noout") == b"Key is valid\n"
+
+
+@pytest.mark.parametrize("encoding", ["named_curve", "explicit"])
+def test_ecparam_prints_what_software_does(provider, encoding):
+    command = ("ecparam", "-name", "prime256v1", "-param_enc", encoding, "-text")
+    # It generates a key to get the parameters.
+    assert offloaded(provider, *command).output(hardware=1) == provider.software(*command)

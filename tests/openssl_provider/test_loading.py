@@ -19,6 +19,11 @@ def test_only_the_entry_point_is_exported():
     assert [line.split()[-1] for line in symbols.splitlines()] == ["OSSL_provider_init"]
 
 
+def test_it_needs_no_symbol_that_openssl_3_0_0_lacks():
+    table = subprocess.check_output(["objdump", "-T", BUILD / "lib/ossl-modules/fpgaecc.so"])
+    assert set(re.findall(rb"OPENSSL_\d[\d.]*", table)) == {b"OPENSSL_3.0.0"}
+
+
 def test_it_loads_by_name_and_needs_no_device_for_that(provider):
     listing = ("list", "-providers", "-key-managers", "-provider", "fpgaecc")
     text = provider.run("openssl", *listing, FPGAECC_DEVICE="sim:absent").output(hardware=0)
@@ -29,6 +34,11 @@ def test_it_loads_by_name_and_needs_no_device_for_that(provider):
 def test_options_instead_of_the_file(provider, order):
     options = ("-provider", order[0], "-provider", order[1], "-propquery", "?provider=fpgaecc")
     assert b"PRIVATE KEY" in provider.run(*KEYGEN[:2], *options, *KEYGEN[2:]).output(hardware=1)
+
+
+def test_without_the_default_provider_it_says_what_is_missing(provider):
+    outcome = provider.run(*KEYGEN[:2], "-provider", "fpgaecc", *KEYGEN[2:])
+    outcome.assert_refused("load the default provider")
 
 
 def test_contexts_behave_as_the_default_providers(provider, program):
@@ -105,13 +115,12 @@ def test_each_operation_can_be_chosen_alone_or_left_out(system_module):
         "ecdsa-verify": verify(ec),
         "ecdh": ("pkeyutl", "-derive", "-inkey", ec, "-peerkey", peer),
         "ec-keygen": KEYGEN[1:],
-        "dh": ("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160"),
     }
     if openssl.module == "provider":
+        commands["dh"] = ("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160")
         commands["x25519"] = ("genpkey", "-algorithm", "X25519")
     for name, command in commands.items():
-        blinding = int(name == "rsa-private")  # which is a public operation
-        for choice, jobs in [(name, 1), (f"-{name}", blinding)]:
+        for choice, jobs in [(name, 1), (f"-{name}", 0)]:
             variables = {"FPGAECC_OFFLOAD": choice, "FPGAECC_STRICT": 1}
             openssl.configured("openssl", *command, **variables).output(hardware=jobs)
 

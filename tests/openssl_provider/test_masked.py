@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The setting `masked`, in the engine and the provider, as the device's bus sees it."""
 
+from pathlib import Path
+
 import pytest
 
 from model.reference import random_prime, rsa_key
@@ -85,6 +87,22 @@ def test_rsa(system_module, masked, rng):
     assert masked(Opcode.RSA_CRT, *sign) == system_module.software(*sign)
 
 
+@pytest.mark.parametrize("setting", [0, 1])
+def test_rsa_is_one_checked_job_whose_input_masking_blinds(system_module, rng, setting):
+    """A factor from the device would be a second job, unchecked. The engine always blinds."""
+    openssl, key = system_module, rsa_key(rng, 256, 256)
+    ciphertext = rng.randrange(key.n)
+    files = ("-inkey", openssl.file(der.rsa_private_key(key)))
+    files += ("-in", openssl.file(der.padded(ciphertext, key.n)))
+    command = ("pkeyutl", "-decrypt", *files, "-pkeyopt", "rsa_padding_mode:none")
+    echo = simulators.wrapped(Path(__file__).with_name("echoing_sim.c"), openssl.folder)
+    outcome = openssl.configured("openssl", *command, FPGAECC_MASKED=setting, **echo)
+    assert int.from_bytes(outcome.output(hardware=1)) == pow(ciphertext, key.d, key.n)
+    blinded = f"{ciphertext & 0xFFFFFFFF:08x}" not in outcome.stderr.split()
+    assert blinded == (setting == 1 or openssl.module == "engine")
+
+
+@pytest.mark.parametrize("system_module", ["provider"], indirect=True)
 def test_dh(system_module, masked, rng):
     p, x, y = random_prime(rng, 512), rng.getrandbits(100), rng.getrandbits(500)
     key = system_module.file(der.dh_private_key(p, 2, x))
@@ -113,11 +131,7 @@ def test_a_device_that_cannot_mask_gets_no_key(system_module, cannot_mask):
 
 
 @pytest.mark.parametrize("system_module", ["provider"], indirect=True)
-def test_what_is_never_offloaded_is_refused(system_module):
-    key = system_module.file(
-        system_module.software(
-            "genpkey", "-algorithm", "RSA", "-pkeyopt", "bits:1024", "-pkeyopt", "primes:3"
-        )
-    )
-    outcome = system_module.configured("openssl", "dgst", "-sign", key, key, FPGAECC_MASKED=1)
-    outcome.assert_refused(FORBIDDEN)
+def test_what_is_never_offloaded_is_refused(system_module, rng):
+    key = system_module.file(der.rsa_private_key(rsa_key(rng, 256, 256)))
+    sign = ("dgst", "-sign", key, "-sigopt", "rsa_padding_mode:x931", key)
+    system_module.configured("openssl", *sign, FPGAECC_MASKED=1).assert_refused(FORBIDDEN)

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: MIT
 """The provider's RSA, against the default provider of the same OpenSSL."""
 
+import dataclasses
 import hashlib
 import math
 import random
+import re
 
 import pytest
 
@@ -14,7 +16,6 @@ from openssl_engine import der
 KEY = rsa_key(random.Random(1), 385, 384)
 SIZE = der.byte_length(KEY.n)
 DIGEST = hashlib.sha256(b"message").digest()
-BLINDED = 2  # jobs: a blinding factor, then the operation
 
 
 def pkeyopts(options):
@@ -50,7 +51,7 @@ def key(provider):
 )
 def test_signatures(provider, key, options, data, repeatable):
     sign = pkeyutl(provider, "sign", key, data, options)
-    ours, theirs = offloaded(provider, *sign).output(BLINDED), provider.software(*sign)
+    ours, theirs = offloaded(provider, *sign).output(hardware=1), provider.software(*sign)
     assert (ours == theirs) == repeatable
 
     def verify(signature, digest=data):
@@ -96,11 +97,11 @@ def test_a_digest_of_the_wrong_length_is_refused(provider, key):
     assert (outcome.status, outcome.stdout, outcome.counts) == (1, b"", (0, 0))
 
 
-@pytest.mark.parametrize(("options", "counts"), [("", (1, 0)), ("digest:sha256", (0, 1))])
-def test_recovery(provider, key, options, counts):
+@pytest.mark.parametrize("options", ["", "digest:sha256"])
+def test_recovery(provider, key, options):
     signature = provider.software(*pkeyutl(provider, "sign", key, DIGEST, options))
     recover = pkeyutl(provider, "verifyrecover", key, signature, options)
-    assert offloaded(provider, *recover).output(*counts) == DIGEST
+    assert offloaded(provider, *recover).output(hardware=1) == DIGEST
 
 
 def test_a_restricted_pss_key_makes_a_certificate(provider):
@@ -108,7 +109,7 @@ def test_a_restricted_pss_key_makes_a_certificate(provider):
     generate = ("genpkey", "-algorithm", "RSA-PSS", *pkeyopts(limits))
     key = provider.file(offloaded(provider, *generate).output(hardware=0))
     request = ("req", "-x509", "-key", key, "-subj", "/CN=test")
-    certificate = provider.file(offloaded(provider, *request).output(BLINDED))
+    certificate = provider.file(offloaded(provider, *request).output(hardware=1))
     verify = ("verify", "-check_ss_sig", "-CAfile", certificate, certificate)
     assert provider.software(*verify) == offloaded(provider, *verify).output(hardware=1)
     text = provider.software("x509", "-in", certificate, "-text", "-noout")
@@ -132,7 +133,7 @@ def test_encryption(provider, key, options):
     ours, theirs = offloaded(provider, *encrypt).output(hardware=1), provider.software(*encrypt)
     assert provider.software(*pkeyutl(provider, "decrypt", key, ours, options)) == b"secret"
     decrypt = pkeyutl(provider, "decrypt", key, theirs, options)
-    assert offloaded(provider, *decrypt).output(BLINDED) == b"secret"
+    assert offloaded(provider, *decrypt).output(hardware=1) == b"secret"
 
 
 BAD_BLOCKS = {
@@ -156,7 +157,7 @@ def test_bad_padding_gets_the_default_providers_answer(provider, key, name):
         decrypt = pkeyutl(provider, "decrypt", key, ciphertext, options)
         ours, theirs = offloaded(provider, *decrypt), provider.run("openssl", *decrypt)
         assert (ours.status, ours.stdout) == (theirs.status, theirs.stdout)
-        assert ours.counts == (BLINDED, 0) and (ours.status == status or not implicit)
+        assert ours.counts == (1, 0) and (ours.status == status or not implicit)
 
 
 def three_prime_key(rng):
@@ -168,25 +169,36 @@ def three_prime_key(rng):
     )
 
 
-def test_three_primes_are_left_to_software(provider, rng):
+def test_three_primes(provider, rng):
     key = provider.file(three_prime_key(rng))
     sign = ("dgst", "-sign", key, provider.file(b"message"))
-    assert offloaded(provider, *sign).output(hardware=0, fallback=1) == provider.software(*sign)
-    offloaded(provider, *sign, FPGAECC_STRICT=1).assert_refused("other than two primes")
-    ciphertext = offloaded(provider, *pkeyutl(provider, "encrypt", key, b"secret")).output(1)
-    decrypt = pkeyutl(provider, "decrypt", key, ciphertext)
-    assert offloaded(provider, *decrypt).output(hardware=0, fallback=1) == b"secret"
+    assert offloaded(provider, *sign).output(hardware=1) == provider.software(*sign)
+
+
+def test_a_key_that_fails_the_devices_check_goes_to_software(provider):
+    wrong = dataclasses.replace(KEY, dp=KEY.dp ^ 2, d=KEY.d ^ 2)
+    sign = ("dgst", "-sign", provider.file(der.rsa_private_key(wrong)), provider.file(b"message"))
+    outcome = offloaded(provider, *sign)
+    assert (outcome.status, outcome.total("fallback")) == (0, 1), outcome
+    offloaded(provider, *sign, FPGAECC_STRICT=1).assert_refused("FPGAECC_ERR_CHECK_FAILED")
 
 
 def test_a_key_past_8192_bits_works_in_software(provider):
     key = provider.file(der.rsa_private_key(RsaKey.from_primes(2**4423 - 1, 2**4253 - 1)))
     message = provider.file(b"message")
-    signature = offloaded(provider, "dgst", "-sign", key, message).output(0, fallback=BLINDED)
+    signature = offloaded(provider, "dgst", "-sign", key, message).output(0, fallback=1)
     verify = ("dgst", "-prverify", key, "-signature", provider.file(signature), message)
     assert provider.software(*verify) == offloaded(provider, *verify).output(0, fallback=1)
 
 
-def test_a_digest_from_another_provider(provider, key):
-    sign = ("dgst", "-provider", "legacy", "-provider", "default", "-md4", "-sign", key, key)
-    signature = offloaded(provider, *sign).output(BLINDED)
-    assert signature == provider.software(*sign)
+def test_every_digest_is_named_as_software_names_it(provider, key):
+    """The legacy provider's too. What the provider has no name for falls back."""
+    providers = ("-provider", "legacy", "-provider", "default")
+    listing = provider.software("dgst", *providers, "-list").decode()
+    jobs = 0
+    for option in re.findall(r"(?<!\S)-\S+", listing):
+        sign = ("dgst", *providers, option, "-sign", key, key)
+        ours, theirs = offloaded(provider, *sign), provider.run("openssl", *sign)
+        assert (ours.status, ours.stdout) == (theirs.status, theirs.stdout), option
+        jobs += ours.total("hardware")
+    assert jobs >= 14

@@ -53,9 +53,8 @@ def check(openssl, version, kind, group, side="s_server", extra=()):
 
     report = outcomes["s_client"].stderr
     assert f"TLSv{version}" in report and (REPORTS[group] in report or group in report), report
-    exchange = 0 if (openssl.module, group) == ("engine", "X25519") else 2
-    blinding = int((side, kind) == ("s_server", "rsa"))
-    assert outcomes[side].counts == (exchange + 1 + blinding, 0)
+    exchange = 0 if openssl.module == "engine" and group in ("X25519", "ffdhe2048") else 2
+    assert outcomes[side].counts == (exchange + 1, 0)
 
 
 @pytest.mark.parametrize(("version", "kind", "group"), CASES)
@@ -107,11 +106,11 @@ def test_no_group_is_lost(provider):
         assert outcomes["s_server"].total("fallback") >= 1
 
 
-def test_rsa_key_exchange_is_left_to_the_default_provider(provider):
+def test_rsa_key_exchange(provider):
     options = ("-tls1_2", "-cipher", "AES128-GCM-SHA256")
     both = ("s_server", "s_client")
     outcomes = handshake(provider, identity(provider, "rsa"), options, options, both)
-    assert (outcomes["s_server"].counts, outcomes["s_client"].counts) == ((0, 1), (1, 0))
+    assert (outcomes["s_server"].counts, outcomes["s_client"].counts) == ((1, 0), (1, 0))
 
 
 def test_paused_connections_may_be_freed(module, program):

@@ -11,8 +11,14 @@ from support.paths import BUILD, ROOT
 
 
 @functools.cache
-def sanitised(name: str, sanitisers: str, compiler: str = "gcc", target: str = "all") -> Path:
-    """Configure the folder and bring it up to date."""
+def sanitised(
+    name: str,
+    sanitisers: str,
+    compiler: str = "gcc",
+    target: str = "all",
+    openssl: Path | None = None,
+) -> Path:
+    """Configure the folder and bring it up to date. `openssl` is the prefix of another OpenSSL."""
     folder = BUILD / f"sanitize-{name}"
     options = [f"-DFPGAECC_SANITIZE={sanitisers}", f"-DCMAKE_C_COMPILER={compiler}"]
     options += ["-DFPGAECC_SIMULATORS=OFF", "-DCMAKE_C_COMPILER_LAUNCHER=ccache"]
@@ -21,6 +27,7 @@ def sanitised(name: str, sanitisers: str, compiler: str = "gcc", target: str = "
         "--log-level=ERROR",
         "-GNinja",
     ]
+    options += [f"-DOPENSSL_ROOT_DIR={openssl}"] if openssl else []
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -203,7 +203,8 @@ def test_the_openssl_command(module, plain):
         assert module.configured("openssl", *verify, key).status == 1
     derive = ("pkeyutl", "-derive", "-inkey", ec, "-peerkey", peer)
     assert on_device(*derive) == plain.software(*derive)
-    on_device("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160")
+    if module.module == "provider":
+        on_device("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160")
     assert module.configured("openssl", *derive, FPGAECC_DEVICE="sim:absent").counts == (0, 1)
 
 
@@ -215,7 +216,7 @@ def test_a_tls_handshake(module, plain):
 
 @pytest.mark.parametrize(
     ("under", "scenario"),
-    cases(["reload", "dh-after-unloading", "threads", "forks", "busy"]),
+    cases(["reload", "threads", "forks", "busy"]),
     indirect=["under"],
 )
 def test_the_engines_life(under, scenario):

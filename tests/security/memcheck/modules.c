@@ -39,20 +39,32 @@ static void mark_number(const BIGNUM *number, size_t spared)
 	}
 }
 
-/* These two take the place of libcrypto's in the modules: new keys and nonces come from them. */
-int RAND_priv_bytes(unsigned char *buf, int num)
+static bool is_from_module(const void *return_address)
 {
-	const int result = RAND_priv_bytes_ex(NULL, buf, (size_t)num, 0);
+	Dl_info caller;
 
-	mark_secret(buf, (size_t)num);
+	REQUIRE(dladdr(return_address, &caller));
+	return strstr(caller.dli_fname, "/fpgaecc.so") != NULL;
+}
+
+/* These two take the place of libcrypto's: the modules' new keys and nonces come from them. */
+int RAND_priv_bytes_ex(OSSL_LIB_CTX *ctx, unsigned char *buf, size_t num, unsigned strength)
+{
+	const int result = REAL(RAND_priv_bytes_ex)(ctx, buf, num, strength);
+
+	if (is_from_module(__builtin_return_address(0))) {
+		mark_secret(buf, num);
+	}
 	return result;
 }
 
-int BN_priv_rand_range(BIGNUM *rnd, const BIGNUM *range)
+int BN_priv_rand_range_ex(BIGNUM *r, const BIGNUM *range, unsigned strength, BN_CTX *ctx)
 {
-	const int result = BN_priv_rand_range_ex(rnd, range, 0, NULL);
+	const int result = REAL(BN_priv_rand_range_ex)(r, range, strength, ctx);
 
-	mark_number(rnd, 0);
+	if (is_from_module(__builtin_return_address(0))) {
+		mark_number(r, 0);
+	}
 	return result;
 }
 
@@ -71,16 +83,14 @@ static bool is_prime_factor(const char *name)
 int OSSL_PARAM_get_BN(const OSSL_PARAM *p, BIGNUM **val)
 {
 	const int result = REAL(OSSL_PARAM_get_BN)(p, val);
-	Dl_info caller;
 
-	REQUIRE(dladdr(__builtin_return_address(0), &caller));
-	if (result && strstr(caller.dli_fname, "/fpgaecc.so") != NULL && is_private(p->key)) {
+	if (result && is_from_module(__builtin_return_address(0)) && is_private(p->key)) {
 		mark_number(*val, is_prime_factor(p->key));
 	}
 	return result;
 }
 
-/* The engine works on the numbers of an RSA, EC_KEY or DH. This gives a key of one, marked. */
+/* The engine works on the numbers of an RSA or an EC_KEY. This gives a key of one, marked. */
 static EVP_PKEY *marked_for_engine(EVP_PKEY *key)
 {
 	EVP_PKEY *marked = EVP_PKEY_new();
@@ -95,16 +105,11 @@ static EVP_PKEY *marked_for_engine(EVP_PKEY *key)
 		mark_number(RSA_get0_dmp1(rsa), 0);
 		mark_number(RSA_get0_dmq1(rsa), 0);
 		mark_number(RSA_get0_iqmp(rsa), 0);
-	} else if (EVP_PKEY_is_a(key, "EC")) {
+	} else {
 		EC_KEY *ec = EVP_PKEY_get1_EC_KEY(key);
 
 		REQUIRE(EVP_PKEY_assign_EC_KEY(marked, ec));
 		mark_number(EC_KEY_get0_private_key(ec), 0);
-	} else {
-		DH *dh = EVP_PKEY_get1_DH(key);
-
-		REQUIRE(EVP_PKEY_assign_DH(marked, dh));
-		mark_number(DH_get0_priv_key(dh), 0);
 	}
 	EVP_PKEY_free(key);
 	return marked;
@@ -165,6 +170,9 @@ static void decrypt(int padding)
 	value *message = new_value(MAX_VALUE_BYTES);
 
 	REQUIRE(EVP_PKEY_CTX_set_rsa_padding(context, padding) > 0);
+	REQUIRE(padding != RSA_PKCS1_WITH_TLS_PADDING ||
+		EVP_PKEY_CTX_ctrl_str(context, OSSL_ASYM_CIPHER_PARAM_TLS_CLIENT_VERSION, "771") >
+			0);
 	int verdict = EVP_PKEY_decrypt(context, message->data, &message->len, BOTH(input));
 	declassify(&verdict, sizeof verdict);
 	declassify(&message->len, sizeof message->len);
@@ -180,6 +188,12 @@ static void decrypt_pkcs1(void)
 static void decrypt_oaep(void)
 {
 	decrypt(RSA_PKCS1_OAEP_PADDING);
+}
+
+/* RSA_PKCS1_WITH_TLS_PADDING is the provider's alone. */
+static void decrypt_premaster(void)
+{
+	decrypt(RSA_PKCS1_WITH_TLS_PADDING);
 }
 
 static void derive_with(EVP_PKEY *own)
@@ -266,6 +280,7 @@ int main(int argc, char **argv)
 		{ "sign", sign },
 		{ "decrypt_pkcs1", decrypt_pkcs1 },
 		{ "decrypt_oaep", decrypt_oaep },
+		{ "decrypt_premaster", decrypt_premaster },
 		{ "derive", derive },
 		{ "derive_x25519", derive_x25519 },
 		{ "keygen", keygen },

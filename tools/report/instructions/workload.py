@@ -10,7 +10,7 @@ SOURCE = Path(__file__).with_name("workload.c")
 
 # The first operations fill OpenSSL's caches and open the device, so they are not counted.
 WARM_UP = 2
-# RSA's blinding factors are made anew at every 32nd use, the longest period in the work.
+# Software draws new blinding factors for RSA at every 32nd use, the longest period in the work.
 COUNTED = 32
 
 _KEY_OPTIONS = {

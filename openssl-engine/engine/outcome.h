@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* What a key method does after it has offered an operation to the device. */
+#ifndef ENGINE_OUTCOME_H
+#define ENGINE_OUTCOME_H
+
+#include "offload/policy.h"
+
+typedef enum outcome {
+	OUTCOME_DONE,	  /* the device did it */
+	OUTCOME_SOFTWARE, /* the caller must do it, and that has been counted */
+	OUTCOME_ERROR	  /* bad input, or a forbidden fallback; OpenSSL's error queue says which */
+} outcome;
+
+/* Call it once for each operation. `description` names the operation in messages. */
+static inline outcome outcome_of(fpgaecc_status status, offload_operation operation,
+				 const char *description)
+{
+	if (status == FPGAECC_OK) {
+		return OUTCOME_DONE;
+	}
+	if (!offload_is_device_failure(status) && !offload_is_past_limits(status)) {
+		offload_refuse(status, description);
+		return OUTCOME_ERROR;
+	}
+	return offload_fall_back(status, operation, description) ? OUTCOME_SOFTWARE : OUTCOME_ERROR;
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/* What encoders and decoders share: each is software's, with this provider's keys at one end. */
+#ifndef PROVIDER_CODEC_H
+#define PROVIDER_CODEC_H
+
+#include "algorithm.h"
+
+typedef struct codec {
+	const algorithm *algorithm;
+	void *software;	  /* made at its first use: OpenSSL makes dozens of codecs to use one */
+	char *properties; /* the program's query, where OpenSSL passes it on */
+} codec;
+
+void *codec_new(const algorithm *which);
+void codec_free(void *data);
+int codec_set_params(void *data, const OSSL_PARAM params[]);
+const OSSL_PARAM *codec_settable(const algorithm *which);
+int codec_does_selection(const algorithm *which, int selection);
+
+/* NULL means failure. */
+void *codec_software(codec *self);
+
+#define DEFINE_CODEC_ENTRY_POINTS(OPERATION, slot)                                          \
+	static void *new_##slot(void *owner)                                                \
+	{                                                                                   \
+		return codec_new(algorithm_in(owner, OSSL_OP_##OPERATION, slot));           \
+	}                                                                                   \
+	static const OSSL_PARAM *settable_##slot(void *owner)                               \
+	{                                                                                   \
+		return codec_settable(algorithm_in(owner, OSSL_OP_##OPERATION, slot));      \
+	}                                                                                   \
+	static int does_##slot(void *owner, int selection)                                  \
+	{                                                                                   \
+		return codec_does_selection(algorithm_in(owner, OSSL_OP_##OPERATION, slot), \
+					    selection);                                     \
+	}
+
+#define CODEC_ENTRY_POINTS(OPERATION, slot)                                 \
+	FUNCTION(OPERATION##_NEWCTX, new_##slot),                           \
+		FUNCTION(OPERATION##_SETTABLE_CTX_PARAMS, settable_##slot), \
+		FUNCTION(OPERATION##_DOES_SELECTION, does_##slot),
+
+#endif

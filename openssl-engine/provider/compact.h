@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Keys that do without a software object, whose making would cost more than all else in an
+ * offloaded key exchange. An EC or X25519 key is *compact* while it has a named group, every option
+ * at its default, and has been asked only for what a handshake needs.
+ *
+ * The functions here take a key of any family, and do only what is sure to succeed in software.
+ * False or NULL means that software must be asked, and leaves no error behind.
+ */
+#ifndef PROVIDER_COMPACT_H
+#define PROVIDER_COMPACT_H
+
+#include "generation.h"
+
+/* What OpenSSL asks about each new key. */
+enum {
+	KEY_SIZE_COUNT = 4
+};
+
+/* Each is built once for a loading of the module, and so is known by its address. */
+typedef struct named_group {
+	const algorithm *type;
+	const char *name;
+	size_t secret_len;
+	bool every_value_is_valid; /* that a key will take as its public one */
+	struct key_size {
+		const char *name;
+		bool is_known; /* to this OpenSSL */
+		int value;
+	} sizes[KEY_SIZE_COUNT];
+	struct named_group *next;
+} named_group;
+
+/* The first member of these families' numbers. */
+typedef struct key_outline {
+	const named_group *group; /* or NULL */
+	bool is_standard;	  /* it has a named group, and every option at its default */
+	/* FPGAECC_OK, or why the device cannot have that part. */
+	fpgaecc_status private_status, public_status;
+} key_outline;
+
+typedef struct public_value {
+	size_t len;
+	unsigned char data[1 + 2 * (FPGAECC_MAX_CURVE_BITS / 8)];
+} public_value;
+
+struct compact_form {
+	/* The name is empty if a generator was given none. */
+	const named_group *(*group_called)(const algorithm *type, const char *name);
+	void (*free_group)(named_group *group);
+	key_outline *(*new_numbers)(const named_group *group);
+	void *(*to_software)(const key *self);
+	/* For OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY. */
+	void (*get_public)(public_value *out, const key_outline *numbers);
+	bool (*set_public)(key_outline *numbers, fpgaecc_bytes value);
+};
+
+/* ---- Named groups ---- */
+
+const named_group *named_group_find(const algorithm *type, const char *name);
+
+/*
+ * Takes over both, and asks the sample key for the sizes. Returns the group of that name, which may
+ * be another thread's, or NULL.
+ */
+const named_group *named_group_add(named_group *made, key *sample);
+
+void named_groups_free(provider *owner);
+
+/* A key's group, whether the key is compact or not. */
+const named_group *named_group_of(key *self);
+const named_group *standard_group_of(key *self);
+
+/* ---- Keys ---- */
+
+static inline bool key_is_compact(const key *self)
+{
+	return self->software == NULL && self->numbers != NULL;
+}
+
+/* For a compact key only. */
+bool compact_has(const key *self, int selection);
+
+bool compact_public_is_valid(key *self);
+bool compact_import(key *self, int selection, const OSSL_PARAM params[]);
+key *compact_duplicate(key *self, int selection);
+bool compact_get_params(key *self, OSSL_PARAM params[]);
+bool compact_set_params(key *self, const OSSL_PARAM params[]);
+
+/* The key that this generator makes, with no values yet. */
+key *compact_generate(const generation *self);
+
+#endif

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/* RSA. The statuses mean what family.h says. */
+#ifndef PROVIDER_RSA_H
+#define PROVIDER_RSA_H
+
+#include "provider/context.h"
+
+typedef struct rsa_blinding rsa_blinding;
+
+typedef struct rsa_numbers {
+	fpgaecc_status status; /* FPGAECC_OK, or why the device cannot have the key */
+	int bits;
+	number n, e;
+	bool public_is_refused; /* by software, for the size of e */
+	number d; /* at n's length, for implicit rejection; empty if it does not fit */
+	offload_rsa_key private_key;
+	BIGNUM *modulus, *exponent;
+	_Atomic(rsa_blinding *) blinding; /* made at its first use */
+} rsa_numbers;
+
+/* Software takes no CRT parts without d. */
+static inline bool rsa_has_private(const rsa_numbers *numbers)
+{
+	return numbers->private_key.exponent.status != FPGAECC_ERR_NO_PRIVATE_KEY;
+}
+
+/* ---- key.c ---- */
+
+void *rsa_read_numbers(const key *source);
+void rsa_free_numbers(void *numbers);
+
+/* The key's numbers. These chain on *status, like the functions of number.h. */
+const rsa_numbers *rsa_numbers_of(fpgaecc_status *status, key *source);
+
+/* Pads the input to the modulus's length. */
+void rsa_load(fpgaecc_status *status, number *block, const rsa_numbers *numbers, fpgaecc_bytes in);
+
+/* block = block ^ e or block ^ d. The block has the modulus's length. */
+void rsa_public(fpgaecc_status *status, number *block, const rsa_numbers *numbers);
+void rsa_private(fpgaecc_status *status, number *block, key *source);
+
+/* ---- blinding.c ---- */
+
+fpgaecc_status rsa_blinded_private(number *block, rsa_numbers *numbers, OSSL_LIB_CTX *library);
+void rsa_blinding_free(rsa_blinding *self);
+
+/* ---- signature.c ---- */
+
+fpgaecc_status rsa_recover(context *self, output out, fpgaecc_bytes signature);
+
+/* ---- encryption.c and decryption.c ---- */
+
+extern const task rsa_encrypting, rsa_decrypting;
+
+fpgaecc_status rsa_encrypt(context *self, output out, fpgaecc_bytes in);
+
+/* With FPGAECC_OK, *verdict is 1 or 0 for good or bad padding. It is a secret, as is the length. */
+fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_bytes in);
+
+/* RSASVE of SP 800-56B. Each buffer has the modulus's length, which *len is set to. */
+fpgaecc_status rsa_encapsulate(key *recipient, unsigned char *out, unsigned char *secret,
+			       size_t *len);
+fpgaecc_status rsa_decapsulate(key *own, unsigned char *secret, fpgaecc_bytes in);
+
+/* ---- padding.c ---- */
+
+/* XORs `data` with MGF1 of the seed. */
+bool rsa_mask(unsigned char *data, size_t len, fpgaecc_bytes seed, const EVP_MD *digest);
+
+typedef struct oaep {
+	EVP_MD *digest, *mask_digest;
+	fpgaecc_bytes label;
+} oaep;
+
+/* Reads the parameters back. Call oaep_close() whatever it returns. */
+bool oaep_open(oaep *o, context *self);
+void oaep_close(oaep *o);
+
+#endif
