@@ -2,9 +2,19 @@
 add_executable(fpgaecc-cli
   bench.c bench_keys.c bench_output.c info.c known_answers.c main.c number.c
   report.c selftest.c words.c workload.c)
-target_compile_definitions(fpgaecc-cli PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(fpgaecc-cli PRIVATE _GNU_SOURCE)
 target_link_libraries(fpgaecc-cli PRIVATE fpgaecc)
 include_directories(../lib/text)
+
+if(FPGAECC_ENGINE)
+  find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
+endif()
+if(FPGAECC_ENGINE AND OPENSSL_FOUND)
+  target_sources(fpgaecc-cli PRIVATE openssl_conf.c run.c)
+  target_compile_definitions(fpgaecc-cli PRIVATE
+    HAVE_OPENSSL CONFIGURATION_FOLDER="${CMAKE_INSTALL_FULL_SYSCONFDIR}/fpgaecc")
+  target_link_libraries(fpgaecc-cli PRIVATE OpenSSL::Crypto)
+endif()
 include(devicetree/devicetree.cmake)
 
 # The installed tool finds its own library under any prefix, with or without ldconfig.

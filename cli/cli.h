@@ -14,6 +14,10 @@ enum exit_code {
 	EXIT_CODE_FAILED = 1,
 	EXIT_CODE_USAGE = 2,
 	EXIT_CODE_NO_DEVICE = 3,
+	/* Of `run`, as of env(1). */
+	EXIT_CODE_NOT_TRIED = 125,
+	EXIT_CODE_CANNOT_RUN = 126,
+	EXIT_CODE_NOT_FOUND = 127,
 };
 
 struct bench_options {
@@ -29,6 +33,11 @@ struct bench_options {
 enum exit_code command_info(fpgaecc_device *device);
 enum exit_code command_selftest(fpgaecc_device *device, bool full);
 enum exit_code command_bench(fpgaecc_device *device, const struct bench_options *options);
+
+/* Each of these reads the whole command line by itself. */
+enum exit_code command_overlay(int argc, char **argv);
+enum exit_code command_doctor(int argc, char **argv);
+enum exit_code command_run(int argc, char **argv);
 
 /* Prints the name of each FPGAECC_OP_* bit on stdout, after a space. */
 void print_operations(uint32_t operations);

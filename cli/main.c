@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The fpgaecc tool: reads the command line, opens the device and runs one command. */
 #include "cli.h"
-#include "devicetree/commands.h"
 #include "words.h"
 
 #include <getopt.h>
@@ -14,6 +13,7 @@ static const char help[] =
 	"  info               describe the device\n"
 	"  selftest           check every operation against known answers\n"
 	"  bench [OP...]      count the cycles that operations take\n"
+	"  run -- COMMAND     run a program with offload on (see run --help)\n"
 	"  overlay            write a device-tree overlay (see overlay --help)\n"
 	"  doctor             find what keeps the device from working (see doctor --help)\n"
 	"\n"
@@ -158,7 +158,7 @@ static bool parse_bench(struct request *request, char **names, size_t count)
 static bool parse_command(struct request *request, char **words, size_t count)
 {
 	if (count == 0) {
-		report_error("a command is needed: info, selftest, bench, overlay or doctor");
+		report_error("a command is needed");
 		return false;
 	}
 	const struct text command = text_of(words[0]);
@@ -248,26 +248,89 @@ static enum exit_code run(const struct request *request)
 	}
 }
 
-int main(int argc, char **argv)
-{
-	static char program[] = "fpgaecc";
-	struct request request = { .action = ACTION_NONE };
-	enum exit_code code = EXIT_CODE_FAILED;
+#ifdef HAVE_LIBFDT
+#define WITH_LIBFDT(function) function, NULL
+#else
+#define WITH_LIBFDT(function) NULL, "libfdt"
+#endif
+#ifdef HAVE_OPENSSL
+#define WITH_OPENSSL(function) function, NULL
+#else
+#define WITH_OPENSSL(function) NULL, "OpenSSL"
+#endif
 
-	if (argc < 1) {
-		return EXIT_CODE_USAGE;
+/* The commands that have options and a usage of their own. */
+static const struct command {
+	const char *name;
+	enum exit_code (*run)(int argc, char **argv);
+	const char *missing_library;
+} commands[] = {
+	{ "run", WITH_OPENSSL(command_run) },
+	{ "overlay", WITH_LIBFDT(command_overlay) },
+	{ "doctor", WITH_LIBFDT(command_doctor) },
+};
+
+/* The index of the first word that is neither an option nor the argument of --device. */
+static int command_index(int argc, char **argv)
+{
+	int i = 1;
+
+	for (; i < argc && text_of(argv[i]).start[0] == '-'; i++) {
+		if (text_is(text_of(argv[i]), "-d") || text_is(text_of(argv[i]), "--device")) {
+			i++;
+		}
 	}
-	argv[0] = program; /* getopt_long() starts its messages with this. */
-	argc = tidy_words(argc, argv);
-	if (run_devicetree_command(argc, argv, &code)) {
-		return (int)code;
+	return i;
+}
+
+static enum exit_code run_command(const struct command *command, int argc, char **argv)
+{
+	if (command->run == NULL) {
+		report_error("%s needs %s, and this tool was built without it", command->name,
+			     command->missing_library);
+		return EXIT_CODE_FAILED;
+	}
+	const enum exit_code code = command->run(argc, argv);
+
+	if (code == EXIT_CODE_USAGE) {
+		report_error("try 'fpgaecc %s --help'", command->name);
+	}
+	return code;
+}
+
+static enum exit_code dispatch(int argc, char **argv)
+{
+	const int index = command_index(argc, argv);
+	const struct text word = text_of(index < argc ? argv[index] : NULL);
+	struct request request = { .action = ACTION_NONE };
+
+	if (text_is(word, "run")) {
+		tidy_words(index + 1, argv); /* Another program's arguments stay as they are. */
+	} else {
+		argc = tidy_words(argc, argv);
+	}
+	for (size_t i = 0; index < argc && i < COUNT_OF(commands); i++) {
+		if (text_is(text_of(argv[index]), commands[i].name)) {
+			return run_command(&commands[i], argc, argv);
+		}
 	}
 	if (!parse(&request, argc, argv)) {
 		report_error("try 'fpgaecc --help'");
 		return EXIT_CODE_USAGE;
 	}
+	return run(&request);
+}
 
-	code = run(&request);
+int main(int argc, char **argv)
+{
+	static char program[] = "fpgaecc";
+
+	if (argc < 1) {
+		return EXIT_CODE_USAGE;
+	}
+	argv[0] = program; /* getopt_long() starts its messages with this. */
+	const enum exit_code code = dispatch(argc, argv);
+
 	if (fflush(stdout) != 0 || ferror(stdout)) {
 		report_error("cannot write to standard output");
 		return EXIT_CODE_FAILED;

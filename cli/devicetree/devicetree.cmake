@@ -2,7 +2,6 @@
 # The tool's commands `overlay` and `doctor`. libfpgaecc itself needs neither libfdt nor OpenSSL.
 
 set(folder "${CMAKE_CURRENT_LIST_DIR}")
-target_sources(fpgaecc-cli PRIVATE "${folder}/commands.c")
 
 find_path(FDT_INCLUDE_DIR libfdt.h)
 find_library(FDT_LIBRARY fdt)
@@ -25,9 +24,6 @@ target_include_directories(fpgaecc-devicetree PRIVATE "${PROJECT_SOURCE_DIR}/cor
 target_include_directories(fpgaecc-devicetree SYSTEM PRIVATE "${FDT_INCLUDE_DIR}")
 target_link_libraries(fpgaecc-devicetree PRIVATE fpgaecc "${FDT_LIBRARY}")
 
-if(FPGAECC_ENGINE)
-  find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
-endif()
 if(FPGAECC_ENGINE AND OPENSSL_FOUND)
   target_sources(fpgaecc-devicetree PRIVATE "${folder}/doctor_openssl.c")
   target_compile_definitions(fpgaecc-devicetree PRIVATE HAVE_OPENSSL)

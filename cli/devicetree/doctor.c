@@ -2,8 +2,8 @@
 /* fpgaecc doctor: goes from the device tree to OpenSSL, and stops at the first obstacle. */
 #include "doctor.h"
 
+#include "../cli.h"
 #include "../words.h"
-#include "commands.h"
 #include "node.h"
 #include "placement.h"
 #include "tree.h"

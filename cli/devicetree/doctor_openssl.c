@@ -2,6 +2,8 @@
 /* Reads an OpenSSL configuration, then loads it and sees where a signature is computed. */
 #include "doctor.h"
 
+#include "../openssl_conf.h"
+
 #include <fcntl.h>
 #include <fpgaecc.h>
 #include <openssl/conf.h>
@@ -35,24 +37,6 @@ static struct reason first_error(void)
 	snprintf(reason.text, sizeof reason.text, "%s%s%s", words != NULL ? words : "no reason",
 		 detail[0] != '\0' ? ": " : "", detail);
 	return reason;
-}
-
-/* Our module's section, if the list `kind` has it under its own name or under `name_key`. */
-static const char *our_section(const CONF *conf, const char *kind, const char *name_key)
-{
-	const char *top = NCONF_get_string(conf, NULL, "openssl_conf");
-	const char *list = top != NULL ? NCONF_get_string(conf, top, kind) : NULL;
-	STACK_OF(CONF_VALUE) *entries = list != NULL ? NCONF_get_section(conf, list) : NULL;
-
-	for (int i = 0; i < sk_CONF_VALUE_num(entries); i++) {
-		const CONF_VALUE *entry = sk_CONF_VALUE_value(entries, i);
-		const char *name = NCONF_get_string(conf, entry->value, name_key);
-
-		if (strcmp(name != NULL ? name : entry->name, NAME) == 0) {
-			return entry->value;
-		}
-	}
-	return NULL;
 }
 
 static bool sign_something(void)
@@ -143,10 +127,10 @@ static bool check_conf(CONF *conf, const char *path)
 				: obstacle(use_example, "cannot read %s (%s)", path,
 					   first_error().text);
 	}
-	const char *section = our_section(conf, "providers", "identity");
+	const char *section = module_section(conf, false);
 	bool provider = section != NULL;
 
-	if (!provider && our_section(conf, "engines", "engine_id") == NULL) {
+	if (!provider && module_section(conf, true) == NULL) {
 		return obstacle(use_example, "%s loads neither the provider nor the engine", path);
 	}
 	const char *device = provider ? NCONF_get_string(conf, section, "device") : NULL;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* fpgaecc overlay: checks what the user says of a design, and writes its overlay. */
+#include "../cli.h"
 #include "../words.h"
-#include "commands.h"
 #include "overlay_blob.h"
 #include "placement.h"
 #include "tree.h"

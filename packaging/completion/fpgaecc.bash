@@ -23,7 +23,7 @@ _fpgaecc() {
 	fi
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		case $word in
-		info | selftest | bench | overlay | doctor) command=${command:-$word} ;;
+		info | selftest | bench | run | overlay | doctor) command=${command:-$word} ;;
 		esac
 	done
 
@@ -38,11 +38,13 @@ _fpgaecc() {
 	*)
 		case $command,$current in
 		,-*) choices='--device --help --version' ;;
-		,*) choices='info selftest bench overlay doctor' ;;
+		,*) choices='info selftest bench run overlay doctor' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
 		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
 		bench,*) choices=$("$1" bench --list 2>/dev/null) ;;
+		run,-*) choices='--device --help --engine' ;;
+		run,*) compopt -o bashdefault -o default 2>/dev/null ;;
 		overlay,*)
 			choices='--help --family --address --clock --interrupt --port-width'
 			choices+=' --firmware --base --output'

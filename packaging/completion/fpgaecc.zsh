@@ -17,6 +17,7 @@ _arguments -C $device $help \
     info\:"describe the device"
     selftest\:"check every operation against known answers"
     bench\:"count the cycles that operations take"
+    run\:"run a program with offload on"
     overlay\:"write a device-tree overlay"
     doctor\:"name what keeps OpenSSL from using the device"))' \
   '*::argument:->arguments' && return
@@ -37,6 +38,10 @@ case $words[1] in
       '--masked[mask the secret of each operation that has one]' \
       '(-q --quiet)'{-q,--quiet}'[print no progress]' \
       '*:operation:{compadd -- $($program bench --list 2>/dev/null)}'
+    ;;
+  run)
+    _arguments -S $device $help '--engine[use the engine instead of the provider]' \
+      '(-)1:program:_command_names -e' '*:argument:_files'
     ;;
   overlay)
     _arguments $help \

@@ -30,7 +30,7 @@ class Target:
 TARGETS = [
     Target(seeds.command_line, 10_000, "tidy_words parse_jobs curve_and_step parse_clock save"),
     Target(seeds.device_tree, 400, "read_blob translate take_interrupt check_clashes suits"),
-    Target(seeds.doctor_config, 3_000, "our_section not_loaded"),
+    Target(seeds.doctor_config, 3_000, "module_section not_loaded"),
     Target(seeds.names, 10_000, "text_number fpgaecc_curve_by_name respell is_configuration"),
     Target(seeds.operands, 5_000, "check_ranges fpgaecc_rsa_private fpgaecc_ecdsa_verify"),
     Target(seeds.registers, 1_500, "read_engine print_polynomial fpgaecc_hw_finish recover"),

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The tool's arguments, with zero bytes between them. No path that they name is opened. */
+#include <errno.h>
 #include <libfdt.h>
 
 #include "../../cli/devicetree/tree.h"
@@ -8,6 +9,7 @@
 WRAPPED(fpgaecc_open);
 WRAPPED(tree_load);
 WRAPPED(fopen);
+WRAPPED(execvp);
 
 static _Alignas(8) char written[4096];
 static bool wrote;
@@ -25,6 +27,15 @@ void *__wrap_tree_load(const char *path)
 	return NULL;
 }
 
+int __wrap_execvp(const char *program, char *const argv[])
+{
+	REQUIRE(program == argv[0]);
+	unsetenv("OPENSSL_CONF");
+	unsetenv("FPGAECC_DEVICE");
+	errno = ENOENT;
+	return -1;
+}
+
 /* The only file that the tool writes is an overlay. */
 FILE *__wrap_fopen(const char *path, const char *mode)
 {
@@ -38,7 +49,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	wrote = false;
 	const int status = run_tool((struct input){ data, size });
 
-	REQUIRE(status >= EXIT_CODE_OK && status <= EXIT_CODE_NO_DEVICE);
+	REQUIRE((status >= EXIT_CODE_OK && status <= EXIT_CODE_NO_DEVICE) ||
+		status == EXIT_CODE_NOT_TRIED || status == EXIT_CODE_NOT_FOUND);
 	REQUIRE(!wrote || (status == EXIT_CODE_OK && fdt_check_full(written, sizeof written) == 0));
 	return 0;
 }

@@ -53,7 +53,8 @@ def test_help_and_version_need_no_device():
 
 def test_the_manual_has_every_option():
     manual = (paths.ROOT / "docs" / "cli.md").read_text()
-    options = set(re.findall(r"--[a-z]+", succeeds("--help").stdout))
+    usages = "".join(succeeds(*command, "--help").stdout for command in ([], ["run"]))
+    options = set(re.findall(r"--[a-z]+", usages))
     assert options == set(re.findall(r"--[a-z]+", manual))
 
 

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: MIT
+"""`fpgaecc run`."""
+
+import shutil
+
+import pytest
+
+from lib.tool import TOOL
+from openssl_engine.harness import OpenSSL
+from support.paths import BUILD, sim_library
+
+KEYGEN = ("openssl", "genpkey", "-algorithm", "EC", "-pkeyopt", "group:P-256")
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a command in an environment without OPENSSL_CONF, unless it is given one."""
+    sim_library("prime")
+    openssl = OpenSSL(tmp_path)
+
+    def run(*command, **variables):
+        unset = () if "OPENSSL_CONF" in variables else ("env", "-u", "OPENSSL_CONF")
+        return openssl.run(*unset, *command, **variables)
+
+    return run
+
+
+def test_the_command_is_offloaded(shell):
+    assert b"PRIVATE KEY" in shell(TOOL, "run", "--", *KEYGEN).output(hardware=1)
+    assert b"PRIVATE KEY" in shell(*KEYGEN).output(hardware=0)
+
+
+@pytest.mark.parametrize("words", ["-d sim:prime run", "run --device=sim:prime --", "-dsim RUN"])
+def test_the_device_is_passed_on(shell, words):
+    shell(TOOL, *words.split(), *KEYGEN, FPGAECC_DEVICE="sim:none").output(hardware=1)
+
+
+def test_run_can_be_nested(shell):
+    shell(TOOL, "run", TOOL, "run", *KEYGEN).output(hardware=1)
+
+
+@pytest.mark.parametrize("separator", [["--"], []])
+def test_arguments_reach_the_command_untouched(shell, separator):
+    arguments = [" a ", "", "--help", "-d", "--", "$HOME", "\r"]
+    printed = shell(TOOL, "run", *separator, "printf", "[%s]", *arguments).output(hardware=0)
+    assert printed.decode() == "".join(f"[{argument}]" for argument in arguments)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["sh", "-c", "exit 7"], ["sh", "-c", "kill $$"], ["absent"], ["/"], ["--frobnicate", "true"]],
+)
+def test_the_exit_status_is_that_of_env(shell, command):
+    assert shell(TOOL, "run", *command).status == shell("env", *command).status != 0
+
+
+def test_a_command_is_needed(shell):
+    outcome = shell(TOOL, "run", "--")
+    assert (outcome.status, "needs a command" in outcome.stderr) == (125, True)
+
+
+def test_a_tool_in_a_build_tree_takes_that_trees_file(shell, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "openssl-provider.cnf").symlink_to(BUILD / "openssl-provider.cnf")
+    tool = shutil.copy(TOOL, tmp_path / "bin")
+    printed = shell(tool, "run", "printenv", "OPENSSL_CONF").output(hardware=0)
+    assert printed.decode() == f"{tmp_path}/openssl-provider.cnf\n"
+
+
+def test_the_users_own_configuration_is_not_dropped(shell, tmp_path):
+    (tmp_path / "own.cnf").write_text("")
+    outcome = shell(TOOL, "run", "true", OPENSSL_CONF="own.cnf")
+    assert (outcome.status, "'own.cnf'" in outcome.stderr) == (125, True)
