@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: MIT
 add_executable(fpgaecc-cli
   bench.c bench_keys.c bench_output.c info.c known_answers.c main.c number.c
-  report.c selftest.c words.c workload.c)
+  report.c selftest.c words.c workload.c
+  watch/commands.c watch/escape.c watch/json.c watch/process.c watch/prometheus.c
+  watch/snapshot.c watch/table.c)
 target_compile_definitions(fpgaecc-cli PRIVATE _GNU_SOURCE)
 target_link_libraries(fpgaecc-cli PRIVATE fpgaecc)
 include_directories(../lib/text)

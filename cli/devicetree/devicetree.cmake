@@ -13,6 +13,7 @@ endif()
 add_library(fpgaecc-devicetree OBJECT
   "${folder}/doctor.c"
   "${folder}/doctor_driver.c"
+  "${folder}/doctor_process.c"
   "${folder}/family.c"
   "${folder}/node.c"
   "${folder}/overlay.c"

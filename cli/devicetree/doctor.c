@@ -24,6 +24,7 @@ static const char help[] =
 	"  -d, --device NAME        the device to open; a simulator needs no tree or driver\n"
 	"                           (default: $FPGAECC_DEVICE, else /dev/fpgaecc0)\n"
 	"      --openssl-conf FILE  (default: $OPENSSL_CONF, else the system's)\n"
+	"      --pid N              say only why that running process is or is not offloaded\n"
 	"      --tree TREE          check only this blob or folder, and not the running system\n"
 	"\n"
 	"Exit status: 0 nothing is in the way, 1 something is, 2 a wrong command line.\n";
@@ -199,11 +200,12 @@ enum exit_code command_doctor(int argc, char **argv)
 	static const struct option options[] = {
 		{ "device", required_argument, NULL, 'd' },
 		{ "openssl-conf", required_argument, NULL, 'c' },
+		{ "pid", required_argument, NULL, 'p' },
 		{ "tree", required_argument, NULL, 't' },
 		{ "help", no_argument, NULL, 'h' },
 		{ NULL, 0, NULL, 0 },
 	};
-	const char *device = NULL, *openssl_conf = NULL, *tree = NULL;
+	const char *device = NULL, *openssl_conf = NULL, *tree = NULL, *pid = NULL;
 
 	for (int option; (option = getopt_long(argc, argv, "d:h", options, NULL)) != -1;) {
 		switch (option) {
@@ -212,6 +214,9 @@ enum exit_code command_doctor(int argc, char **argv)
 			break;
 		case 'c':
 			openssl_conf = optarg;
+			break;
+		case 'p':
+			pid = optarg;
 			break;
 		case 't':
 			tree = optarg;
@@ -226,6 +231,17 @@ enum exit_code command_doctor(int argc, char **argv)
 	if (optind + 1 < argc) {
 		report_error("doctor takes only options, but got '%s'", argv[optind + 1]);
 		return EXIT_CODE_USAGE;
+	}
+	if (pid != NULL) {
+		if (device != NULL || openssl_conf != NULL || tree != NULL) {
+			report_error("--pid goes with no other option");
+			return EXIT_CODE_USAGE;
+		}
+		if (number_in(pid) < 1 || number_in(pid) > INT_MAX) {
+			report_error("--pid takes the number of a process, not '%s'", pid);
+			return EXIT_CODE_USAGE;
+		}
+		return check_process((int)number_in(pid)) ? EXIT_CODE_OK : EXIT_CODE_FAILED;
 	}
 	if (tree != NULL && (device != NULL || openssl_conf != NULL)) {
 		report_error("--tree goes with neither --device nor --openssl-conf");

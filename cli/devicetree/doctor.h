@@ -20,4 +20,7 @@ bool check_driver(const void *tree, int node);
 /* That a configuration, or for NULL the default one, makes OpenSSL use the device. */
 bool check_openssl(const char *path, const char *device);
 
+/* That a running process, or else its children, gets its operations done by a device. */
+bool check_process(int pid);
+
 #endif

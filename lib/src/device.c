@@ -10,6 +10,7 @@
 #include "registry.h"
 #include "scheduler.h"
 #include "sized.h"
+#include "stats.h"
 #include "worker.h"
 
 #define DEFAULT_DEVICE "/dev/fpgaecc0"
@@ -52,6 +53,7 @@ static fpgaecc_status finish_open(fpgaecc_device **out, struct backend *backend,
 	TAILQ_INIT(&device->ended);
 	device->event_fd = -1;
 	fpgaecc_registry_add(device);
+	fpgaecc_stats_show(device);
 	*out = device;
 	return FPGAECC_OK;
 }
@@ -106,7 +108,7 @@ fpgaecc_status fpgaecc_open_bus(fpgaecc_device **device, const fpgaecc_bus *bus,
 		return FPGAECC_ERR_ARGUMENT;
 	}
 	status = fpgaecc_backend_open_bus(&backend, &ours, NULL);
-	return status == FPGAECC_OK ? finish_open(device, backend, "bus") : status;
+	return status == FPGAECC_OK ? finish_open(device, backend, BUS_NAME) : status;
 }
 
 void fpgaecc_close(fpgaecc_device *device)
@@ -114,6 +116,7 @@ void fpgaecc_close(fpgaecc_device *device)
 	if (!device) {
 		return;
 	}
+	fpgaecc_stats_hide(device);
 	pthread_mutex_lock(&device->lock);
 	fpgaecc_worker_stop(device);
 	fpgaecc_scheduler_await_idle(device);

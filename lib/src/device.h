@@ -14,6 +14,9 @@
 #include "backend.h"
 #include "job.h"
 
+/* The name of a device that fpgaecc_open_bus() opened. */
+#define BUS_NAME "bus"
+
 TAILQ_HEAD(job_list, fpgaecc_job);
 
 struct fpgaecc_device {

@@ -13,27 +13,61 @@
 #include <unistd.h>
 
 #include "../text/spelling.h"
-#include "fpgaecc.h"
+#include "device.h"
+#include "records.h"
 #include "sized.h"
 
-static _Atomic uint64_t total_hardware, total_fallback, total_cycles;
+_Static_assert(offsetof(fpgaecc_counters, job_cycles) - offsetof(fpgaecc_counters, submitted) ==
+		       sizeof(struct job_counts),
+	       "job_counts is a part of fpgaecc_counters");
+
+static struct library_record record = { .magic = LIBRARY_RECORD_MAGIC };
+
+/* FPGAECC_STATS as it was at the start. One byte more, so that open() refuses a name that is cut.
+ */
+static char path[PATH_MAX + 1];
 
 void fpgaecc_count_hardware(uint64_t cycles)
 {
-	total_hardware++;
-	total_cycles += cycles;
+	record.hardware++;
+	record.cycles += cycles;
 }
 
 void fpgaecc_count_fallback(void)
 {
-	total_fallback++;
+	record.fallback++;
+}
+
+void fpgaecc_stats_show(const fpgaecc_device *device)
+{
+	for (struct device_record *entry = record.devices; entry < record.devices + RECORD_DEVICES;
+	     entry++) {
+		uint64_t vacant = 0;
+
+		if (atomic_compare_exchange_strong(&entry->counts, &vacant,
+						   (uintptr_t)&device->counters.submitted)) {
+			entry->slots = device->description.slots;
+			entry->unshared = device->simulated || strcmp(device->name, BUS_NAME) == 0;
+			(void)snprintf(entry->name, sizeof entry->name, "%s", device->name);
+			return;
+		}
+	}
+}
+
+void fpgaecc_stats_hide(const fpgaecc_device *device)
+{
+	for (size_t i = 0; i < RECORD_DEVICES; i++) {
+		if (record.devices[i].counts == (uintptr_t)&device->counters.submitted) {
+			record.devices[i].counts = 0;
+		}
+	}
 }
 
 static fpgaecc_stats totals(void)
 {
-	return (fpgaecc_stats){ .hardware = total_hardware,
-				.fallback = total_fallback,
-				.cycles = total_cycles };
+	return (fpgaecc_stats){ .hardware = record.hardware,
+				.fallback = record.fallback,
+				.cycles = record.cycles };
 }
 
 fpgaecc_status fpgaecc_get_stats(fpgaecc_stats *stats)
@@ -45,27 +79,35 @@ fpgaecc_status fpgaecc_get_stats(fpgaecc_stats *stats)
 
 static void restart(void)
 {
-	total_hardware = 0;
-	total_fallback = 0;
-	total_cycles = 0;
+	record.hardware = 0;
+	record.fallback = 0;
+	record.cycles = 0;
 }
 
-__attribute__((constructor)) static void restart_in_children(void)
+/* A program may set the variable after the start, or empty its environment before the end. */
+static void read_path(void)
 {
+	const char *value = secure_getenv("FPGAECC_STATS");
+
+	if (value != NULL) {
+		(void)snprintf(path, sizeof path, "%.*s", (int)text_of(value).len,
+			       text_of(value).start);
+	}
+}
+
+__attribute__((constructor)) static void start(void)
+{
+	read_path();
 	(void)pthread_atfork(NULL, NULL, restart);
 }
 
 /* A destructor runs after the atexit() handlers, which may still use the device. */
 __attribute__((destructor)) static void append_line(void)
 {
-	const struct text name = text_of(secure_getenv("FPGAECC_STATS"));
-	char path[PATH_MAX + 1]; /* so that open() refuses a name that had to be cut */
-
-	if (name.len == 0) {
+	read_path();
+	if (path[0] == '\0') {
 		return;
 	}
-	(void)snprintf(path, sizeof path, "%.*s", (int)name.len, name.start);
-
 	fpgaecc_stats stats = totals();
 	char line[160];
 	int len = snprintf(line, sizeof line,

@@ -3,9 +3,13 @@
 #ifndef FPGAECC_STATS_H
 #define FPGAECC_STATS_H
 
-#include <stdint.h>
+#include "fpgaecc.h"
 
 /* Records one operation that a device answered. */
 void fpgaecc_count_hardware(uint64_t cycles);
+
+/* Lists an open device in the process's record, if there is room, and takes it out again. */
+void fpgaecc_stats_show(const fpgaecc_device *device);
+void fpgaecc_stats_hide(const fpgaecc_device *device);
 
 #endif

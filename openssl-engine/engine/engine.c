@@ -13,6 +13,7 @@
 #include <openssl/err.h>
 
 #include "methods.h"
+#include "offload/policy.h"
 #include "offload/settings.h"
 
 static const char ENGINE_ID[] = "fpgaecc";
@@ -54,8 +55,10 @@ int bind_engine(ENGINE *engine, const char *id, const dynamic_fns *loader)
 	if (id != NULL && strcmp(id, ENGINE_ID) != 0) {
 		return 0;
 	}
+	offload_note_loaded(MODULE_ENGINE);
 	/* Another libcrypto's keys cannot take this one's methods. It gets an engine with none. */
 	if (loader->static_state != ENGINE_get_static_state()) {
+		offload_note_problem(OFFLOAD_OTHER_LIBCRYPTO);
 		fputs("fpgaecc: the engine offers nothing to a libcrypto that it is not linked with\n",
 		      stderr);
 	} else if (!offload_read_environment() || rsa_method() == NULL || ec_method() == NULL ||

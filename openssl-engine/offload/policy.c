@@ -1,11 +1,39 @@
 /* SPDX-License-Identifier: MIT */
 #include "policy.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <syslog.h>
 
 #include "errors.h"
 #include "spelling.h"
+
+static struct module_record record = { .magic = MODULE_RECORD_MAGIC };
+
+static void restart_counts(void)
+{
+	for (unsigned reason = 0; reason < RECORD_REASONS; reason++) {
+		record.fallbacks[reason] = 0;
+		record.refusals[reason] = 0;
+	}
+	record.failure = FPGAECC_OK;
+}
+
+__attribute__((constructor)) static void restart_counts_in_children(void)
+{
+	(void)pthread_atfork(NULL, NULL, restart_counts);
+}
+
+void offload_note_loaded(module_kind kind)
+{
+	record.kinds = kind;
+}
+
+void offload_note_problem(const char *problem)
+{
+	snprintf(record.problem, sizeof record.problem, "%s", problem);
+}
 
 bool offload_is_device_failure(fpgaecc_status status)
 {
@@ -71,13 +99,37 @@ static void raise_error(offload_reason reason, fpgaecc_status status, const char
 		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status));
 }
 
+/* Counts an operation that the device did not do, and tells syslog of each kind of failure once. */
+static void count(fpgaecc_status status, bool refused, const char *description)
+{
+	static atomic_bool logged[RECORD_REASONS];
+	const unsigned reason = (unsigned)status < RECORD_REASONS ? status : RECORD_REASONS - 1;
+	const bool failed = offload_is_device_failure(status);
+	fpgaecc_stats stats = { .size = sizeof stats };
+
+	(refused ? record.refusals : record.fallbacks)[reason]++;
+	if (failed && fpgaecc_get_stats(&stats) == FPGAECC_OK) {
+		record.failure = reason;
+		record.hardware_at_failure = stats.hardware;
+	}
+	if ((refused || failed || status == FPGAECC_ERR_CHECK_FAILED) &&
+	    !atomic_exchange(&logged[reason], true)) {
+		syslog(refused ? LOG_ERR : LOG_WARNING, "fpgaecc: %s on %.*s: %s (%s); %s",
+		       description, (int)device_names().len, device_names().start,
+		       fpgaecc_strerror(status), fpgaecc_status_name(status),
+		       refused ? "the settings forbid software" : "using software");
+	}
+}
+
 bool offload_fall_back(fpgaecc_status status, offload_operation operation, const char *description)
 {
 	if (must_be_masked(operation)) {
+		count(status, true, description);
 		raise_error(OFFLOAD_REASON_MASKED, status, description);
 		return false;
 	}
 	if (offload_is_strict()) {
+		count(status, true, description);
 		raise_error(OFFLOAD_REASON_STRICT, status, description);
 		return false;
 	}
@@ -85,6 +137,7 @@ bool offload_fall_back(fpgaecc_status status, offload_operation operation, const
 		warn_once(status);
 	}
 	fpgaecc_count_fallback();
+	count(status, false, description);
 	return true;
 }
 

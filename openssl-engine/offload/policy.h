@@ -7,7 +7,15 @@
 
 #include <fpgaecc.h>
 
+#include "../../lib/src/records.h"
 #include "settings.h"
+
+/* For `fpgaecc stats`: which module this is, and what keeps it from offloading anything. */
+void offload_note_loaded(module_kind kind);
+void offload_note_problem(const char *problem);
+
+#define OFFLOAD_OTHER_LIBCRYPTO \
+	"the program has an OpenSSL of its own, which the module cannot serve"
 
 /* Whether the device is missing or broken, so that no other job would fare better. */
 bool offload_is_device_failure(fpgaecc_status status);

@@ -11,6 +11,7 @@
 
 #include "algorithm.h"
 #include "compact.h"
+#include "offload/policy.h"
 #include "offload/settings.h"
 #include "spelling.h"
 
@@ -196,7 +197,9 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
 	const char *reason = "";
 
 	*out = functions;
+	offload_note_loaded(MODULE_PROVIDER);
 	if (!is_own_libcrypto(in)) {
+		offload_note_problem(OFFLOAD_OTHER_LIBCRYPTO);
 		fprintf(stderr,
 			"fpgaecc: the provider offers nothing to a libcrypto other than the one that it is linked with, %s\n",
 			OpenSSL_version(OPENSSL_VERSION));

@@ -23,7 +23,7 @@ _fpgaecc() {
 	fi
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		case $word in
-		info | selftest | bench | run | overlay | doctor) command=${command:-$word} ;;
+		info | selftest | bench | run | top | stats | overlay | doctor) command=${command:-$word} ;;
 		esac
 	done
 
@@ -31,25 +31,27 @@ _fpgaecc() {
 	-d | --device) choices=$(_fpgaecc_devices) ;;
 	--family) choices='zynq zynqmp' ;;
 	--port-width) choices='32 64 128' ;;
-	--jobs | --address | --clock | --interrupt | --firmware) ;;
+	--jobs | --address | --clock | --interrupt | --firmware | --count | --interval | --pid) ;;
 	-o | --output | --base | --tree | --openssl-conf)
 		compopt -o default 2>/dev/null
 		;;
 	*)
 		case $command,$current in
 		,-*) choices='--device --help --version' ;;
-		,*) choices='info selftest bench run overlay doctor' ;;
+		,*) choices='info selftest bench run top stats overlay doctor' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
 		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
 		bench,*) choices=$("$1" bench --list 2>/dev/null) ;;
 		run,-*) choices='--device --help --engine' ;;
 		run,*) compopt -o bashdefault -o default 2>/dev/null ;;
+		top,*) choices='--help --count --interval' ;;
+		stats,*) choices='--help --interval --json --prometheus' ;;
 		overlay,*)
 			choices='--help --family --address --clock --interrupt --port-width'
 			choices+=' --firmware --base --output'
 			;;
-		doctor,*) choices='--device --help --openssl-conf --tree' ;;
+		doctor,*) choices='--device --help --openssl-conf --pid --tree' ;;
 		esac
 		;;
 	esac

@@ -18,6 +18,8 @@ _arguments -C $device $help \
     selftest\:"check every operation against known answers"
     bench\:"count the cycles that operations take"
     run\:"run a program with offload on"
+    top\:"show who uses the devices, live"
+    stats\:"print who uses the devices"
     overlay\:"write a device-tree overlay"
     doctor\:"name what keeps OpenSSL from using the device"))' \
   '*::argument:->arguments' && return
@@ -43,6 +45,14 @@ case $words[1] in
     _arguments -S $device $help '--engine[use the engine instead of the provider]' \
       '(-)1:program:_command_names -e' '*:argument:_files'
     ;;
+  top)
+    _arguments $help '--count=[stop after so many updates]:count:' \
+      '--interval=[the time between updates]:seconds:'
+    ;;
+  stats)
+    _arguments $help '--interval=[the time over which rates are taken]:seconds:' \
+      '(--prometheus)--json[print JSON]' '(--json)--prometheus[print metrics for Prometheus]'
+    ;;
   overlay)
     _arguments $help \
       '--family=[the kind of chip]:family:(zynq zynqmp)' \
@@ -57,6 +67,7 @@ case $words[1] in
   doctor)
     _arguments $device $help \
       '--openssl-conf=[the configuration to check]:file:_files' \
+      '--pid=[check only this running process]:process:_pids' \
       '--tree=[check only this tree]:tree:_files'
     ;;
 esac

@@ -3,13 +3,17 @@
 #include <errno.h>
 #include <libfdt.h>
 
+#include "../../cli/devicetree/doctor.h"
 #include "../../cli/devicetree/tree.h"
+#include "../../cli/watch/snapshot.h"
 #include "tool.h"
 
 WRAPPED(fpgaecc_open);
 WRAPPED(tree_load);
 WRAPPED(fopen);
 WRAPPED(execvp);
+WRAPPED(snapshot_take);
+WRAPPED(check_process);
 
 static _Alignas(8) char written[4096];
 static bool wrote;
@@ -25,6 +29,18 @@ void *__wrap_tree_load(const char *path)
 {
 	REQUIRE(path != NULL);
 	return NULL;
+}
+
+bool __wrap_snapshot_take(struct snapshot *snapshot)
+{
+	REQUIRE(snapshot->process_count == 0);
+	return false;
+}
+
+bool __wrap_check_process(int pid)
+{
+	REQUIRE(pid > 0);
+	return false;
 }
 
 int __wrap_execvp(const char *program, char *const argv[])

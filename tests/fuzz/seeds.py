@@ -38,6 +38,9 @@ def command_line() -> Iterator[bytes]:
         "bench --list",
         "doctor --device SIM --openssl-conf file",
         "doctor --tree file",
+        "doctor --pid 1",
+        "top --count 2 --interval 0.5",
+        "stats --json",
         "-d sim run --engine -- program --help",
         "overlay --family zynq --address 0x43C0_0000 --clock 142.857 --interrupt 29 -o file",
         "overlay --family=zynqmp --address=2684354560 --clock=0xfa --port-width=128 "

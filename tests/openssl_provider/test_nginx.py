@@ -27,7 +27,6 @@ daemon off;
 worker_processes {workers};
 pid nginx.pid;
 error_log stderr warn;
-env FPGAECC_STATS;
 events {{}}
 http {{
     access_log off;
