@@ -3,12 +3,16 @@
  * Counting the slots that a client holds, and not the jobs that it has had,
  * shares out time: a client with long jobs cannot crowd out one with short ones.
  */
+#include <linux/limits.h>
+
 #include "backlog.h"
 
 void fpgaecc_client_init(struct fpgaecc_client *client)
 {
 	INIT_LIST_HEAD(&client->waiting);
 	client->taken = 0;
+	client->limit = UINT_MAX;
+	client->kernel = false;
 }
 
 void fpgaecc_backlog_init(struct fpgaecc_backlog *backlog)
@@ -50,6 +54,8 @@ struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog)
 
 	/* Few clients can hold a slot, so the search ends early however many wait. */
 	list_for_each_entry(client, &backlog->clients, node) {
+		if (client->taken >= client->limit)
+			continue;
 		if (!best || client->taken < best->taken)
 			best = client;
 		if (!best->taken)

@@ -6,15 +6,19 @@
 #include "fpgaecc.h"
 
 /**
- * struct fpgaecc_client - one share of a device: an open file, or the kernel
+ * struct fpgaecc_client - one share of a device: an open file, or a kind of kernel job
  * @waiting: its requests, oldest first
  * @node: in &fpgaecc_backlog.clients while @waiting is not empty
  * @taken: its requests that have left @waiting and have not been retired
+ * @limit: the most slots that it may hold; at first, any number
+ * @kernel: it is the kernel's own
  */
 struct fpgaecc_client {
 	struct list_head waiting;
 	struct list_head node;
 	unsigned int taken;
+	unsigned int limit;
+	bool kernel;
 };
 
 /**
@@ -33,7 +37,7 @@ void fpgaecc_backlog_init(struct fpgaecc_backlog *backlog);
 void fpgaecc_backlog_add(struct fpgaecc_backlog *backlog, struct fpgaecc_client *client,
 			 struct fpgaecc_request *req);
 
-/* Takes the oldest request of the client that holds the fewest slots; NULL if none waits. */
+/* Takes the oldest request of the client that holds the fewest slots, and may hold more. */
 struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog);
 
 /* Takes a request out of turn. Returns false if it is not waiting. */

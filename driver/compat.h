@@ -23,6 +23,13 @@
 	static void name(struct platform_device *pdev) { remove(pdev); }
 #endif
 
+/* Linux 5.17 added this. Its forerunner leaves the functions unused without CONFIG_PM_SLEEP. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 17, 0)
+#define FPGAECC_DEFINE_PM_OPS SIMPLE_DEV_PM_OPS
+#else
+#define FPGAECC_DEFINE_PM_OPS DEFINE_SIMPLE_DEV_PM_OPS
+#endif
+
 /* Signatures left akcipher for an algorithm type of their own. */
 #define FPGAECC_HAVE_SIG_ALG (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0))
 

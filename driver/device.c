@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/device.h>
-#include <linux/io.h>
 #include <linux/slab.h>
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
 #include "device.h"
+#include "guard.h"
 #include "queue.h"
 
 static struct workqueue_struct *fpgaecc_wq;
@@ -24,38 +24,9 @@ void fpgaecc_devices_exit(void)
 	destroy_workqueue(fpgaecc_wq);
 }
 
-/* Accesses to one device keep their order, and there is no DMA to order them against. */
-static int bus_read(void *context, u32 offset, u32 *value)
+struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *base,
+					     struct clk *clk, int irq)
 {
-	*value = readl_relaxed((__force void __iomem *)context + offset);
-	return 0;
-}
-
-static int bus_write(void *context, u32 offset, u32 value)
-{
-	writel_relaxed(value, (__force void __iomem *)context + offset);
-	return 0;
-}
-
-static int identify(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *bus)
-{
-	switch (fpgaecc_hw_probe(bus, &fdev->description)) {
-	case FPGAECC_HW_STATUS_OK:
-		return 0;
-	case FPGAECC_HW_STATUS_WRONG_DEVICE:
-		return dev_err_probe(fdev->dev, -ENODEV, "another device is at this address\n");
-	case FPGAECC_HW_STATUS_WRONG_VERSION:
-		return dev_err_probe(fdev->dev, -ENODEV, "interface version %u is not supported\n",
-				     fdev->description.version_major);
-	default:
-		return dev_err_probe(fdev->dev, -EIO,
-				     "no sound answer: is the bitstream loaded?\n");
-	}
-}
-
-struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *base, int irq)
-{
-	const struct fpgaecc_hw_bus bus = { (__force void *)base, bus_read, bus_write };
 	struct fpgaecc_device *fdev;
 	int err;
 
@@ -64,11 +35,11 @@ struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *b
 		return ERR_PTR(-ENOMEM);
 
 	fdev->dev = dev;
-	err = identify(fdev, &bus);
+	err = fpgaecc_guard_probe(fdev, base, clk);
 	if (err)
 		goto free;
 
-	fdev->queue = fpgaecc_queue_create(fdev, &bus, irq, fpgaecc_wq);
+	fdev->queue = fpgaecc_queue_create(fdev, irq, fpgaecc_wq);
 	if (IS_ERR(fdev->queue)) {
 		err = dev_err_probe(dev, PTR_ERR(fdev->queue), "cannot start the device\n");
 		goto free;

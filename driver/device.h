@@ -5,15 +5,18 @@
 
 #include "fpgaecc.h"
 
+struct clk;
+
 /* Called as the module loads and unloads. */
 int fpgaecc_devices_init(void);
 void fpgaecc_devices_exit(void);
 
 /*
- * Identifies and resets the hardware at @base, and gives it a queue, which must be
+ * Examines the hardware at @base, whose @clk runs, and gives it a queue, which must be
  * stopped before the last reference goes. Returns that first reference or ERR_PTR().
  */
-struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *base, int irq);
+struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *base,
+					     struct clk *clk, int irq);
 
 /* Show the device to fpgaecc_device_find(), and hide it again. */
 void fpgaecc_device_list(struct fpgaecc_device *fdev);

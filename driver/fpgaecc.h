@@ -9,11 +9,11 @@
 
 #include "core/bus.h"
 
-struct clk;
 struct completion;
 struct device;
 struct fpgaecc_chardev;
 struct fpgaecc_client;
+struct fpgaecc_guard;
 struct fpgaecc_queue;
 
 /**
@@ -33,24 +33,22 @@ struct fpgaecc_cycles {
  * @dev: the platform device, while it is bound. A reference to it would pin its
  *	device tree node, which the removal of an overlay has to free.
  * @description: what the hardware says of itself
- * @clock_hz: the rate of its clock at probe, or 0 if that is unknown
  * @cycles: measured latencies
  * @index: the N of /dev/fpgaeccN
- * @clk: its clock, while it is bound
+ * @guard: the way to its registers, while it is bound
  * @queue: runs its jobs
  * @chardev: its /dev/fpgaeccN, while it is bound
  * @ref: keeps this structure and @queue, but neither @dev nor the hardware
  * @node: in the list of bound devices
  *
- * The first seven members are constant after probe.
+ * @description is constant after probe.
  */
 struct fpgaecc_device {
 	struct device *dev;
 	struct fpgaecc_hw_description description;
-	unsigned long clock_hz;
 	struct fpgaecc_cycles cycles;
 	int index;
-	struct clk *clk;
+	struct fpgaecc_guard *guard;
 	struct fpgaecc_queue *queue;
 	struct fpgaecc_chardev *chardev;
 	struct kref ref;
@@ -73,10 +71,10 @@ struct fpgaecc_device {
  *
  * * 0 - the device answered. @job.cycles is set, and the results count only if
  *   @job.status is FPGAECC_HW_STATUS_OK.
- * * -ENODEV - the device was unbound.
+ * * -ENODEV - the device was unbound; or suspended, for the kernel's own requests.
  * * -ETIMEDOUT - the job overran the device's cycle bound.
  * * -EIO - the bus, the clock or the device's answer was faulty.
- * * -ECANCELED - its owner cancelled it; never for the kernel's own requests.
+ * * -ECANCELED - its owner cancelled it, or was killed.
  *
  * The queue calls fpgaecc_hw_conclude(), which wipes the operands, before it calls
  * @complete. The owner ends with fpgaecc_hw_wipe(). At over 4 KiB a request is
@@ -114,7 +112,8 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev);
  *
  * The queue is never full. The job runs as often as the core asks for it.
  *
- * Context: Sleeps, uninterruptibly and for a bounded time.
+ * Context: Sleeps. A fatal signal cancels a power with a long exponent. Any other
+ * job is short, and does not wait behind such powers.
  * Return: what &fpgaecc_request.complete would get.
  */
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req);

@@ -6,13 +6,13 @@
 #include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/platform_device.h>
-#include <linux/property.h>
+#include <linux/pm.h>
 
 #include "chardev.h"
 #include "compat.h"
 #include "device.h"
+#include "guard.h"
 #include "queue.h"
-#include "selftest.h"
 
 /* Lets one device at a time come to the crypto API or leave it. */
 static DEFINE_MUTEX(crypto_mutex);
@@ -36,17 +36,6 @@ static struct clk *enable_clock(struct device *dev)
 	return err ? ERR_PTR(err) : clk;
 }
 
-static void check_clock_rate(struct fpgaecc_device *fdev)
-{
-	u32 timed_hz;
-
-	/* A PLL's rounding is within the margin of the timing analysis. */
-	if (!device_property_read_u32(fdev->dev, "fpgaecc,timed-clock-hz", &timed_hz) &&
-	    fdev->clock_hz - fdev->clock_hz / 1000 > timed_hz)
-		dev_warn(fdev->dev, "the clock runs at %lu Hz, but the bitstream was timed for %u Hz\n",
-			 fdev->clock_hz, timed_hz);
-}
-
 static int offer_to_kernel(struct fpgaecc_device *fdev)
 {
 	int err;
@@ -63,10 +52,6 @@ static int offer_to_kernel(struct fpgaecc_device *fdev)
 static int offer(struct fpgaecc_device *fdev)
 {
 	int err;
-
-	err = fpgaecc_selftest(fdev);
-	if (err)
-		return err;
 
 	err = fpgaecc_chardev_add(fdev);
 	if (err)
@@ -108,12 +93,9 @@ static int fpgaecc_probe(struct platform_device *pdev)
 	if (IS_ERR(clk))
 		return dev_err_probe(dev, PTR_ERR(clk), "cannot enable the clock\n");
 
-	fdev = fpgaecc_device_create(dev, base, irq);
+	fdev = fpgaecc_device_create(dev, base, clk, irq);
 	if (IS_ERR(fdev))
 		return PTR_ERR(fdev);
-	fdev->clk = clk;
-	fdev->clock_hz = clk_get_rate(clk);
-	check_clock_rate(fdev);
 
 	err = offer(fdev);
 	if (err) {
@@ -153,6 +135,29 @@ static void fpgaecc_shutdown(struct platform_device *pdev)
 	fpgaecc_queue_stop(fdev->queue);
 }
 
+/* Other drivers may need the crypto API as they suspend and resume. They get software. */
+static int __maybe_unused fpgaecc_suspend(struct device *dev)
+{
+	struct fpgaecc_device *fdev = dev_get_drvdata(dev);
+
+	fpgaecc_queue_suspend(fdev->queue);
+	clk_disable_unprepare(fdev->guard->clock.clk);
+	return 0;
+}
+
+/* The FPGA may have lost its bitstream, so it is not touched until there is a job for it. */
+static int __maybe_unused fpgaecc_resume(struct device *dev)
+{
+	struct fpgaecc_device *fdev = dev_get_drvdata(dev);
+	int err = clk_prepare_enable(fdev->guard->clock.clk);
+
+	if (!err)
+		fpgaecc_queue_resume(fdev->queue);
+	return err;
+}
+
+static FPGAECC_DEFINE_PM_OPS(fpgaecc_pm_ops, fpgaecc_suspend, fpgaecc_resume);
+
 static const struct of_device_id fpgaecc_of_match[] = {
 	{ .compatible = "fpgaecc,fpgaecc-1.0" },
 	{ }
@@ -166,6 +171,7 @@ static struct platform_driver fpgaecc_driver = {
 	.driver = {
 		.name = "fpgaecc",
 		.of_match_table = fpgaecc_of_match,
+		.pm = &fpgaecc_pm_ops,
 	},
 };
 

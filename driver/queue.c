@@ -2,10 +2,11 @@
 /*
  * The hardware is driven under a mutex by whoever has a reason to: the interrupt
  * thread, a submitter, or one of two work items. Each of them ends in refill(),
- * so while nobody drives, either nothing waits or no slot is free.
+ * so while nobody drives, no request waits that could have a slot.
  */
 #include <linux/bitops.h>
 #include <linux/completion.h>
+#include <linux/cred.h>
 #include <linux/delay.h>
 #include <linux/device.h>
 #include <linux/interrupt.h>
@@ -17,6 +18,7 @@
 #include <linux/workqueue.h>
 
 #include "core/slots.h"
+#include "guard.h"
 #include "queue.h"
 
 #define WATCH_JIFFIES	(HZ / 10)
@@ -28,19 +30,37 @@
 #define POLL_MIN_US	20
 #define POLL_MAX_US	1000
 
+/* A power whose exponent has more bits than this is a long job. */
+#define SHORT_EXPONENT_BITS	64
+
+/*
+ * The kernel's own jobs have three shares, because any user can ask for them through
+ * keyctl. The first two together cannot fill the slots, so however many such jobs wait,
+ * the check of a module's signature or a TPM's key agreement does not queue behind them.
+ */
+enum kernel_share {
+	SHARE_LONG,	/* Diffie-Hellman, RSA's private operation, and other long powers */
+	SHARE_USERS,	/* the other jobs of tasks that are not root's */
+	SHARE_SYSTEM,	/* and those of root and of kernel threads */
+	KERNEL_SHARES
+};
+
 /**
  * struct fpgaecc_queue - the jobs of one device
- * @lock: guards the next four members, all clients, and the requests in them
+ * @lock: guards the next five members, all clients, and the requests in them
  * @backlog: the requests that wait for a slot
- * @kernel: the one share of all the kernel's own requests
+ * @kernel: the shares of the kernel's own requests
  * @withdrawn: requests that have ended while they waited
  * @closed: no request is added any more
- * @mutex: guards the hardware and the next five members; taken before @lock
+ * @suspended: no request gets a slot; changed under @mutex too
+ * @mutex: guards the hardware and the next six members; taken before @lock
+ * @guard: the way to the hardware, until the queue is stopped
  * @slots: the requests in the hardware
  * @stats: the counts that @slots does not keep, and whether to poll
  * @silent_watches: how many watches have found a job done since the last interrupt
  * @poll_us: the next pause between polls
  * @stopped: the hardware is out of reach
+ * @drained: completed when a suspended queue has no busy slot
  * @dev: the platform device, for messages, until the queue is stopped
  * @irq: the interrupt, or 0
  * @wq: runs the work items
@@ -50,17 +70,20 @@
 struct fpgaecc_queue {
 	spinlock_t lock; /* see above */
 	struct fpgaecc_backlog backlog;
-	struct fpgaecc_client kernel;
+	struct fpgaecc_client kernel[KERNEL_SHARES];
 	struct list_head withdrawn;
 	bool closed;
+	bool suspended;
 
 	struct mutex mutex; /* see above */
+	struct fpgaecc_guard *guard;
 	struct fpgaecc_hw_slots slots;
 	struct fpgaecc_stats stats;
 	unsigned int silent_watches;
 	unsigned int poll_us;
 	bool stopped;
 
+	struct completion drained;
 	struct device *dev;
 	int irq;
 	struct workqueue_struct *wq;
@@ -68,7 +91,7 @@ struct fpgaecc_queue {
 	struct delayed_work watch_work;
 };
 
-static u32 milliseconds(void)
+u32 fpgaecc_milliseconds(void)
 {
 	return ktime_to_ms(ktime_get_coarse());
 }
@@ -81,7 +104,7 @@ static void report_reset(struct fpgaecc_hw_slots *slots, const char *why)
 }
 
 static const struct fpgaecc_hw_host host = {
-	.milliseconds = milliseconds,
+	.milliseconds = fpgaecc_milliseconds,
 	.report_reset = report_reset,
 };
 
@@ -114,7 +137,7 @@ static void count(struct fpgaecc_queue *queue, const struct fpgaecc_request *req
 		queue->stats.cancelled_jobs++;
 	else if (req->err)
 		queue->stats.failed_jobs++;
-	else if (req->client == &queue->kernel)
+	else if (req->client->kernel)
 		queue->stats.kernel_jobs++;
 	else
 		queue->stats.user_jobs++;
@@ -170,6 +193,13 @@ static struct fpgaecc_request *take(struct fpgaecc_queue *queue)
 	return req;
 }
 
+/* Call this before writing to a slot. If the device has become unfit, its jobs fail. */
+static void check_device(struct fpgaecc_queue *queue)
+{
+	if (!fpgaecc_guard_check(queue->guard) && queue->slots.busy)
+		fpgaecc_hw_slots_restart(&queue->slots, "the device has changed under its jobs");
+}
+
 /* Completes what has ended, fills the free slots, and sees that busy ones are watched. */
 static void refill(struct fpgaecc_queue *queue)
 {
@@ -179,7 +209,8 @@ static void refill(struct fpgaecc_queue *queue)
 	lockdep_assert_held(&queue->mutex);
 	complete_ended(queue);
 
-	while (!fpgaecc_hw_slots_full(slots) && (req = take(queue))) {
+	while (!queue->suspended && !fpgaecc_hw_slots_full(slots) && (req = take(queue))) {
+		check_device(queue);
 		fpgaecc_hw_slots_start(slots, &req->job);
 		queue->poll_us = POLL_MIN_US;
 		if (slots->ended) {
@@ -192,16 +223,21 @@ static void refill(struct fpgaecc_queue *queue)
 	if (slots->busy)
 		queue_delayed_work(queue->wq, &queue->watch_work,
 				   queue->stats.polling ? 0 : WATCH_JIFFIES);
+	else if (queue->suspended)
+		complete_all(&queue->drained);
 }
 
-static void abort_cancelled(struct fpgaecc_hw_slots *slots)
+static void abort_cancelled(struct fpgaecc_queue *queue)
 {
+	struct fpgaecc_hw_slots *slots = &queue->slots;
 	unsigned long busy = slots->busy;
 	unsigned int index;
 
 	for_each_set_bit(index, &busy, FPGAECC_REG_SLOT_COUNT) {
-		if (READ_ONCE(to_request(slots->slot[index].job)->cancelled))
+		if (READ_ONCE(to_request(slots->slot[index].job)->cancelled)) {
+			check_device(queue);
 			fpgaecc_hw_slots_cancel(slots, index);
+		}
 	}
 }
 
@@ -209,7 +245,7 @@ void fpgaecc_queue_feed(struct fpgaecc_queue *queue)
 {
 	mutex_lock(&queue->mutex);
 	if (!queue->stopped) {
-		abort_cancelled(&queue->slots);
+		abort_cancelled(queue);
 		refill(queue);
 	}
 	mutex_unlock(&queue->mutex);
@@ -257,8 +293,10 @@ static void check_interrupt(struct fpgaecc_queue *queue, u32 done)
 
 static void watch(struct fpgaecc_queue *queue)
 {
-	u32 done = fpgaecc_hw_slots_done(&queue->slots);
+	u32 done;
 
+	check_device(queue);
+	done = fpgaecc_hw_slots_done(&queue->slots);
 	if (queue->stats.polling) {
 		fpgaecc_hw_slots_reap(&queue->slots, done);
 		queue->poll_us = done ? POLL_MIN_US : min_t(u32, 2 * queue->poll_us, POLL_MAX_US);
@@ -294,13 +332,31 @@ int fpgaecc_queue_add(struct fpgaecc_queue *queue, struct fpgaecc_client *client
 	int err = -ENODEV;
 
 	spin_lock_irqsave(&queue->lock, flags);
-	if (!queue->closed) {
+	if (!queue->closed && !(queue->suspended && client->kernel)) {
 		req->cancelled = false;
 		fpgaecc_backlog_add(&queue->backlog, client, req);
 		err = 0;
 	}
 	spin_unlock_irqrestore(&queue->lock, flags);
 	return err;
+}
+
+/* Ends a request with @status, if it is waiting. */
+static void withdraw(struct fpgaecc_queue *queue, struct fpgaecc_request *req, unsigned int status)
+{
+	lockdep_assert_held(&queue->lock);
+	if (fpgaecc_backlog_withdraw(req)) {
+		req->job.status = status;
+		list_add_tail(&req->node, &queue->withdrawn);
+	}
+}
+
+static void dismiss(struct fpgaecc_queue *queue, struct fpgaecc_client *client)
+{
+	struct fpgaecc_request *req, *next;
+
+	list_for_each_entry_safe(req, next, &client->waiting, node)
+		withdraw(queue, req, FPGAECC_HW_STATUS_GONE);
 }
 
 void fpgaecc_queue_cancel(struct fpgaecc_queue *queue, struct fpgaecc_request *req)
@@ -310,10 +366,7 @@ void fpgaecc_queue_cancel(struct fpgaecc_queue *queue, struct fpgaecc_request *r
 	spin_lock_irqsave(&queue->lock, flags);
 	if (!queue->closed) {
 		WRITE_ONCE(req->cancelled, true);
-		if (fpgaecc_backlog_withdraw(req)) {
-			req->job.status = FPGAECC_HW_STATUS_CANCELLED;
-			list_add_tail(&req->node, &queue->withdrawn);
-		}
+		withdraw(queue, req, FPGAECC_HW_STATUS_CANCELLED);
 		queue_work(queue->wq, &queue->feed_work);
 	}
 	spin_unlock_irqrestore(&queue->lock, flags);
@@ -324,8 +377,18 @@ static void wake_runner(struct fpgaecc_request *req, int err)
 	complete(req->runner);
 }
 
+static enum kernel_share share_of(const struct fpgaecc_hw_command *command)
+{
+	if (command->opcode == FPGAECC_HW_OP_RSA_CRT ||
+	    command->opcode == FPGAECC_HW_OP_RSA_PRIVATE ||
+	    (command->opcode == FPGAECC_HW_OP_MOD_EXP && command->size[1] > SHORT_EXPONENT_BITS))
+		return SHARE_LONG;
+	return uid_eq(current_euid(), GLOBAL_ROOT_UID) ? SHARE_SYSTEM : SHARE_USERS;
+}
+
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 {
+	const enum kernel_share share = share_of(&req->job.command);
 	struct fpgaecc_queue *queue = fdev->queue;
 	DECLARE_COMPLETION_ONSTACK(ended);
 	int err;
@@ -333,12 +396,18 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 	req->complete = wake_runner;
 	req->runner = &ended;
 	do {
-		err = fpgaecc_queue_add(queue, &queue->kernel, req);
+		err = fpgaecc_queue_add(queue, &queue->kernel[share], req);
 		if (err)
 			break;
 
 		fpgaecc_queue_feed(queue);
-		wait_for_completion(&ended);
+		/* A short job is not cancelled, since some callers, such as TPMs, ignore errors. */
+		if (share != SHARE_LONG) {
+			wait_for_completion(&ended);
+		} else if (wait_for_completion_killable(&ended)) {
+			fpgaecc_queue_cancel(queue, req);
+			wait_for_completion(&ended);
+		}
 		err = req->err;
 	} while (req->job.status == FPGAECC_HW_STATUS_PENDING);
 	req->runner = NULL;
@@ -347,7 +416,7 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 
 unsigned int fpgaecc_queue_load(const struct fpgaecc_queue *queue)
 {
-	return READ_ONCE(queue->backlog.load);
+	return READ_ONCE(queue->suspended) ? UINT_MAX : READ_ONCE(queue->backlog.load);
 }
 
 void fpgaecc_queue_read_stats(struct fpgaecc_queue *queue, struct fpgaecc_stats *stats)
@@ -356,7 +425,7 @@ void fpgaecc_queue_read_stats(struct fpgaecc_queue *queue, struct fpgaecc_stats 
 	*stats = queue->stats;
 	stats->timeouts = queue->slots.timeouts;
 	stats->resets = queue->slots.resets;
-	stats->pending_jobs = fpgaecc_queue_load(queue);
+	stats->pending_jobs = READ_ONCE(queue->backlog.load);
 	mutex_unlock(&queue->mutex);
 }
 
@@ -365,7 +434,7 @@ int fpgaecc_queue_read_counters(struct fpgaecc_queue *queue, struct fpgaecc_hw_c
 	int err = 0;
 
 	mutex_lock(&queue->mutex);
-	if (queue->stopped)
+	if (queue->stopped || queue->suspended)
 		err = -ENODEV;
 	else if (fpgaecc_hw_read_counters(&queue->slots.bus, counters) != FPGAECC_HW_STATUS_OK)
 		err = -EIO;
@@ -373,8 +442,27 @@ int fpgaecc_queue_read_counters(struct fpgaecc_queue *queue, struct fpgaecc_hw_c
 	return err;
 }
 
-struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
-					   const struct fpgaecc_hw_bus *bus, int irq,
+static void init_kernel_shares(struct fpgaecc_queue *queue,
+			       const struct fpgaecc_hw_description *description)
+{
+	unsigned int i, contexts = 0;
+
+	for (i = 0; i < description->engines; i++) {
+		if (description->engine[i].kind == FPGAECC_HW_KIND_PRIME)
+			contexts += description->engine[i].contexts;
+	}
+	for (i = 0; i < KERNEL_SHARES; i++) {
+		fpgaecc_client_init(&queue->kernel[i]);
+		queue->kernel[i].kernel = true;
+	}
+
+	/* Long jobs also leave a context free, so that a short one starts at once. */
+	queue->kernel[SHARE_USERS].limit = max((description->slots - 1) / 2, 1U);
+	queue->kernel[SHARE_LONG].limit = min(queue->kernel[SHARE_USERS].limit,
+					      max(contexts, 2U) - 1);
+}
+
+struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev, int irq,
 					   struct workqueue_struct *wq)
 {
 	struct fpgaecc_queue *queue;
@@ -386,17 +474,19 @@ struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
 
 	spin_lock_init(&queue->lock);
 	fpgaecc_backlog_init(&queue->backlog);
-	fpgaecc_client_init(&queue->kernel);
+	init_kernel_shares(queue, &fdev->description);
 	INIT_LIST_HEAD(&queue->withdrawn);
 	mutex_init(&queue->mutex);
+	queue->guard = fdev->guard;
 	queue->stats.polling = !irq;
+	init_completion(&queue->drained);
 	queue->dev = fdev->dev;
 	queue->irq = irq;
 	queue->wq = wq;
 	INIT_WORK(&queue->feed_work, feed_work);
 	INIT_DELAYED_WORK(&queue->watch_work, watch_work);
 
-	if (fpgaecc_hw_slots_init(&queue->slots, bus, &fdev->description, &host) !=
+	if (fpgaecc_hw_slots_init(&queue->slots, &fdev->guard->bus, &fdev->description, &host) !=
 	    FPGAECC_HW_STATUS_OK)
 		err = -EIO;
 	else if (irq)
@@ -409,9 +499,45 @@ struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
 	return queue;
 }
 
+static void set_suspended(struct fpgaecc_queue *queue, bool suspended)
+{
+	unsigned int i;
+
+	mutex_lock(&queue->mutex);
+	spin_lock_irq(&queue->lock);
+	WRITE_ONCE(queue->suspended, suspended);
+	for (i = 0; i < KERNEL_SHARES; i++)
+		dismiss(queue, &queue->kernel[i]);
+	spin_unlock_irq(&queue->lock);
+	reinit_completion(&queue->drained);
+	mutex_unlock(&queue->mutex);
+	queue_work(queue->wq, &queue->feed_work);
+}
+
+void fpgaecc_queue_suspend(struct fpgaecc_queue *queue)
+{
+	set_suspended(queue, true);
+	/* The deadlines bound this. */
+	wait_for_completion(&queue->drained);
+	if (queue->irq)
+		disable_irq(queue->irq);
+
+	/* The sleep may take the FPGA's power, and the firmware may set its clock. */
+	mutex_lock(&queue->mutex);
+	fpgaecc_guard_doubt(queue->guard);
+	mutex_unlock(&queue->mutex);
+}
+
+void fpgaecc_queue_resume(struct fpgaecc_queue *queue)
+{
+	if (queue->irq)
+		enable_irq(queue->irq);
+	set_suspended(queue, false);
+}
+
 void fpgaecc_queue_stop(struct fpgaecc_queue *queue)
 {
-	struct fpgaecc_request *req;
+	struct fpgaecc_client *client, *next;
 	bool was_closed;
 
 	spin_lock_irq(&queue->lock);
@@ -426,15 +552,16 @@ void fpgaecc_queue_stop(struct fpgaecc_queue *queue)
 
 	mutex_lock(&queue->mutex);
 	queue->stopped = true;
-	if (fpgaecc_hw_slots_clear(&queue->slots) != FPGAECC_HW_STATUS_OK)
-		dev_warn(queue->dev, "cannot wipe the device\n");
-	queue->slots.bus.write(queue->slots.bus.context, FPGAECC_REG_IRQ_ENABLE, 0);
+	/* A device that has had no job since a suspend holds nothing, and may not answer. */
+	if (!queue->suspended && (queue->guard->fit || queue->slots.needs_reset)) {
+		if (fpgaecc_hw_slots_clear(&queue->slots) != FPGAECC_HW_STATUS_OK)
+			dev_warn(queue->dev, "cannot wipe the device\n");
+		queue->slots.bus.write(queue->slots.bus.context, FPGAECC_REG_IRQ_ENABLE, 0);
+	}
 
 	spin_lock_irq(&queue->lock);
-	while ((req = fpgaecc_backlog_take(&queue->backlog))) {
-		req->job.status = FPGAECC_HW_STATUS_GONE;
-		list_add_tail(&req->node, &queue->withdrawn);
-	}
+	list_for_each_entry_safe(client, next, &queue->backlog.clients, node)
+		dismiss(queue, client);
 	spin_unlock_irq(&queue->lock);
 	complete_ended(queue);
 	mutex_unlock(&queue->mutex);

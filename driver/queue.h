@@ -33,13 +33,22 @@ struct fpgaecc_stats {
 	bool polling;
 };
 
+/* For &fpgaecc_hw_host.milliseconds. */
+u32 fpgaecc_milliseconds(void);
+
 /* Resets the device and starts to serve it. An @irq of 0 means polling. May return ERR_PTR(). */
-struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev,
-					   const struct fpgaecc_hw_bus *bus, int irq,
+struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev, int irq,
 					   struct workqueue_struct *wq);
 
 /* Ends all requests with -ENODEV and wipes the hardware, which is never touched again. */
 void fpgaecc_queue_stop(struct fpgaecc_queue *queue);
+
+/*
+ * Waits for the jobs that have a slot, after which the hardware holds no secret and is
+ * not touched. The kernel's other requests end with -ENODEV, and those of files wait.
+ */
+void fpgaecc_queue_suspend(struct fpgaecc_queue *queue);
+void fpgaecc_queue_resume(struct fpgaecc_queue *queue);
 
 /* Frees a stopped queue. */
 void fpgaecc_queue_free(struct fpgaecc_queue *queue);
@@ -60,7 +69,7 @@ void fpgaecc_queue_feed(struct fpgaecc_queue *queue);
  */
 void fpgaecc_queue_cancel(struct fpgaecc_queue *queue, struct fpgaecc_request *req);
 
-/* How many requests are waiting or running. */
+/* How many requests are waiting or running; UINT_MAX while the device is suspended. */
 unsigned int fpgaecc_queue_load(const struct fpgaecc_queue *queue);
 
 void fpgaecc_queue_read_stats(struct fpgaecc_queue *queue, struct fpgaecc_stats *stats);

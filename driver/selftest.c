@@ -1,258 +1,329 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The known-answer tests of probe. A bitstream that misses timing gives wrong
- * results rather than none, and nothing else would notice.
+ * The known-answer tests. A bitstream that misses timing gives wrong results rather
+ * than none, and it may do so in one engine only.
  *
- * Numbers have their least significant word first. Moduli, inputs and the scalar
- * come from put_modulus() and put_input().
+ * A host cannot choose an engine, but the device gives each job to the one that has the
+ * fewest. So if a test has a copy for each engine, and they all run at once, each engine
+ * has one. To start them within one job's time, their commands are held back until all
+ * operands are written.
  */
+#include <linux/bitfield.h>
 #include <linux/bits.h>
+#include <linux/delay.h>
 #include <linux/device.h>
-#include <linux/kernel.h>
+#include <linux/irqflags.h>
+#include <linux/mm.h>
+#include <linux/overflow.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "core/curve.h"
+#include "compat.h"
+#include "core/operations.h"
+#include "core/slots.h"
+#include "queue.h"
 #include "selftest.h"
 
-static const u32 p256_result_x[] = {
-	0x844f8f4f, 0x4b9d23ff, 0xd9f88260, 0xf0825695,
-	0xdc72c243, 0x53815b20, 0x3cddd0a4, 0xc75d9c00,
-};
+/* Copies fail to overlap only if something holds up a processor whose interrupts are off. */
+#define SPREAD_ATTEMPTS	8
 
-static const u32 p256_result_y[] = {
-	0x23341735, 0x21b631be, 0xdb3d367e, 0x720196e5,
-	0x2d54b820, 0x9fa404c5, 0xb09035b3, 0x7dc6cdd0,
-};
+/* The device hands over a job in less time than a read takes. */
+#define START_POLLS	(4 * FPGAECC_REG_ENGINE_COUNT)
 
-static const u32 square_result[] = {
-	0xc6b9f93f, 0x8fb65a59, 0x5be063ec, 0xd4fff413,
-};
-
-static const u32 power_result[] = {
-	0xb7b25f27, 0x8ea52c32, 0x237be917, 0xb97ff781, 0x6bd938d1, 0x73a1b746,
-	0x87690e48, 0x86fe96e0, 0x40bacfd2, 0xe3cad311, 0xc7b139ae, 0x76ef7459,
-	0x6d84e398, 0x7933daf4, 0x678fa431, 0x069f3daf, 0x5a4faaea, 0xe1021dc3,
-	0x0fd79ace, 0x2aa0dc23, 0x9e40612b, 0x0121984f, 0x0bdec264, 0xf91aa483,
-	0xe558fd6b, 0x77d943f8, 0xde154f80, 0x6996d892, 0x08c6425b, 0xb93678e9,
-	0xb6710253, 0xa58bd2f2, 0x59ba7d21, 0x6b099283, 0x9cc10de4, 0x4728d03c,
-	0x6a137599, 0x58d4d924, 0x887e84bf, 0x4a93241c, 0xcae9e649, 0x6d2e237f,
-	0xa0f20114, 0x44c6ab66, 0x308411c9, 0x04923e5a, 0x7df23199, 0x172668b1,
-	0xcc58d39b, 0xfd23f983, 0xf57bf9ce, 0x15d17717, 0x77a2f03e, 0x5a182b81,
-	0x301e8fc2, 0x01c6cf52, 0x5e19a856, 0xe4f84ebc, 0xfbfd7cb9, 0x38d72d81,
-	0x296d77fb, 0x0351a9fd, 0xf39aab9e, 0x5eac604a,
-};
-
-static void put(struct fpgaecc_hw_job *job, unsigned int block, const u32 *value, u8 words)
-{
-	memcpy(fpgaecc_hw_span(job, block, words), value, words * sizeof(u32));
-}
-
-/* Word i is (i + 1) * step. */
-static u32 *put_multiples(struct fpgaecc_hw_job *job, unsigned int block, u32 step, u8 words)
-{
-	u32 *value = fpgaecc_hw_span(job, block, words);
-	unsigned int i;
-
-	for (i = 0; i < words; i++)
-		value[i] = (i + 1) * step;
-	return value;
-}
-
-static void put_modulus(struct fpgaecc_hw_job *job, u8 words)
-{
-	put_multiples(job, FPGAECC_BLOCK_MODULUS, 0x9e3779b9, words)[words - 1] |= BIT(31);
-}
-
-static void put_input(struct fpgaecc_hw_job *job, unsigned int block, u8 words)
-{
-	put_multiples(job, block, 0x85ebca6b, words)[words - 1] &= ~BIT(31);
-}
-
-static void square_operands(struct fpgaecc_hw_job *job, u8 words)
-{
-	put_modulus(job, words);
-	put_input(job, FPGAECC_BLOCK_INPUT, words);
-	put_input(job, FPGAECC_BLOCK_SECOND, words);
-}
-
-static void power_operands(struct fpgaecc_hw_job *job, u8 words)
-{
-	const u32 exponent = 65537;
-
-	put_modulus(job, words);
-	put_input(job, FPGAECC_BLOCK_INPUT, words);
-	put(job, FPGAECC_BLOCK_EXPONENT, &exponent, 1);
-}
-
-static void p256_operands(struct fpgaecc_hw_job *job, u8 words)
-{
-	const struct fpgaecc_hw_curve *curve = fpgaecc_hw_find_curve("P-256");
-
-	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_MUL, curve);
-	fpgaecc_hw_put_point(job, FPGAECC_BLOCK_POINT_X, curve, NULL);
-	put_input(job, FPGAECC_BLOCK_SCALAR, words);
-}
+#define NUMBER_BYTES	(2048 / 8)
 
 /**
- * struct known_answer - a job and what it must give
- * @name: for messages
- * @command: the operation
- * @words: the length of its numbers
- * @put_operands: fills them in
- * @results: what the first and second result blocks must hold, or NULL
+ * struct bench - the state of the tests
+ * @fdev: the device under test
+ * @bus: its registers
+ * @slots: runs the jobs, on a bus that can hold back commands
+ * @trouble: why @slots has had to reset the device, or NULL
+ * @holding: commands go to @commands and not to the device
+ * @commands: by slot
+ * @operands: those of the present test
+ * @results: what it must give; an empty one is not compared
+ * @bytes: room for the numbers of both
+ * @answer: a result that the device gave
+ * @jobs: one for each engine
  */
-struct known_answer {
-	const char *name;
-	struct fpgaecc_hw_command command;
-	u8 words;
-	void (*put_operands)(struct fpgaecc_hw_job *job, u8 words);
-	const u32 *results[2];
+struct bench {
+	struct fpgaecc_device *fdev;
+	const struct fpgaecc_hw_bus *bus;
+	struct fpgaecc_hw_slots slots;
+	const char *trouble;
+	bool holding;
+	u32 commands[FPGAECC_REG_ENGINE_COUNT];
+	struct fpgaecc_hw_int operands[3], results[2];
+	u8 bytes[5][NUMBER_BYTES];
+	u8 answer[NUMBER_BYTES];
+	struct fpgaecc_hw_job jobs[];
 };
 
-static const struct known_answer square = {
-	.name = "128-bit product",
-	.command = { .opcode = FPGAECC_HW_OP_MOD_MUL, .size = { 128 } },
-	.words = ARRAY_SIZE(square_result),
-	.put_operands = square_operands,
-	.results = { square_result },
-};
+static int bench_read(void *context, u32 offset, u32 *value)
+{
+	struct bench *bench = context;
 
-static const struct known_answer power = {
-	.name = "2048-bit power",
-	.command = {
-		.opcode = FPGAECC_HW_OP_MOD_EXP,
-		.flags = BIT(FPGAECC_HW_FLAG_PUBLIC_EXPONENT),
-		.size = { 2048, 17 },
-	},
-	.words = ARRAY_SIZE(power_result),
-	.put_operands = power_operands,
-	.results = { power_result },
-};
+	return bench->bus->read(bench->bus->context, offset, value);
+}
 
-static const struct known_answer p256 = {
-	.name = "P-256 multiple",
-	.command = { .opcode = FPGAECC_HW_OP_POINT_MUL, .size = { 256, 256 } },
-	.words = ARRAY_SIZE(p256_result_x),
-	.put_operands = p256_operands,
-	.results = { p256_result_x, p256_result_y },
-};
+static int bench_write(void *context, u32 offset, u32 value)
+{
+	struct bench *bench = context;
+	unsigned int slot;
 
-static bool is_right(struct fpgaecc_hw_job *job, const struct known_answer *test)
+	for (slot = 0; bench->holding && slot < ARRAY_SIZE(bench->commands); slot++) {
+		if (offset == FPGAECC_REG_SLOT_COMMAND(slot)) {
+			bench->commands[slot] = value;
+			return 0;
+		}
+	}
+	return bench->bus->write(bench->bus->context, offset, value);
+}
+
+static void note_trouble(struct fpgaecc_hw_slots *slots, const char *why)
+{
+	container_of(slots, struct bench, slots)->trouble = why;
+}
+
+static u32 state_of(struct bench *bench, unsigned int slot)
+{
+	u32 status = 0;
+
+	bench_read(bench, FPGAECC_REG_SLOT_STATUS(slot), &status);
+	return FIELD_GET(FPGAECC_SLOT_STATUS_STATE_MASK, status);
+}
+
+/* Returns whether the first job was still running when the last had begun. */
+static bool start_together(struct bench *bench, unsigned int copies)
+{
+	unsigned int i, polls = 0;
+	unsigned long flags;
+	bool together;
+
+	bench->holding = true;
+	for (i = 0; i < copies; i++)
+		fpgaecc_hw_slots_start(&bench->slots, &bench->jobs[i]);
+	bench->holding = false;
+
+	local_irq_save(flags);
+	for (i = 0; i < copies; i++)
+		bench_write(bench, FPGAECC_REG_SLOT_COMMAND(i), bench->commands[i]);
+	while (state_of(bench, copies - 1) == FPGAECC_HW_STATE_QUEUED && polls < START_POLLS)
+		polls++;
+	together = polls < START_POLLS && state_of(bench, 0) == FPGAECC_HW_STATE_RUNNING;
+	local_irq_restore(flags);
+	return together || copies == 1;
+}
+
+static bool is_right(struct bench *bench, const struct fpgaecc_hw_job *job)
 {
 	unsigned int i;
 
 	if (job->status != FPGAECC_HW_STATUS_OK)
 		return false;
 
-	for (i = 0; i < ARRAY_SIZE(test->results) && test->results[i]; i++) {
-		if (memcmp(fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT + i), test->results[i],
-			   test->words * sizeof(u32)))
+	for (i = 0; i < ARRAY_SIZE(bench->results) && bench->results[i].len; i++) {
+		fpgaecc_hw_get(job, FPGAECC_BLOCK_RESULT + i, bench->answer, bench->results[i].len);
+		if (memcmp(bench->answer, bench->results[i].data, bench->results[i].len))
 			return false;
 	}
 	return true;
 }
 
-static struct fpgaecc_request *new_request(void)
+static bool all_end_right(struct bench *bench)
 {
-	struct fpgaecc_request *req = kmalloc(sizeof(*req), GFP_KERNEL);
+	struct fpgaecc_hw_job *job;
+	bool right = true;
 
-	if (req)
-		fpgaecc_hw_begin(&req->job, NULL, NULL, 0);
-	return req;
-}
-
-/* Runs @req, whose operands are filled in, as @test. */
-static int check_and_free(struct fpgaecc_device *fdev, struct fpgaecc_request *req,
-			  const struct known_answer *test, u32 *cycles)
-{
-	unsigned int i;
-	int err;
-
-	req->job.command = test->command;
-	for (i = 0; i < ARRAY_SIZE(test->results) && test->results[i]; i++)
-		fpgaecc_hw_span(&req->job, FPGAECC_BLOCK_RESULT + i, test->words);
-
-	err = fpgaecc_run(fdev, req);
-	if (!err && !is_right(&req->job, test))
-		err = -EIO;
-	if (err)
-		dev_err_probe(fdev->dev, err, "known-answer test failed: %s\n", test->name);
-	else if (cycles)
-		*cycles = req->job.cycles;
-
-	kfree(req);
-	return err;
-}
-
-static int run_test(struct fpgaecc_device *fdev, const struct known_answer *test, u32 *cycles)
-{
-	struct fpgaecc_request *req;
-
-	if (fpgaecc_hw_admit(&fdev->description, &test->command) != FPGAECC_HW_STATUS_OK)
-		return 0;
-
-	req = new_request();
-	if (!req)
-		return -ENOMEM;
-
-	test->put_operands(&req->job, test->words);
-	return check_and_free(fdev, req, test, cycles);
-}
-
-/* The field is the bitstream's choice, so this answer is worked out: a * (x + 1). */
-static int test_field(struct fpgaecc_device *fdev, const struct fpgaecc_hw_engine *engine)
-{
-	u32 expected[FPGAECC_HW_BLOCK_WORDS], *polynomial, *a, carry = 0;
-	const u32 m = engine->polynomial[0], x_plus_1 = 3;
-	const struct known_answer test = {
-		.name = "binary field product",
-		.command = { .opcode = FPGAECC_HW_OP_FIELD_MUL, .size = { m } },
-		.words = m / 32 + 1,
-		.results = { expected },
-	};
-	struct fpgaecc_request *req;
-	unsigned int i;
-
-	if (m < 2 || m >= 32 * FPGAECC_HW_BLOCK_WORDS)
-		return dev_err_probe(fdev->dev, -EIO, "a field of %u bits is impossible\n", m);
-
-	req = new_request();
-	if (!req)
-		return -ENOMEM;
-
-	polynomial = put_multiples(&req->job, FPGAECC_BLOCK_MODULUS, 0, test.words);
-	polynomial[0] = 1;
-	for (i = 0; i < ARRAY_SIZE(engine->polynomial); i++)
-		polynomial[min(engine->polynomial[i], m) / 32] |= BIT(engine->polynomial[i] % 32);
-
-	a = put_multiples(&req->job, FPGAECC_BLOCK_INPUT, 0x85ebca6b, test.words);
-	a[m / 32] &= BIT(m % 32) - 1;
-	a[(m - 1) / 32] |= BIT((m - 1) % 32);
-	put(&req->job, FPGAECC_BLOCK_SECOND, &x_plus_1, 1);
-
-	for (i = 0; i < test.words; i++) {
-		expected[i] = a[i] ^ (a[i] << 1 | carry) ^ polynomial[i];
-		carry = a[i] >> 31;
+	while (bench->slots.busy) {
+		usleep_range(100, 200);
+		fpgaecc_hw_slots_poll(&bench->slots);
 	}
-	return check_and_free(fdev, req, &test, NULL);
+	while ((job = fpgaecc_hw_slots_collect(&bench->slots)))
+		right &= is_right(bench, job);
+	return right;
 }
 
-static int test_binary_engine(struct fpgaecc_device *fdev)
+/* The job is left PENDING if the test applies to this device. */
+static void fill(struct bench *bench, struct fpgaecc_hw_job *job,
+		 const struct fpgaecc_known_answer *test)
 {
+	const struct fpgaecc_hw_int *in = bench->operands;
+	struct fpgaecc_hw_curve curve;
+
+	fpgaecc_hw_begin(job, &bench->fdev->description, NULL, 0);
+	switch (test->opcode) {
+	case FPGAECC_HW_OP_MOD_MUL:
+		fpgaecc_hw_mod_combine(job, test->opcode, in[0], in[1], in[2]);
+		break;
+	case FPGAECC_HW_OP_MOD_EXP:
+		job->command.flags = FPGAECC_HW_FLAG(PUBLIC_EXPONENT);
+		fpgaecc_hw_mod_exp(job, in[0], in[1], 8 * in[1].len, in[2]);
+		break;
+	case FPGAECC_HW_OP_FIELD_MUL:
+		fpgaecc_hw_gf2m_mul(job, in[0], in[1], in[2]);
+		break;
+	case FPGAECC_HW_OP_POINT_MUL:
+		/* Sent in full, the curve gets a ladder and not the comb. */
+		curve = *fpgaecc_hw_find_curve(test->curve);
+		curve.id = FPGAECC_HW_CURVE_EXPLICIT;
+		fpgaecc_hw_point_mul(job, &curve, in[0], NULL, 0);
+		break;
+	case FPGAECC_HW_OP_ECDSA_SIGN:
+		/* It reads every number of a held curve. */
+		fpgaecc_hw_ecdsa_sign(job, fpgaecc_hw_find_curve(test->curve), in[0], in[1],
+				      &in[2]);
+		fpgaecc_hw_require(job, job->command.curve != FPGAECC_HW_CURVE_EXPLICIT,
+				   FPGAECC_HW_STATUS_BAD_CURVE_ID);
+		break;
+	}
+}
+
+static unsigned int engines_for(const struct fpgaecc_hw_description *description, u8 opcode)
+{
+	unsigned int i, count = 0;
+
+	for (i = 0; i < description->engines; i++)
+		count += description->engine[i].opcodes >> opcode & 1;
+	return min(count, description->slots);
+}
+
+/* The test's numbers are in @bench. */
+static bool passes(struct bench *bench, const struct fpgaecc_known_answer *test)
+{
+	/* One product can end before the next command arrives. */
+	const bool brief = test->opcode == FPGAECC_HW_OP_MOD_MUL ||
+			   test->opcode == FPGAECC_HW_OP_FIELD_MUL;
+	struct fpgaecc_device *fdev = bench->fdev;
+	struct fpgaecc_hw_job *first = bench->jobs;
+	unsigned int i, copies, attempts = 0;
+	bool spread;
+
+	do {
+		fill(bench, first, test);
+		if (first->status != FPGAECC_HW_STATUS_PENDING)
+			return true;
+
+		copies = engines_for(&fdev->description, first->command.opcode);
+		for (i = 1; i < copies; i++)
+			fill(bench, &bench->jobs[i], test);
+		spread = start_together(bench, copies) || brief;
+		if (!all_end_right(bench))
+			return false;
+	} while (!spread && ++attempts < SPREAD_ATTEMPTS);
+
+	if (!spread)
+		dev_warn(fdev->dev, "the %s may not have reached every engine\n", test->name);
+	if (first->command.opcode == FPGAECC_HW_OP_MOD_EXP)
+		fdev->cycles.rsa2048_public = first->cycles;
+	if (first->command.opcode == FPGAECC_HW_OP_POINT_MUL)
+		fdev->cycles.p256_mul = first->cycles;
+	return true;
+}
+
+static struct fpgaecc_hw_int decode(u8 *bytes, const char *hex)
+{
+	size_t len = hex ? strlen(hex) / 2 : 0;
+
+	if (WARN_ON(len > NUMBER_BYTES || hex2bin(bytes, hex, len)))
+		len = 0;
+	return fpgaecc_hw_int(bytes, len);
+}
+
+static bool passes_listed(struct bench *bench, const struct fpgaecc_known_answer *test)
+{
+	unsigned int i, used = 0;
+
+	for (i = 0; i < ARRAY_SIZE(test->operands); i++)
+		bench->operands[i] = decode(bench->bytes[used++], test->operands[i]);
+	for (i = 0; i < ARRAY_SIZE(test->results); i++)
+		bench->results[i] = decode(bench->bytes[used++], test->results[i]);
+	return passes(bench, test);
+}
+
+static const struct fpgaecc_known_answer field_product = {
+	.name = "binary field product",
+	.opcode = FPGAECC_HW_OP_FIELD_MUL,
+};
+
+/* A bitstream may have a field that no named curve has, so this is worked out: a * (x + 1). */
+static bool passes_field(struct bench *bench, const struct fpgaecc_hw_engine *engine)
+{
+	u8 *a = bench->bytes[0], *polynomial = bench->bytes[1], *product = bench->bytes[2];
+	const u32 m = engine->polynomial[0], len = m / 8 + 1;
+	static const u8 x_plus_1 = 3;
 	unsigned int i;
 
-	for (i = 0; i < fdev->description.engines; i++) {
-		if (fdev->description.engine[i].opcodes & BIT(FPGAECC_HW_OP_FIELD_MUL))
-			return test_field(fdev, &fdev->description.engine[i]);
+	if (m < 2 || len > NUMBER_BYTES)
+		return false;
+
+	memset(polynomial, 0, len);
+	polynomial[len - 1] = 1;
+	for (i = 0; i < ARRAY_SIZE(engine->polynomial); i++) {
+		u32 exponent = min(engine->polynomial[i], m);
+
+		polynomial[len - 1 - exponent / 8] |= BIT(exponent % 8);
 	}
-	return 0;
+
+	for (i = 0; i < len; i++)
+		a[i] = (i + 1) * 0x6b;
+	a[0] &= BIT(m % 8) - 1;
+	a[len - 1 - (m - 1) / 8] |= BIT((m - 1) % 8);
+	for (i = 0; i < len; i++)
+		product[i] = a[i] ^ (a[i] << 1 | (i + 1 < len ? a[i + 1] >> 7 : 0)) ^ polynomial[i];
+
+	bench->operands[0] = fpgaecc_hw_int(a, len);
+	bench->operands[1] = fpgaecc_hw_int(&x_plus_1, 1);
+	bench->operands[2] = fpgaecc_hw_int(polynomial, len);
+	bench->results[0] = fpgaecc_hw_int(product, len);
+	bench->results[1].len = 0;
+	return passes(bench, &field_product);
 }
 
-int fpgaecc_selftest(struct fpgaecc_device *fdev)
+/* Returns the name of what failed, or NULL. */
+static const char *run_tests(struct bench *bench)
 {
-	return run_test(fdev, &square, NULL) ?:
-	       run_test(fdev, &power, &fdev->cycles.rsa2048_public) ?:
-	       run_test(fdev, &p256, &fdev->cycles.p256_mul) ?:
-	       test_binary_engine(fdev);
+	const struct fpgaecc_hw_host host = { fpgaecc_milliseconds, note_trouble };
+	const struct fpgaecc_hw_description *description = &bench->fdev->description;
+	const struct fpgaecc_hw_bus bus = { bench, bench_read, bench_write };
+	const struct fpgaecc_known_answer *test;
+	unsigned int i;
+
+	if (fpgaecc_hw_slots_init(&bench->slots, &bus, description, &host) != FPGAECC_HW_STATUS_OK)
+		return "reset";
+
+	for (i = 0; i < description->engines; i++) {
+		if (description->engine[i].kind != FPGAECC_HW_KIND_BINARY)
+			continue;
+		if (!passes_field(bench, &description->engine[i]))
+			return field_product.name;
+		break;
+	}
+	for (test = fpgaecc_known_answers; test->name; test++) {
+		if (!passes_listed(bench, test))
+			return test->name;
+	}
+	return NULL;
+}
+
+int fpgaecc_selftest(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *bus, char *fault,
+		     size_t size)
+{
+	struct bench *bench;
+	const char *failed;
+
+	bench = kvzalloc(struct_size(bench, jobs, fdev->description.engines), GFP_KERNEL);
+	if (!bench) {
+		strscpy(fault, "no memory for the known-answer tests", size);
+		return -ENOMEM;
+	}
+
+	bench->fdev = fdev;
+	bench->bus = bus;
+	failed = run_tests(bench);
+	if (failed)
+		snprintf(fault, size, "known-answer test failed: %s: %s", failed,
+			 bench->trouble ?: "wrong result");
+	kvfree(bench);
+	return failed ? -EIO : 0;
 }

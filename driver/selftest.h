@@ -4,7 +4,31 @@
 
 #include "fpgaecc.h"
 
-/* Runs each known-answer test that the device admits, and fills in its measured cycles. */
-int fpgaecc_selftest(struct fpgaecc_device *fdev);
+/**
+ * struct fpgaecc_known_answer - a job and what it must give, with numbers in hexadecimal
+ * @name: for messages; NULL ends the list
+ * @opcode: MOD_MUL or MOD_EXP, of two operands and a modulus; POINT_MUL, of the base
+ *	point by a scalar; or ECDSA_SIGN, of a key, a digest and a nonce
+ * @curve: the main name of the curve, if there is one
+ * @operands: as many as @opcode takes
+ * @results: one or two
+ */
+struct fpgaecc_known_answer {
+	const char *name;
+	u8 opcode;
+	const char *curve;
+	const char *operands[3];
+	const char *results[2];
+};
+
+extern const struct fpgaecc_known_answer fpgaecc_known_answers[];
+
+/*
+ * Runs each known-answer test that @fdev admits on each of its engines, and fills in
+ * its measured cycles. Nobody else may use @bus meanwhile. The device is reset first.
+ * Returns 0, or an error that it has described in @fault.
+ */
+int fpgaecc_selftest(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *bus, char *fault,
+		     size_t size);
 
 #endif

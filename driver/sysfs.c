@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The attributes that sysfs-class-misc-fpgaecc documents. */
-#include <linux/clk.h>
 #include <linux/device.h>
 #include <linux/kernel.h>
 #include <linux/sysfs.h>
 
 #include "chardev.h"
+#include "guard.h"
 #include "queue.h"
 
 /**
@@ -79,7 +79,12 @@ static DEVICE_ATTR_RO(polynomial);
 
 static ssize_t clock_hz_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%lu\n", clk_get_rate(to_fdev(dev)->clk));
+	const struct fpgaecc_device *fdev = to_fdev(dev);
+	struct fpgaecc_hw_counters counters;
+
+	/* The counters are read only to see that it is an fpgaecc that answers. */
+	return fpgaecc_queue_read_counters(fdev->queue, &counters) ?:
+	       sysfs_emit(buf, "%llu\n", fpgaecc_clock_rate(&fdev->guard->clock));
 }
 static DEVICE_ATTR_RO(clock_hz);
 

@@ -10,6 +10,7 @@ from gen import (
     core_tables,
     driver_answers,
     markdown,
+    probe_answers,
     public_names,
     python_module,
     sv_package,
@@ -25,6 +26,7 @@ ANSWERS: dict[str, Callable[[], str]] = {
     "cli/known_answers.c": lambda: cli_tables.render("known_answers"),
     "cli/bench_keys.c": lambda: cli_tables.render("bench_keys"),
     "driver/crypto/binary_answers.c": driver_answers.render,
+    "driver/known_answers.c": probe_answers.render,
 }
 # Its primes take a minute to find, and depend on no source. It is made only if it is missing.
 SLOW = "cli/bench_keys.c"

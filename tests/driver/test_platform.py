@@ -63,9 +63,9 @@ def test_the_module_binds_only_sound_devices_and_unloads_cleanly(series):
     )
     log = outputs["log"]
     assert outputs["nodes"].split() == ["/dev/fpgaecc0", "/dev/fpgaecc1", "600"]
-    assert re.search(r"a0100000.fpgaecc: the clock runs at 10000000 Hz.* 9000000 Hz", log)
     assert re.search(r"a0200000.fpgaecc: .*reg must cover 0x40000 bytes", log)
-    assert re.search(r"a0300000.fpgaecc: .*cannot enable the clock", log)
+    assert re.search(r"a0300000.fpgaecc: .*runs at \d+ Hz and cannot be lowered.* 5000000 Hz", log)
+    assert re.search(r"a0400000.clockless: .*cannot enable the clock", log)
     check_sysfs(dict(line[2:].split(":") for line in outputs["sysfs"].splitlines()))
 
     polling, interrupts, first_jobs, second_jobs = map(int, outputs["polled"].split())
@@ -113,7 +113,7 @@ def check_sysfs(values):
     assert tuple(map(int, values["polynomial"].split())) == config.binary.polynomial
     assert (values["clock_hz"], values["polling"]) == ("10000000", "0")
     # Only probe has run jobs.
-    assert int(values["counters/jobs"]) == int(values["counters/kernel_jobs"]) >= 4
+    assert int(values["counters/jobs"]) > int(values["counters/kernel_jobs"]) > 0
     measured = int(values["p256_mul_cycles"]), int(values["rsa2048_public_cycles"])
     assert min(measured) > 0 and sum(measured) < int(values["counters/busy_cycles"])
     assert int(values["counters/interrupts"]) > 0

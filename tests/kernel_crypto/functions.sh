@@ -59,6 +59,24 @@ await_pending_jobs() {
 	done
 }
 
+# The next job meets this fault, and the ones after it none.
+fault_once() {
+	board-fault "$1"
+	board-fault -a 1 none
+}
+
+# Replaces the shell with a command that runs without privilege.
+as_nobody() {
+	program=$(command -v "$1")
+	shift
+	exec start-stop-daemon -S -p /none -c nobody -a "$program" -- "$@"
+}
+
+# Writes to BOARD_DIVISOR. Deadlines follow the device's clock, so this makes them distant.
+divide_clock() {
+	devmem 0xa0f00024 32 "$1"
+}
+
 # With Y, the kernel takes new algorithms untested, which saves simulating their tests.
 skip_self_tests() {
 	echo "$1" >/sys/module/cryptomgr/parameters/notests
@@ -66,8 +84,11 @@ skip_self_tests() {
 
 # Sets `probe` to the number of jobs that the module's own tests take when a device is bound.
 count_probe_jobs() {
+	read_counters
+	jobs_before=$jobs
 	unbind
 	bind
+	read_counters
 	# shellcheck disable=SC2034
-	read -r probe <"$COUNTERS/kernel_jobs"
+	probe=$((jobs - jobs_before))
 }

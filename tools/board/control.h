@@ -29,10 +29,14 @@ enum board_register {
 	BOARD_FAULT_DELAY,
 	/* Replaces the faults. */
 	BOARD_FAULTS,
-	/* Only these can be read: how many devices there are, */
+	/* These can only be read: how many devices there are, */
 	BOARD_DEVICE_COUNT,
 	/* and with --count-instructions, how many all the processors have run, modulo 2^32. */
 	BOARD_INSTRUCTIONS,
+	/* These can be read and written: the divisor of the first device's clock, from 1; */
+	BOARD_DIVISOR,
+	/* and whether that clock is on. Turning it off also takes the FPGA's power. */
+	BOARD_CLOCK_ON,
 };
 
 enum board_fault {
@@ -43,6 +47,8 @@ enum board_fault {
 	BOARD_FAULT_NEW_VERSION = 1 << 4,
 	BOARD_FAULT_OVERRUN = 1 << 5,
 	BOARD_FAULT_STICK = 1 << 6,
+	BOARD_FAULT_FAIL_CHECK = 1 << 7,
+	BOARD_FAULT_FOREIGN = 1 << 8,
 };
 
 #endif

@@ -67,6 +67,7 @@ static struct {
 
 static struct {
 	__typeof__(fpgaecc_sim_open) *fpgaecc_sim_open;
+	__typeof__(fpgaecc_sim_close) *fpgaecc_sim_close;
 	__typeof__(fpgaecc_sim_read) *fpgaecc_sim_read;
 	__typeof__(fpgaecc_sim_write) *fpgaecc_sim_write;
 	__typeof__(fpgaecc_sim_run) *fpgaecc_sim_run;
@@ -78,7 +79,8 @@ struct device {
 	struct fpgaecc_sim *sim;
 	void *irq;
 	unsigned slots;
-	bool ticking;
+	uint32_t divisor;
+	bool clock_on, ticking;
 	int64_t simulated_until_ns;
 	/* The cycles that passed with no job, which are counted and not simulated. */
 	double idle_cycles;
@@ -141,8 +143,8 @@ static bool busy(struct device *device)
 
 static void update_interrupt(struct device *device)
 {
-	const uint32_t silent =
-		BOARD_FAULT_LOSE_INTERRUPTS | BOARD_FAULT_STALL | BOARD_FAULT_DEAD_BUS;
+	const uint32_t silent = BOARD_FAULT_LOSE_INTERRUPTS | BOARD_FAULT_STALL |
+				BOARD_FAULT_DEAD_BUS | BOARD_FAULT_FOREIGN;
 
 	qemu.qemu_set_irq(device->irq,
 			  !(device->faults & silent) && rtl.fpgaecc_sim_irq(device->sim));
@@ -156,7 +158,7 @@ static double take_cycles_due(struct device *device)
 	device->simulated_until_ns = qemu.qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
 	if (device->faults & BOARD_FAULT_STALL)
 		return 0;
-	return (double)(device->simulated_until_ns - before) * cycles_per_ns;
+	return (double)(device->simulated_until_ns - before) * cycles_per_ns / device->divisor;
 }
 
 static void count_idle_cycles(struct device *device)
@@ -259,14 +261,32 @@ static void require_whole_word(uint64_t offset, unsigned size)
 		die("the simulated bus takes only aligned 32-bit transfers", "");
 }
 
+static void require_clock(const struct device *device)
+{
+	if (!device->clock_on)
+		die("an access to a device without a clock would hang the bus", "");
+}
+
+static uint32_t fail_check(uint32_t offset, uint32_t value)
+{
+	if (!slot_bit(offset, FPGAECC_REG_SLOT_STATUS(0)) ||
+	    slot_state(value) != FPGAECC_HW_STATE_DONE)
+		return value;
+	return (value & ~FPGAECC_SLOT_STATUS_CODE_MASK) | FPGAECC_HW_STATUS_CHECK_FAILED;
+}
+
 static uint64_t device_read(void *opaque, uint64_t offset, unsigned size)
 {
 	struct device *device = opaque;
 	uint32_t value;
 
 	require_whole_word(offset, size);
+	require_clock(device);
 	if (device->faults & BOARD_FAULT_DEAD_BUS)
 		return UINT32_MAX;
+	/* To a host that does not check the identity, every slot seems ready for a secret. */
+	if (device->faults & BOARD_FAULT_FOREIGN)
+		return FPGAECC_HW_STATE_FREE << FPGAECC_SLOT_STATUS_STATE_SHIFT;
 	if (offset == FPGAECC_REG_ACCESSES)
 		return device->accesses++;
 	device->accesses++;
@@ -277,6 +297,8 @@ static uint64_t device_read(void *opaque, uint64_t offset, unsigned size)
 				offset, read_word(device, offset));
 	if (device->faults & BOARD_FAULT_CORRUPT && is_lowest_result_word(offset))
 		value ^= 1;
+	if (device->faults & BOARD_FAULT_FAIL_CHECK)
+		value = fail_check(offset, value);
 	if (device->faults & BOARD_FAULT_NEW_VERSION && offset == FPGAECC_REG_VERSION)
 		value += 1U << FPGAECC_VERSION_MAJOR_SHIFT;
 	update_interrupt(device);
@@ -324,6 +346,9 @@ static void device_write(void *opaque, uint64_t offset, uint64_t value, unsigned
 	struct device *device = opaque;
 
 	require_whole_word(offset, size);
+	require_clock(device);
+	if (device->faults & BOARD_FAULT_FOREIGN)
+		die("a write has reached the foreign design", "");
 	track_faults(device, offset, value);
 	if (device->faults & BOARD_FAULT_DEAD_BUS)
 		return;
@@ -353,9 +378,35 @@ static void record_status(uint32_t status)
 		die("cannot record the exit status", "");
 }
 
+static void load_bitstream(struct device *device)
+{
+	if (device->sim)
+		rtl.fpgaecc_sim_close(device->sim);
+	device->sim = rtl.fpgaecc_sim_open();
+	if (!device->sim)
+		die("no memory for the simulator", "");
+	device->idle_cycles = 0;
+	device->stuck = 0;
+	device->abortable = 0;
+}
+
+static void set_clock(struct device *device, uint32_t divisor, bool on)
+{
+	if (!divisor)
+		die("the clock's divisor is 0", "");
+	count_idle_cycles(device);
+	if (device->clock_on && !on)
+		load_bitstream(device);
+	device->divisor = divisor;
+	device->clock_on = on;
+	update_interrupt(device);
+}
+
 static void set_faults(struct device *device, uint32_t faults, uint32_t delay)
 {
 	count_idle_cycles(device);
+	if (device->faults & BOARD_FAULT_FOREIGN)
+		load_bitstream(device);
 	device->next_faults = faults;
 	device->jobs_before_next_faults = delay;
 	if (!delay)
@@ -368,9 +419,18 @@ static uint64_t control_read(void *opaque, uint64_t offset, unsigned size)
 {
 	(void)opaque;
 	require_whole_word(offset, size);
-	if (offset / 4 == BOARD_INSTRUCTIONS)
+	switch (offset / 4) {
+	case BOARD_DEVICE_COUNT:
+		return device_count;
+	case BOARD_INSTRUCTIONS:
 		return (uint32_t)qemu.icount_get_raw();
-	return offset / 4 == BOARD_DEVICE_COUNT ? device_count : 0;
+	case BOARD_DIVISOR:
+		return devices->divisor;
+	case BOARD_CLOCK_ON:
+		return devices->clock_on;
+	default:
+		return 0;
+	}
 }
 
 static void control_write(void *opaque, uint64_t offset, uint64_t value, unsigned size)
@@ -405,6 +465,12 @@ static void control_write(void *opaque, uint64_t offset, uint64_t value, unsigne
 				set_faults(&devices[i], value, fault_delay);
 		}
 		break;
+	case BOARD_DIVISOR:
+		set_clock(devices, value, devices->clock_on);
+		break;
+	case BOARD_CLOCK_ON:
+		set_clock(devices, devices->divisor, value);
+		break;
 	default:
 		break;
 	}
@@ -436,9 +502,9 @@ static void attach(struct notifier *self, void *data)
 	for (unsigned i = 0; i < device_count; i++) {
 		struct device *device = &devices[i];
 
-		device->sim = rtl.fpgaecc_sim_open();
-		if (!device->sim)
-			die("no memory for the simulator", "");
+		load_bitstream(device);
+		device->divisor = 1;
+		device->clock_on = true;
 		device->slots =
 			read_word(device, FPGAECC_REG_TOPOLOGY) & FPGAECC_TOPOLOGY_SLOTS_MASK;
 		device->irq = qemu.qdev_get_gpio_in(gic, BOARD_FIRST_SPI + (int)i);
@@ -484,6 +550,7 @@ __attribute__((constructor)) static void start(void)
 	if (!simulator)
 		die("cannot load the simulator: ", dlerror());
 	FROM_RTL(fpgaecc_sim_open);
+	FROM_RTL(fpgaecc_sim_close);
 	FROM_RTL(fpgaecc_sim_read);
 	FROM_RTL(fpgaecc_sim_write);
 	FROM_RTL(fpgaecc_sim_run);

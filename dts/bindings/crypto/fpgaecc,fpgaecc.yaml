@@ -34,8 +34,8 @@ properties:
 
   fpgaecc,timed-clock-hz:
     description:
-      The clock rate at which the bitstream met timing. Above it, results can
-      be wrong.
+      The clock rate at which the bitstream met timing. The device must not
+      be used above it, where results can be wrong.
 
 required:
   - compatible

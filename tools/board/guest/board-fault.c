@@ -16,13 +16,15 @@ static const struct {
 	{ "new-version", BOARD_FAULT_NEW_VERSION },
 	{ "overrun", BOARD_FAULT_OVERRUN },
 	{ "stick", BOARD_FAULT_STICK },
+	{ "fail-check", BOARD_FAULT_FAIL_CHECK },
+	{ "foreign", BOARD_FAULT_FOREIGN },
 	{ "none", 0 },
 };
 
 static _Noreturn void usage(void)
 {
-	errx(2, "expected [-d DEVICE] [-a JOBS] and some of "
-		"corrupt, lose-interrupts, stall, dead-bus, new-version, overrun, stick, none");
+	errx(2, "expected [-d DEVICE] [-a JOBS] and some of corrupt, lose-interrupts, stall, "
+		"dead-bus, new-version, overrun, stick, fail-check, foreign, none");
 }
 
 static uint32_t fault_named(const char *name)

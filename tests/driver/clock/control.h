@@ -1,0 +1,1 @@
+../../../tools/board/control.h
