@@ -3,10 +3,12 @@
  * The algorithms that the module offers to the crypto API.
  *
  * Each transform owns one of the generic algorithm. The device gets the
- * ordinary requests; every other request, and every one that the device
- * refuses or loses, goes to the generic transform untouched. Error codes and
- * corner cases, which change between kernels, are thus always the kernel's own.
- * Binary curves have no generic code, so their errors come from here.
+ * ordinary requests. Any other request with a public key, and any that the
+ * device refuses or loses, goes to the generic transform untouched, so that
+ * error codes and corner cases, which change between kernels, are the kernel's
+ * own. The generic code's timing depends on a private key, so it gets such a
+ * request only if fpgaecc_secret_falls_back() agrees. Binary curves have no
+ * generic code at all.
  *
  * Every operation has finished when it returns, because some callers, such as
  * TPM sessions, never wait. It sleeps, as the generic code may.

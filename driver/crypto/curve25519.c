@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* X25519, whose strings are little-endian. The device clamps the scalar and masks u. */
 #include <linux/random.h>
+#include <linux/string.h>
 
 #include "kpp.h"
 
 #define KEY_BYTES FPGAECC_HW_X25519_BYTES
 
+/* Like the generic code, this keeps the old key if the new one is bad. */
 static int set_key(struct fpgaecc_kpp *kpp, const void *key, unsigned int len)
 {
 	int err = crypto_kpp_set_secret(kpp->generic, key, len);
 
 	if (!err && len == KEY_BYTES)
-		fpgaecc_hw_set_part(&kpp->secret, fpgaecc_hw_int(key, len), 8 * KEY_BYTES);
+		kpp->has_secret = fpgaecc_hw_set_part(&kpp->secret, fpgaecc_hw_int(key, len),
+						      8 * KEY_BYTES);
 	return err;
 }
 
@@ -22,7 +25,6 @@ static int fpgaecc_curve25519_set_secret(struct crypto_kpp *tfm, const void *key
 	u8 drawn[KEY_BYTES];
 	int err;
 
-	fpgaecc_kpp_forget(kpp);
 	if (len)
 		return set_key(kpp, key, len);
 
@@ -32,22 +34,26 @@ static int fpgaecc_curve25519_set_secret(struct crypto_kpp *tfm, const void *key
 }
 
 /* Like the generic code, this ignores the source's length and fills a short destination. */
-static int on_device(struct fpgaecc_work *work, struct kpp_request *req)
+static int on_device(struct fpgaecc_work *work, void *context)
 {
+	struct kpp_request *req = context;
 	const struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
+	struct fpgaecc_hw_job *job = &work->req.job;
 	unsigned int len = min_t(unsigned int, KEY_BYTES, req->dst_len);
 	int err;
 
 	if (req->src && !fpgaecc_work_read(work, req->src, KEY_BYTES))
 		return -EINVAL;
 
-	fpgaecc_hw_x25519(&work->req.job, kpp->secret.data,
-			  req->src ? work->bytes : fpgaecc_hw_x25519_base);
+	fpgaecc_hw_x25519(job, kpp->secret.data, req->src ? work->bytes : fpgaecc_hw_x25519_base);
 	err = fpgaecc_work_run(work);
-	if (err)
+	if (!err)
+		fpgaecc_hw_get_string(job, FPGAECC_BLOCK_RESULT_X, work->bytes, KEY_BYTES);
+	else if (job->status == FPGAECC_HW_STATUS_AT_INFINITY && work->last_attempt)
+		memset(work->bytes, 0, KEY_BYTES); /* what RFC 7748 gives for a u of small order */
+	else
 		return err;
 
-	fpgaecc_hw_get_string(&work->req.job, FPGAECC_BLOCK_RESULT_X, work->bytes, KEY_BYTES);
 	return fpgaecc_work_write(work, req->dst, len) ? 0 : -EINVAL;
 }
 

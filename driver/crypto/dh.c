@@ -12,10 +12,15 @@ static void keep_key(struct fpgaecc_kpp *kpp, const struct dh *params)
 	size_t bits = fpgaecc_hw_int_bits(p);
 	size_t len = min_t(size_t, params->key_size, FPGAECC_HW_BYTES(bits));
 
-	if (!FPGAECC_DH_HAS_Q(params) && fpgaecc_hw_set_part(&kpp->p, p, bits) &&
-	    fpgaecc_hw_set_part(&kpp->g, fpgaecc_hw_int(params->g, params->g_size), bits))
-		fpgaecc_hw_set_part(&kpp->secret, fpgaecc_hw_int(params->key, params->key_size),
-				    8 * len);
+	kpp->has_secret = true;
+	if (FPGAECC_DH_HAS_Q(params) || !fpgaecc_hw_set_part(&kpp->p, p, bits))
+		return;
+
+	fpgaecc_hw_set_part(&kpp->secret, fpgaecc_hw_int(params->key, params->key_size), 8 * len);
+
+	/* keyctl passes the peer's value as g, so g must not decide who gets the key. */
+	if (!fpgaecc_hw_set_part(&kpp->g, fpgaecc_hw_int(params->g, params->g_size), bits))
+		kpp->g.bits = 0;
 }
 
 static int fpgaecc_dh_set_secret(struct crypto_kpp *tfm, const void *packed, unsigned int len)
@@ -32,17 +37,15 @@ static int fpgaecc_dh_set_secret(struct crypto_kpp *tfm, const void *packed, uns
 	return err;
 }
 
-static int on_device(struct fpgaecc_work *work, struct kpp_request *req)
+static int on_device(struct fpgaecc_work *work, void *context)
 {
+	struct kpp_request *req = context;
 	struct crypto_kpp *tfm = crypto_kpp_reqtfm(req);
 	const struct fpgaecc_kpp *kpp = kpp_tfm_ctx(tfm);
 	struct fpgaecc_hw_int base = fpgaecc_hw_part(&kpp->g);
 
-	if (req->src) {
-		if (!fpgaecc_work_read(work, req->src, req->src_len))
-			return -EINVAL;
-		base = fpgaecc_hw_int(work->bytes, req->src_len);
-	}
+	if (req->src ? !fpgaecc_power_read(work, req->src, req->src_len, &base) : !kpp->g.bits)
+		return -EINVAL;
 
 	fpgaecc_hw_mod_exp(&work->req.job, base, fpgaecc_hw_part(&kpp->secret), kpp->secret.bits,
 			   fpgaecc_hw_part(&kpp->p));

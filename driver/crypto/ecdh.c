@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The cofactor ECDH of SP 800-56A on the NIST curves. The device checks the peer's point. */
 #include <crypto/ecdh.h>
-#include <linux/random.h>
 
 #include "kpp.h"
 
@@ -44,10 +43,6 @@ static int make_key(struct crypto_kpp *tfm)
 	struct ecdh params = { .key = (char *)kpp->secret.data, .key_size = curve->n.len };
 	int err = -EIO;
 
-	/* The generic code has its own source early in boot, and does not wait for this one. */
-	if (kpp->generic && !rng_is_initialized())
-		return 0;
-
 	if (fpgaecc_hw_int_draw(kpp->secret.data, curve->n, &fpgaecc_kernel_random))
 		err = kpp->generic ? set_generic_key(kpp->generic, &params) : 0;
 	if (err)
@@ -70,16 +65,19 @@ static int fpgaecc_ecdh_set_secret(struct crypto_kpp *tfm, const void *packed, u
 	if (err)
 		return err;
 
-	if (!params.key_size)
-		return make_key(tfm);
-
-	/* Some kernels accept keys that are out of range. Those stay with the generic code. */
-	return keep_key(tfm, &params) || kpp->generic ? 0 : -EINVAL;
+	/* Some kernels accept a key that is out of range. */
+	if (params.key_size)
+		err = keep_key(tfm, &params) ? 0 : -EINVAL;
+	else
+		err = make_key(tfm);
+	kpp->has_secret = !err;
+	return err;
 }
 
 /* A public key is x and y, and a shared secret is x. A short destination gets the start. */
-static int on_device(struct fpgaecc_work *work, struct kpp_request *req)
+static int on_device(struct fpgaecc_work *work, void *context)
 {
+	struct kpp_request *req = context;
 	const struct fpgaecc_hw_curve *curve = curve_of(crypto_kpp_reqtfm(req));
 	const struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
 	const struct fpgaecc_hw_int secret = fpgaecc_hw_part(&kpp->secret);

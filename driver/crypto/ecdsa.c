@@ -42,13 +42,11 @@ static unsigned int key_len(const struct fpgaecc_ecdsa *ecdsa)
 	return 1 + 2 * fpgaecc_curve_bytes(ecdsa->curve);
 }
 
-static int check_key(struct fpgaecc_ecdsa *ecdsa)
+static int check_key(struct fpgaecc_work *work, void *context)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(false);
-	int err = work ? fpgaecc_curve_check_point(work, ecdsa->curve, ecdsa->key + 1) : -ENOMEM;
+	const struct fpgaecc_ecdsa *ecdsa = context;
 
-	fpgaecc_work_free(work);
-	return err;
+	return fpgaecc_curve_check_point(work, ecdsa->curve, ecdsa->key + 1);
 }
 
 int fpgaecc_ecdsa_set_key(struct fpgaecc_ecdsa *ecdsa, const u8 *key, unsigned int len)
@@ -58,7 +56,7 @@ int fpgaecc_ecdsa_set_key(struct fpgaecc_ecdsa *ecdsa, const u8 *key, unsigned i
 
 	if (well_formed) {
 		memcpy(ecdsa->key, key, len);
-		err = check_key(ecdsa);
+		err = fpgaecc_work_try(check_key, ecdsa, false);
 	}
 	ecdsa->generic_lacks_key = !err;
 	if (err && ecdsa->generic)

@@ -39,10 +39,13 @@ int fpgaecc_ecdsa_verify(struct fpgaecc_ecdsa *ecdsa, struct fpgaecc_work *work,
 			 struct fpgaecc_hw_int digest, struct fpgaecc_hw_int r,
 			 struct fpgaecc_hw_int s);
 
-/* Whether a request that has ended with @err must go to the generic transform. */
+/*
+ * Whether a request that has ended with @err must go to the generic transform. A
+ * rejection does too: a device with a lasting fault would only repeat it.
+ */
 static inline bool fpgaecc_ecdsa_falls_back(const struct fpgaecc_ecdsa *ecdsa, int err)
 {
-	return ecdsa->generic && err && err != -EKEYREJECTED;
+	return ecdsa->generic && err;
 }
 
 /* Call this before giving a request to the generic transform. */

@@ -47,37 +47,28 @@ static bool take_signature(struct fpgaecc_hw_int *r, struct fpgaecc_hw_int *s, c
 	return take_integer(r, &der, end) && take_integer(s, &der, end) && der == end;
 }
 
-static int on_device(struct fpgaecc_ecdsa *ecdsa, struct akcipher_request *req)
+static int on_device(struct fpgaecc_work *work, void *context)
 {
-	struct fpgaecc_hw_int digest, r, s;
-	struct fpgaecc_work *work;
+	struct akcipher_request *req = context;
+	struct fpgaecc_ecdsa *ecdsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
+	struct fpgaecc_hw_int r, s;
 	unsigned int len;
-	int err;
 
-	if (!ecdsa->has_key || check_add_overflow(req->src_len, req->dst_len, &len))
+	if (!ecdsa->has_key || check_add_overflow(req->src_len, req->dst_len, &len) ||
+	    !fpgaecc_work_read(work, req->src, len))
 		return -EINVAL;
+	if (!take_signature(&r, &s, work->bytes, req->src_len))
+		return -EBADMSG;
 
-	work = fpgaecc_work_new(false);
-	if (!work)
-		return -ENOMEM;
-
-	if (!fpgaecc_work_read(work, req->src, len)) {
-		err = -EINVAL;
-	} else if (!take_signature(&r, &s, work->bytes, req->src_len)) {
-		err = -EBADMSG;
-	} else {
-		digest = fpgaecc_hw_int(work->bytes + req->src_len, req->dst_len);
-		err = fpgaecc_ecdsa_verify(ecdsa, work, digest, r, s);
-	}
-	fpgaecc_work_free(work);
-	return err;
+	return fpgaecc_ecdsa_verify(ecdsa, work,
+				    fpgaecc_hw_int(work->bytes + req->src_len, req->dst_len), r, s);
 }
 
 static int fpgaecc_akcipher_verify(struct akcipher_request *req)
 {
 	struct fpgaecc_ecdsa *ecdsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
 	struct akcipher_request *sub;
-	int err = on_device(ecdsa, req);
+	int err = fpgaecc_work_try(on_device, req, false);
 
 	if (!fpgaecc_ecdsa_falls_back(ecdsa, err))
 		return err;

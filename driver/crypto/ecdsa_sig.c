@@ -24,31 +24,32 @@ static struct fpgaecc_hw_int from_digits(u8 *bytes, const struct fpgaecc_hw_curv
 	return fpgaecc_hw_int(bytes, len);
 }
 
-static int on_device(struct fpgaecc_ecdsa *ecdsa, const struct ecdsa_raw_sig *signature,
-		     const u8 *digest, unsigned int digest_len)
+/* The interface has no request structure of its own. */
+struct verification {
+	struct fpgaecc_ecdsa *ecdsa;
+	const struct ecdsa_raw_sig *signature;
+	struct fpgaecc_hw_int digest;
+};
+
+static int on_device(struct fpgaecc_work *work, void *context)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(false);
+	const struct verification *req = context;
 	struct fpgaecc_hw_int r, s;
-	int err;
 
-	if (!work)
-		return -ENOMEM;
-
-	r = from_digits(work->bytes, ecdsa->curve, signature->r);
-	s = from_digits(work->bytes + r.len, ecdsa->curve, signature->s);
-	err = fpgaecc_ecdsa_verify(ecdsa, work, fpgaecc_hw_int(digest, digest_len), r, s);
-	fpgaecc_work_free(work);
-	return err;
+	r = from_digits(work->bytes, req->ecdsa->curve, req->signature->r);
+	s = from_digits(work->bytes + r.len, req->ecdsa->curve, req->signature->s);
+	return fpgaecc_ecdsa_verify(req->ecdsa, work, req->digest, r, s);
 }
 
 static int fpgaecc_sig_verify(struct crypto_sig *tfm, const void *src, unsigned int src_len,
 			      const void *digest, unsigned int digest_len)
 {
 	struct fpgaecc_ecdsa *ecdsa = crypto_sig_ctx(tfm);
+	struct verification req = { ecdsa, src, fpgaecc_hw_int(digest, digest_len) };
 	int err = -EINVAL;
 
 	if (ecdsa->has_key && src_len == sizeof(struct ecdsa_raw_sig))
-		err = on_device(ecdsa, src, digest, digest_len);
+		err = fpgaecc_work_try(on_device, &req, false);
 	if (!fpgaecc_ecdsa_falls_back(ecdsa, err))
 		return err;
 

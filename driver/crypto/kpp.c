@@ -6,6 +6,7 @@
 
 void fpgaecc_kpp_forget(struct fpgaecc_kpp *kpp)
 {
+	kpp->has_secret = false;
 	memzero_explicit(&kpp->secret, sizeof(kpp->secret));
 }
 
@@ -18,7 +19,6 @@ static int in_software(struct fpgaecc_kpp *kpp, struct kpp_request *req)
 		return -ENOMEM;
 
 	fpgaecc_count_fallback();
-	fpgaecc_note_unmasked(fpgaecc_kpp_alg(crypto_kpp_reqtfm(req))->name);
 	kpp_request_set_callback(sub, 0, NULL, NULL);
 	kpp_request_set_input(sub, req->src, req->src_len);
 	kpp_request_set_output(sub, req->dst, req->dst_len);
@@ -30,18 +30,19 @@ static int in_software(struct fpgaecc_kpp *kpp, struct kpp_request *req)
 }
 
 int fpgaecc_kpp_compute(struct kpp_request *req,
-			int (*on_device)(struct fpgaecc_work *work, struct kpp_request *req))
+			int (*on_device)(struct fpgaecc_work *work, void *context))
 {
-	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(crypto_kpp_reqtfm(req));
-	int err = -EINVAL;
+	struct crypto_kpp *tfm = crypto_kpp_reqtfm(req);
+	struct fpgaecc_kpp *kpp = kpp_tfm_ctx(tfm);
+	int err;
 
-	if (kpp->secret.bits) {
-		struct fpgaecc_work *work = fpgaecc_work_new(true);
+	if (!kpp->has_secret)
+		return -EINVAL;
 
-		err = work ? on_device(work, req) : -ENOMEM;
-		fpgaecc_work_free(work);
-	}
-	return err && kpp->generic ? in_software(kpp, req) : err;
+	err = kpp->secret.bits ? fpgaecc_work_try(on_device, req, true) : -ENODEV;
+	if (kpp->generic && fpgaecc_secret_falls_back(fpgaecc_kpp_alg(tfm)->name, err))
+		return in_software(kpp, req);
+	return err;
 }
 
 unsigned int fpgaecc_kpp_max_size(struct crypto_kpp *tfm)

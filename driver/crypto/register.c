@@ -21,10 +21,11 @@
 
 /*
  * The cycles at which a device is no faster than the generic code. They are
- * estimates: 2 ms and 0.4 ms on a Cortex-A53 at 1.2 GHz, against 250 MHz.
+ * estimates: 2 ms and 0.4 ms on a Cortex-A53 at 1.2 GHz, against 250 MHz. RSA's
+ * public operation is two jobs.
  */
 #define SOFTWARE_P256_MUL_CYCLES 500000
-#define SOFTWARE_RSA2048_PUBLIC_CYCLES 100000
+#define SOFTWARE_RSA2048_PUBLIC_CYCLES (100000 / 2)
 
 static ushort priority;
 module_param(priority, ushort, 0444);
@@ -63,6 +64,9 @@ static int choose_priority(const struct fpgaecc_device *fdev, const struct fpgae
 
 	if (priority)
 		return priority;
+	/* The generic code would be chosen before it, and does not mask. */
+	if (fpgaecc_masking() && alg->family->smallest.opcode != FPGAECC_HW_OP_ECDSA_VERIFY)
+		return PRIORITY_FASTER;
 	if (!fpgaecc_alg_has_generic(alg) || (cycles && cycles < software))
 		return PRIORITY_FASTER;
 	return PRIORITY_SLOWER;

@@ -10,10 +10,12 @@
 /**
  * struct fpgaecc_rsa - an RSA transform
  * @generic: holds the same key
+ * @has_private_key: that is a private one
  * @key: as much of it as the device can use; n has 0 bits if that is nothing
  */
 struct fpgaecc_rsa {
 	struct crypto_akcipher *generic;
+	bool has_private_key;
 	struct fpgaecc_hw_rsa_key key;
 };
 
@@ -53,6 +55,7 @@ static int set_key(struct crypto_akcipher *tfm, const void *der, unsigned int le
 		err = crypto_akcipher_set_pub_key(rsa->generic, der, len) ?:
 		      rsa_parse_pub_key(&key, der, len);
 
+	rsa->has_private_key = private && !err;
 	if (!err)
 		keep_key(rsa, &key);
 	return err;
@@ -68,19 +71,44 @@ static int fpgaecc_rsa_set_priv_key(struct crypto_akcipher *tfm, const void *der
 	return set_key(tfm, der, len, true);
 }
 
-static int compute(struct fpgaecc_work *work, struct fpgaecc_rsa *rsa, struct akcipher_request *req,
-		   bool private)
+/*
+ * The device does not check a public operation, and the template above would take a
+ * wrong result for a bad signature. So the job runs twice, and the results must agree.
+ */
+static void get_second_opinion(struct fpgaecc_hw_job *job)
 {
-	const struct fpgaecc_hw_int input = fpgaecc_hw_int(work->bytes, req->src_len);
-	struct fpgaecc_hw_job *job = &work->req.job;
+	struct fpgaecc_work *work = container_of(job, struct fpgaecc_work, req.job);
+	const size_t len = sizeof(u32) * job->words[FPGAECC_BLOCK_RESULT];
+	const u32 *result = fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT);
 
-	if (!rsa->key.n.bits || !fpgaecc_work_read(work, req->src, req->src_len))
+	if (job->status != FPGAECC_HW_STATUS_OK)
+		return;
+
+	if (job->attempts == 1) {
+		memcpy(work->bytes, result, len);
+		job->status = FPGAECC_HW_STATUS_PENDING;
+	} else if (memcmp(work->bytes, result, len)) {
+		job->status = FPGAECC_HW_STATUS_CHECK_FAILED;
+	}
+}
+
+static int on_device(struct fpgaecc_work *work, struct akcipher_request *req, bool private)
+{
+	struct fpgaecc_rsa *rsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
+	struct fpgaecc_hw_job *job = &work->req.job;
+	struct fpgaecc_hw_int input;
+
+	if (!rsa->key.n.bits)
+		return -ENODEV;
+	if (!fpgaecc_power_read(work, req->src, req->src_len, &input))
 		return -EINVAL;
 
-	if (private)
+	if (private) {
 		fpgaecc_hw_rsa_private(job, &rsa->key, input);
-	else
+	} else {
 		fpgaecc_hw_rsa_public(job, &rsa->key, input);
+		job->conclude = get_second_opinion;
+	}
 	if (fpgaecc_power_is_trivial(job))
 		return -EINVAL;
 
@@ -88,31 +116,26 @@ static int compute(struct fpgaecc_work *work, struct fpgaecc_rsa *rsa, struct ak
 				 crypto_akcipher_maxsize(rsa->generic));
 }
 
-static bool on_device(struct fpgaecc_rsa *rsa, struct akcipher_request *req, bool private)
+static int encrypt_on_device(struct fpgaecc_work *work, void *req)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(private);
-	bool done = work && !compute(work, rsa, req, private);
-
-	fpgaecc_work_free(work);
-	return done;
+	return on_device(work, req, false);
 }
 
-static int apply_key(struct akcipher_request *req, bool private)
+static int decrypt_on_device(struct fpgaecc_work *work, void *req)
+{
+	return on_device(work, req, true);
+}
+
+static int in_software(struct akcipher_request *req, bool private)
 {
 	struct fpgaecc_rsa *rsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
-	struct akcipher_request *sub;
+	struct akcipher_request *sub = akcipher_request_alloc(rsa->generic, GFP_KERNEL);
 	int err;
 
-	if (on_device(rsa, req, private))
-		return 0;
-
-	fpgaecc_count_fallback();
-	if (private)
-		fpgaecc_note_unmasked(fpgaecc_rsa_family.name);
-	sub = akcipher_request_alloc(rsa->generic, GFP_KERNEL);
 	if (!sub)
 		return -ENOMEM;
 
+	fpgaecc_count_fallback();
 	akcipher_request_set_callback(sub, 0, NULL, NULL);
 	akcipher_request_set_crypt(sub, req->src, req->dst, req->src_len, req->dst_len);
 	err = private ? crypto_akcipher_decrypt(sub) : crypto_akcipher_encrypt(sub);
@@ -123,12 +146,23 @@ static int apply_key(struct akcipher_request *req, bool private)
 
 static int fpgaecc_rsa_encrypt(struct akcipher_request *req)
 {
-	return apply_key(req, false);
+	int err = fpgaecc_work_try(encrypt_on_device, req, false);
+
+	return err && err != -EINTR ? in_software(req, false) : err;
 }
 
 static int fpgaecc_rsa_decrypt(struct akcipher_request *req)
 {
-	return apply_key(req, true);
+	struct fpgaecc_rsa *rsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
+	int err;
+
+	if (!rsa->has_private_key)
+		return -EINVAL;
+
+	err = fpgaecc_work_try(decrypt_on_device, req, true);
+	if (fpgaecc_secret_falls_back(fpgaecc_rsa_family.name, err))
+		return in_software(req, true);
+	return err;
 }
 
 static unsigned int fpgaecc_rsa_max_size(struct crypto_akcipher *tfm)

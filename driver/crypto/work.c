@@ -8,6 +8,8 @@
 
 #include "work.h"
 
+#define ATTEMPTS 2
+
 static bool masked;
 module_param(masked, bool, 0644);
 MODULE_PARM_DESC(masked, "Have the device mask the crypto API's private keys (default N)");
@@ -19,33 +21,46 @@ static int fill_random(void *context, u8 *out, size_t len)
 
 const struct fpgaecc_hw_random fpgaecc_kernel_random = { .fill = fill_random };
 
-void fpgaecc_note_unmasked(const char *name)
+bool fpgaecc_masking(void)
 {
-	if (READ_ONCE(masked))
-		pr_warn_ratelimited("fpgaecc: %s: a request goes to software, which does not mask\n",
-				    name);
+	return READ_ONCE(masked);
 }
 
-struct fpgaecc_work *fpgaecc_work_new(bool private_key)
+bool fpgaecc_secret_falls_back(const char *name, int err)
 {
-	u8 flags = private_key && READ_ONCE(masked) ? FPGAECC_HW_FLAG(MASKED) : 0;
+	if (err != -ENODEV && err != -EIO && err != -ETIMEDOUT)
+		return false;
+	if (!fpgaecc_masking())
+		return true;
+
+	pr_warn_ratelimited("fpgaecc: %s: a request fails with %d, since software does not mask\n",
+			    name, err);
+	return false;
+}
+
+int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), void *context,
+		     bool private_key)
+{
+	u8 flags = private_key && fpgaecc_masking() ? FPGAECC_HW_FLAG(MASKED) : 0;
 	struct fpgaecc_work *work = kmalloc(sizeof(*work), GFP_KERNEL);
+	unsigned int attempts = 0;
+	int err;
 
-	if (work) {
-		work->fdev = NULL;
-		fpgaecc_hw_begin(&work->req.job, NULL, &fpgaecc_kernel_random, flags);
-	}
-	return work;
-}
-
-void fpgaecc_work_free(struct fpgaecc_work *work)
-{
 	if (!work)
-		return;
+		return -ENOMEM;
 
-	fpgaecc_hw_wipe(&work->req.job);
+	work->fdev = NULL;
+	do {
+		work->sent = false;
+		work->last_attempt = ++attempts == ATTEMPTS;
+		fpgaecc_hw_begin(&work->req.job, NULL, &fpgaecc_kernel_random, flags);
+		err = attempt(work, context);
+		fpgaecc_hw_wipe(&work->req.job);
+	} while (err && err != -EINTR && work->sent && !work->last_attempt);
+
 	memzero_explicit(work->bytes, sizeof(work->bytes));
 	kfree(work);
+	return err;
 }
 
 bool fpgaecc_work_read(struct fpgaecc_work *work, struct scatterlist *src, size_t len)
@@ -72,6 +87,10 @@ static int status_to_error(unsigned int status)
 		return -EKEYREJECTED;
 	case FPGAECC_HW_STATUS_SIGNATURE_RANGE:
 		return -EBADMSG;
+	case FPGAECC_HW_STATUS_BAD_KEY:
+	case FPGAECC_HW_STATUS_BAD_MODULUS:
+	case FPGAECC_HW_STATUS_BAD_SIZE:
+	case FPGAECC_HW_STATUS_NO_PRIVATE_KEY:
 	case FPGAECC_HW_STATUS_WRONG_FIELD:
 		return -ENODEV;
 	case FPGAECC_HW_STATUS_CHECK_FAILED:
@@ -96,10 +115,11 @@ int fpgaecc_work_run(struct fpgaecc_work *work)
 		return -ENODEV;
 
 	fpgaecc_hw_drop_hints(&fdev->description, &job->command);
-	err = fpgaecc_run(fdev, &work->req);
-	if (err && err != -ENODEV)
+	work->sent = true;
+	err = fpgaecc_run(fdev, &work->req) ?: status_to_error(job->status);
+	if (err == -EIO || err == -ETIMEDOUT)
 		pr_warn_ratelimited("fpgaecc%d: a crypto API job failed: %d\n", fdev->index, err);
 	if (!work->fdev)
 		fpgaecc_device_put(fdev);
-	return err ?: status_to_error(job->status);
+	return err == -ECANCELED ? -EINTR : err;
 }

@@ -12,25 +12,33 @@
  * struct fpgaecc_work - the memory of one operation
  * @req: its request, whose job has been begun
  * @fdev: the device that must run it, or NULL for any
+ * @sent: its job has gone to a device
+ * @last_attempt: whatever that device says is final
  * @bytes: stands between the job and the caller's scatterlists
  */
 struct fpgaecc_work {
 	struct fpgaecc_request req;
 	struct fpgaecc_device *fdev;
+	bool sent;
+	bool last_attempt;
 	u8 bytes[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 
 /* The kernel's generator. It waits until that is seeded. */
 extern const struct fpgaecc_hw_random fpgaecc_kernel_random;
 
-/*
- * Returns NULL without memory. With @private_key, the module parameter "masked"
- * applies: only a device that masks will then take the job.
- */
-struct fpgaecc_work *fpgaecc_work_new(bool private_key);
+/* The module parameter "masked". */
+bool fpgaecc_masking(void);
 
-/* Wipes and frees. @work may be NULL. */
-void fpgaecc_work_free(struct fpgaecc_work *work);
+/*
+ * Calls @attempt with a job that has just been begun, and returns what it does, or
+ * -ENOMEM. One flipped bit can make a device fail or refuse anything, so if a device
+ * has, @attempt is called once more. It must write no output unless it succeeds.
+ *
+ * With @private_key, "masked" applies: only a device that masks then takes the job.
+ */
+int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), void *context,
+		     bool private_key);
 
 /* Copies the start of @src to @work->bytes. Returns false if either is shorter than @len. */
 bool fpgaecc_work_read(struct fpgaecc_work *work, struct scatterlist *src, size_t len);
@@ -40,12 +48,23 @@ bool fpgaecc_work_write(struct fpgaecc_work *work, struct scatterlist *dst, size
 
 /*
  * Runs the job, unless the core has refused it, and waits. Returns 0 if there is
- * a result, -EKEYREJECTED for a wrong signature, -EBADMSG for r or s out of
- * range, -EINVAL for any other bad operand, or fpgaecc_run()'s error.
+ * a result, or:
+ *
+ * -EKEYREJECTED  a wrong signature
+ * -EBADMSG       r or s is out of range
+ * -EINVAL        any other bad operand
+ * -ENODEV        there is no device, or none that takes such a key
+ * -EIO           a fault, or a result that failed its check
+ * -ETIMEDOUT     the job overran
+ * -EINTR         the caller has been killed
  */
 int fpgaecc_work_run(struct fpgaecc_work *work);
 
-/* Call this before a private key's request goes to the generic code, which does not mask. */
-void fpgaecc_note_unmasked(const char *name);
+/*
+ * Whether a private key's request that has ended with @err goes to the generic code.
+ * It does if the key or the device is the cause, which a peer cannot bring about,
+ * and masking is off. @name is for the log.
+ */
+bool fpgaecc_secret_falls_back(const char *name, int err);
 
 #endif

@@ -4,16 +4,20 @@
 
 #include "driver_operand.h"
 
-static void compute(struct fpgaecc_work *work, struct scatterlist *modulus,
-		    struct scatterlist *source)
+static int compute(struct fpgaecc_work *work, void *context)
 {
+	struct scatterlist *modulus = context, *source = modulus + 1;
 	struct fpgaecc_hw_job *job = &work->req.job;
 	BIGNUM *n = BN_bin2bn(modulus->bytes, (int)modulus->len, NULL);
 	BIGNUM *base = BN_bin2bn(source->bytes, (int)source->len, NULL);
 	const int bits = BN_num_bits(n);
+	struct fpgaecc_hw_int number = { 0 };
+	const bool read = fpgaecc_power_read(work, source, source->len, &number);
 
-	fpgaecc_hw_mod_exp(job, fpgaecc_hw_int(work->bytes, source->len), fpgaecc_hw_int("\3", 1),
-			   8, fpgaecc_hw_int(modulus->bytes, modulus->len));
+	REQUIRE(read == (BN_num_bits(base) <= FPGAECC_HW_MAX_MODULUS_BITS));
+	fpgaecc_hw_require(job, read, FPGAECC_HW_STATUS_OPERAND_RANGE);
+	fpgaecc_hw_mod_exp(job, number, fpgaecc_hw_int("\3", 1), 8,
+			   fpgaecc_hw_int(modulus->bytes, modulus->len));
 	const bool taken = job->status == FPGAECC_HW_STATUS_PENDING;
 	REQUIRE(taken == (BN_is_odd(n) && bits > 1 && bits <= FPGAECC_HW_MAX_MODULUS_BITS &&
 			  BN_num_bits(base) <= bits));
@@ -29,21 +33,19 @@ static void compute(struct fpgaecc_work *work, struct scatterlist *modulus,
 	}
 	BN_free(base);
 	BN_free(n);
+	return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct input input = { data, size };
-	struct fpgaecc_work *work = fpgaecc_work_new(false);
-	struct scatterlist modulus, source;
+	struct scatterlist fields[2];
 
-	modulus.bytes = take_field(&input, &modulus.len);
-	source.bytes = take_field(&input, &source.len);
-	if (source.len > 0 && fpgaecc_work_read(work, &source, source.len)) {
-		compute(work, &modulus, &source);
+	for (int i = 0; i < 2; i++) {
+		fields[i].bytes = take_field(&input, &fields[i].len);
 	}
-	free(source.bytes);
-	free(modulus.bytes);
-	fpgaecc_work_free(work);
+	REQUIRE(fields[1].len == 0 || fpgaecc_work_try(compute, fields, false) == 0);
+	free(fields[1].bytes);
+	free(fields[0].bytes);
 	return 0;
 }

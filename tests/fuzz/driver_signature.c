@@ -60,7 +60,8 @@ static void verify(struct crypto_akcipher *tfm, int order_bits, struct input inp
 
 	jobs_run = 0;
 	REQUIRE(tfm->alg->verify(&request) < 0); /* No r matches a result of zero. */
-	REQUIRE(jobs_run == (expected != NULL && source.len <= FPGAECC_HW_MAX_MODULUS_BYTES));
+	/* A rejection is tried twice. */
+	REQUIRE(jobs_run == 2 * (expected != NULL && source.len <= FPGAECC_HW_MAX_MODULUS_BYTES));
 	if (jobs_run > 0) {
 		BIGNUM *digest = BN_bin2bn(source.bytes + wanted, (int)request.dst_len, NULL);
 

@@ -50,7 +50,6 @@ typedef uint64_t u64;
 #define copy_to_user copy_from_user
 #define get_random_bytes(to, len) memset(to, 0x5a, len)
 #define get_random_bytes_wait(to, len) (get_random_bytes(to, len) == NULL)
-#define rng_is_initialized() true
 
 #define module_param(name, type, mode) extern int unused_##name
 #define MODULE_PARM_DESC(name, text) extern int unused_description
@@ -82,6 +81,7 @@ struct scatterlist {
 #define sg_copy_to_buffer(list, nents, to, len) (memcpy(to, (list)->bytes, len), (len))
 #define sg_copy_from_buffer(list, nents, from, len) (memcpy((list)->bytes, from, len), (len))
 #define sg_pcopy_from_buffer(list, nents, from, len, skip) memcpy((list)->bytes + (skip), from, len)
+#define sg_pcopy_to_buffer(list, nents, to, len, skip) memcpy(to, (list)->bytes + (skip), len)
 #define sg_zero_buffer(list, nents, len, skip) memset((list)->bytes + (skip), 0, len)
 
 #define CRYPTO_MAX_ALG_NAME 128

@@ -79,7 +79,8 @@ def ecdh(name, thorough):
     steps.call("long destination", "agree", point, size + 5, value=0, output=shared + 5 * FILL)
     steps.call("in place", "agree", point, size, room=IN_PLACE, output=shared + point[size:])
     steps.call("no destination", "agree", point, 0, value=0)
-    steps.call("list shorter than dst_len", "agree", point, size, room=size - 1, value=-EINVAL)
+    cut = {"room": size - 1, "may_differ": True, "output": (size - 1) * FILL}
+    steps.call("list shorter than dst_len", "agree", point, size, value=-EINVAL, **cut)
     if is_binary(curve):
         stray = coordinates(curve, *curve.add(peer, curve.lift_x(0)))
         steps.good("the cofactor cancels a part of order 2", "agree", stray, shared)
@@ -117,8 +118,8 @@ def ecdh_drawn(name):
     steps = open_ecdh(curve)
     for _ in range(2):
         steps.call("drawn", "secret", ecdh_secret(b""), value=0)
-        steps.call("drawn", "generate", b"", len(point), random=True, value=0, place=DEVICE)
-    steps.call("drawn", "agree", point, len(point) // 2, random=True, value=0, place=DEVICE)
+        steps.call("drawn", "generate", b"", len(point), may_differ=True, value=0, place=DEVICE)
+    steps.call("drawn", "agree", point, len(point) // 2, may_differ=True, value=0, place=DEVICE)
     return steps
 
 
@@ -168,7 +169,7 @@ def ecdsa(name, encoding, thorough):
     if not thorough:
         return steps
 
-    rejected = {"value": -EKEYREJECTED, "place": DEVICE}
+    rejected = {"value": -EKEYREJECTED, "jobs": 2, "place": DEVICE if binary else SOFTWARE}
     steps.verify("wrong digest", signature, bytes([digest[0] ^ 1]) + digest[1:], **rejected)
     steps.verify("wrong s", encode(encoding, curve, r, s ^ 1), digest, **rejected)
     valid("short digest", rng.randbytes(20), piece=1)
@@ -223,7 +224,7 @@ def curve25519():
     steps.good("in place", "agree", peer, shared, piece=7, room=IN_PLACE)
     steps.good("bit 255 set", "agree", peer[:-1] + b"\xc2", shared)
     steps.good("above p", "agree", string(X25519_P + 9), x25519(key, string(9)))
-    steps.good("small order", "agree", string(1), bytes(32), place=SOFTWARE)
+    steps.good("small order", "agree", string(1), bytes(32))
     steps.good("short destination", "agree", peer + b"\1", shared[:10])
     steps.call("long destination", "agree", peer, 40, value=0, output=shared + 8 * FILL)
     steps.call("short point", "agree", peer[1:], 32, value=-EINVAL)
@@ -231,6 +232,6 @@ def curve25519():
         steps.call(label, "secret", bad, value=-EINVAL)
         steps.call(f"secret {label}", "agree", peer, 32, value=0)
     steps.call("drawn", "secret", b"", value=0)
-    steps.call("drawn", "generate", b"", 32, random=True, value=0, place=DEVICE)
-    steps.call("drawn", "agree", x25519(key, string(9)), 32, random=True, value=0, place=DEVICE)
+    steps.call("drawn", "generate", b"", 32, may_differ=True, value=0, place=DEVICE)
+    steps.call("drawn", "agree", x25519(key, string(9)), 32, may_differ=True, value=0, place=DEVICE)
     return steps

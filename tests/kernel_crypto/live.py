@@ -17,7 +17,8 @@ from openssl_engine.der import padded, rsa_private_key
 
 def expected(error, binary=False, **output):
     if error and binary:
-        return {"value": -error}
+        # The count of fallbacks may include those of other transforms.
+        return {"value": -error, "fallbacks": None}
     return {"value": 0, "place": SOFTWARE if error else DEVICE, **output}
 
 

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
 """The module parameter `masked`: sections for a boot whose simulator records its jobs."""
 
-from errno import ENODEV
+import dataclasses
+from errno import EIO, ENODEV
 
-from kernel_crypto import curve_cases, live
+from kernel_crypto import curve_cases, live, power_cases
 from kernel_crypto.curve_cases import coordinates
 from kernel_crypto.steps import Steps
 from model.reference import named_curve, x25519
@@ -12,7 +13,7 @@ from spec.layout import Opcode
 from support import recording
 
 PARAMETER = "/sys/module/fpgaecc/parameters/masked"
-WARNING = "goes to software, which does not mask"
+WARNING = "since software does not mask"
 
 
 def ecdh(name):
@@ -50,8 +51,28 @@ def requests(kernel):
     return found | ({"curve25519": (curve25519(), [Opcode.X25519])} if kernel.curve25519 else {})
 
 
-def without_a_device():
-    return Steps(live.rsa(ENODEV) + live.dh(ENODEV) + live.ecdh(named_curve("K-163"), ENODEV))
+def failing(error):
+    """Each kind of private key, whose request must fail and not go to software."""
+    found = Steps()
+    for *setup, request in (live.rsa(None), live.dh(None), live.ecdh(named_curve("P-192"), None)):
+        failure = {"verdicts": ("differs",), "value": -error, "output": None, "place": None}
+        found += [*setup, dataclasses.replace(request, **failure)]
+    return found
+
+
+def too_large():
+    steps, p = Steps().open("kpp", "dh"), b"\xff" * 1032
+    steps.call("too large", "secret", power_cases.dh_secret(b"\3", p, b"\2"), value=0)
+    steps.call("too large", "generate", b"", len(p), may_differ=True, value=-ENODEV)
+    return steps
+
+
+# What makes the hardware unable to take a key, what mends that, and the requests.
+OBSTACLES = {
+    "no device": ("unbind", "bind", failing(ENODEV)),
+    "too large": ("", "", too_large()),
+    "failed checks": ("board-fault fail-check", "board-fault none", failing(EIO)),
+}
 
 
 def add_sections(guest, kernel):
@@ -62,10 +83,10 @@ def add_sections(guest, kernel):
         guest.section(f"set masked={setting}", f"cat {PARAMETER}; echo {setting} >{PARAMETER}")
         for name in requests(kernel):
             guest.section(f"masked={setting} {name}", f"timed compare masked-{name}")
-    guest.write_steps("masked-no-device", without_a_device())
-    guest.section(
-        "masked, no device", f"unbind; compare masked-no-device; echo N >{PARAMETER}; bind"
-    )
+    for number, (name, (before, after, steps)) in enumerate(OBSTACLES.items()):
+        guest.write_steps(f"obstacle-{number}", steps)
+        guest.section(f"masked, {name}", f"{before}\ncompare obstacle-{number}\n{after}")
+    guest.section("unmask", f"echo N >{PARAMETER}")
 
 
 def check_jobs(kernel, sections):
@@ -80,13 +101,14 @@ def check_jobs(kernel, sections):
 
     # Nothing else in the whole boot is masked.
     jobs = [job for job in recording.parse(sections["record"]) if job.masked]
-    assert [job.opcode for job in jobs] == [
-        o for _, each in requests(kernel).values() for o in each
-    ]
+    failed = [Opcode.RSA_CRT] * 2 + [Opcode.MOD_EXP] * 2 + [Opcode.POINT_MUL] * 2
+    expected = [opcode for _, each in requests(kernel).values() for opcode in each]
+    assert [job.opcode for job in jobs] == expected + failed
     recording.assert_fresh(jobs)
 
 
-def check_warnings(sections):
-    without_a_device().check(sections["masked, no device"])
-    warned = {name: text.count(WARNING) for name, text in sections.items() if WARNING in text}
-    assert warned == {"log of masked, no device": 2}
+def check_refusals(sections):
+    for name, (*_, steps) in OBSTACLES.items():
+        steps.check(sections[f"masked, {name}"])
+    warned = {name for name, text in sections.items() if WARNING in text}
+    assert warned == {f"log of masked, {name}" for name in OBSTACLES}

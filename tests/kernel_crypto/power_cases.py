@@ -7,7 +7,7 @@ import random
 import struct
 from errno import EINVAL, EOVERFLOW
 
-from kernel_crypto.steps import DEVICE, FILL, IN_PLACE, SOFTWARE, Steps
+from kernel_crypto.steps import DEVICE, FILL, IN_PLACE, PRIVATE_VERBS, SOFTWARE, Steps
 from model.reference import rsa_key
 from openssl_engine.der import padded, rsa_private_key, sequence
 
@@ -39,7 +39,7 @@ def power_layouts(steps, verb, n, exponent, rng):
     data, output = padded(x, n), result(x)
     steps.good("in place", verb, data, output, piece=5, room=IN_PLACE)
     steps.good("leading zeros", verb, bytes(9) + data, output, piece=4)
-    steps.good("more zeros than a job holds", verb, bytes(600) + data, output, place=SOFTWARE)
+    steps.good("more zeros than a job holds", verb, bytes(1800) + data, output, piece=77)
     steps.good("list longer than src_len", verb, data + b"\1", output, src_len=size)
     steps.good("long destination", verb, data, bytes(13) + output, piece=6)
     steps.call(
@@ -48,10 +48,13 @@ def power_layouts(steps, verb, n, exponent, rng):
     steps.call("short destination", verb, data, 8, value=-EOVERFLOW, output=8 * FILL)
     steps.call("no destination", verb, data, 0, value=-EOVERFLOW)
     steps.call("list shorter than dst_len", verb, data, size, room=size - 1, value=-EINVAL)
-    steps.call("list shorter than src_len", verb, data[1:], size, src_len=size, place=SOFTWARE)
-    steps.call("empty input", verb, b"", size, place=SOFTWARE)
+
+    bad = steps.refused if verb in PRIVATE_VERBS else functools.partial(steps.call, place=SOFTWARE)
+    bad("list shorter than src_len", verb, data[1:], size, src_len=size)
+    bad("empty input", verb, b"", size)
+    bad("more than a job holds", verb, b"\1" + bytes(1200) + data, size)
     for name, x in {"0": 0, "1": 1, "n - 1": n - 1, "n": n, "n + 2": n + 2, "long": n << 8}.items():
-        steps.call(f"input {name}", verb, minimal(x).rjust(size, b"\0"), size, place=SOFTWARE)
+        bad(f"input {name}", verb, minimal(x).rjust(size, b"\0"), size)
 
 
 def rsa_round_trip(steps, name, key, rng, **decryption):
@@ -140,14 +143,19 @@ def dh():
     exchange("4096 bits", 0xC3, odd_number(rng, 4096), rng.getrandbits(4095))
     exchange("past the device's limit", 0xC3, odd_number(rng, 4160), 3, place=SOFTWARE)
     exchange("even p", 0xC3, p + 1, 3, place=SOFTWARE)
-    exchange("g above p", 0xC3, p, p + 2, place=SOFTWARE)
-    for name, (x, g) in {
-        "no x": (b"", b"\2"),
-        "x = 0": (b"\0", b"\2"),
-        "no g": (b"\3", b""),
+    steps.good("even p", "agree", b"\5", padded(pow(5, 0xC3, p + 1), p), place=SOFTWARE)
+    # This is how keyctl passes a peer's value.
+    for name, g in {"g above p": p + 2, "g longer than p": p << 8}.items():
+        steps.call(name, "secret", dh_secret(b"\xc3", b"\0" + minimal(p), minimal(g)), value=0)
+        steps.refused(name, "generate", b"", 192)
+        steps.good(name, "agree", b"\5", padded(pow(5, 0xC3, p), p))
+    for name, (x, g, place) in {
+        "no x": (b"", b"\2", SOFTWARE),
+        "x = 0": (b"\0", b"\2", DEVICE),
+        "no g": (b"\3", b"", DEVICE),
     }.items():
         steps.call(name, "secret", dh_secret(x, minimal(p), g))
-        steps.call(name, "generate", b"", 192)
+        steps.call(name, "generate", b"", 192, place=place)
 
     bad_secrets = {
         "1024 bits": dh_secret(b"\3", minimal(odd_number(rng, 1024)), b"\2"),

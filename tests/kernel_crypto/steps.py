@@ -2,12 +2,15 @@
 """Lines for the module in compare/, and what its replies must be."""
 
 from dataclasses import dataclass
+from errno import EINVAL
 
 FILL = b"\xa5"
 IN_PLACE = -1
 
 DEVICE = "device"
 SOFTWARE = "software"
+
+PRIVATE_VERBS = ("decrypt", "generate", "agree")
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,13 @@ class Step:
     value: int | None = None
     output: bytes | None = None
     place: str | None = None
+    jobs: int | None = None
+    fallbacks: int | None = None
 
     def complaints(self, reply):
         if reply.verdict not in self.verdicts:
             yield f"{self.name}: {reply.verdict}: {reply}"
-        for field in ("value", "output", "place"):
+        for field in ("value", "output", "place", "jobs", "fallbacks"):
             expected, found = getattr(self, field), getattr(reply, field)
             if expected not in (None, found):
                 yield f"{self.name}: {field} is {found!r}, not {expected!r}"
@@ -69,18 +74,28 @@ class Steps(list):
         piece=0,
         src_len=None,
         room=None,
-        random=False,
+        may_differ=False,
         **expected,
     ):
-        """The lists are as long as the request says, unless `src_len` or `room` is given."""
+        """The lists are as long as the request says, unless `src_len` or `room` is given.
+
+        A private key must not go to software unless the step expects it there.
+        """
+        if verb in PRIVATE_VERBS and expected.get("place") != SOFTWARE:
+            expected.setdefault("fallbacks", 0)
         src_len = len(data) if src_len is None else src_len
         room = dst_len if room is None else room
         line = f"{verb} {piece} {src_len} {dst_len} {room} {data.hex()}"
-        verdicts = (self.verdict, "differs") if random else (self.verdict,)
+        verdicts = (self.verdict, "differs") if may_differ else (self.verdict,)
         self.append(Step(f"{self.driver}: {verb}: {name}", line, verdicts, **expected))
 
     def good(self, name, verb, data, output, *, place=DEVICE, **layout):
         self.call(name, verb, data, len(output), value=0, output=output, place=place, **layout)
+
+    def refused(self, name, verb, data, dst_len, **layout):
+        """The driver's own answer to a bad input for a private key. Kernels differ in theirs."""
+        outcome = {"value": -EINVAL, "output": dst_len * FILL, "may_differ": True}
+        self.call(name, verb, data, dst_len, **outcome, **layout)
 
     def verify(self, name, signature, digest, **rest):
         data = signature + digest

@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from kernel_crypto import curve_cases, live, masking, power_cases, users
+from kernel_crypto import curve_cases, flood, live, masking, power_cases, upsets, users
 from kernel_crypto.guest import (
     ECDH_CURVES,
     GENERIC_PRIORITY,
@@ -48,7 +48,9 @@ faulted = pytest.mark.parametrize("kernel", FAULTED, ids=str, indirect=True)
 PHASES = {
     "working": ("", None, None),
     "stalled": ("board-fault stall", "", EIO),
+    "failed checks": ("board-fault fail-check", "", EIO),
     "dead bus": ("board-fault dead-bus", "", EIO),
+    "foreign design": ("board-fault foreign", "", EIO),
     "recovered": ("board-fault none", None, None),
     "unbound in flight": ("board-fault overrun", "unbind", ENODEV),
     "gone": ("board-fault none", None, ENODEV),
@@ -137,6 +139,8 @@ def run(kernel, folder):
     if kernel in COMPARED:
         masking.add_sections(guest, kernel)
     if kernel in FAULTED:
+        upsets.add_sections(guest, kernel)
+        flood.add_sections(guest)
         add_live_transforms(guest, kernel)
 
     guest.section("probe", 'count_probe_jobs; echo "$probe"')
@@ -186,14 +190,17 @@ def test_self_tests_pass_on_the_device(kernel, sections):
     jobs, fallbacks = map(int, sections["self-tests"].split())
     assert {e["selftest"] for e in our_algorithms(sections["registered"]).values()} == {"passed"}
     assert jobs - int(sections["probe"]) >= 2 * len(generic_names(kernel))
-    assert fallbacks == 0
+    # A few of ECDSA's vectors are wrong signatures, on which software has the last word.
+    assert fallbacks <= len(kernel.ecdsa)
 
 
 @faulted
 def test_self_tests_fail_on_corrupt_results(kernel, sections):
     found = our_algorithms(sections["corrupt"])
-    assert {name for name in found if found[name]["selftest"] != "passed"} == generic_names(kernel)
-    for name in generic_names(kernel):
+    # Software overrules the device's rejection of a signature.
+    spoilt = generic_names(kernel) - names("ecdsa", kernel.ecdsa)
+    assert {name for name in found if found[name]["selftest"] != "passed"} == spoilt
+    for name in spoilt:
         assert re.search(rf"self-tests for .*{name}-fpgaecc.* failed", sections["log of corrupt"])
 
     output, status, jobs, _ = counted(sections["after failed self-tests"])
@@ -211,7 +218,7 @@ def test_nothing_else_warns(sections):
 def test_keyctl_reaches_the_device(kernel, sections):
     for name, use in users.uses(kernel).items():
         output, status, jobs, fallbacks = counted(sections[name])
-        assert (status != 0, fallbacks) == (use.fails, 0), f"{name}: {output}"
+        assert (status != 0, fallbacks) == (use.fails, use.fallbacks), f"{name}: {output}"
         assert jobs > 0, name
         if use.output is not None:
             assert bytes.fromhex(output) == use.output, name
@@ -233,6 +240,7 @@ def check_requests(kernel, sections, prefix):
 @compared
 @pytest.mark.parametrize("prefix", ["rsa", "dh", "ecdh-P", "ecdh-[KB]"])
 def test_requests_get_the_generic_codes_answers(kernel, sections, prefix):
+    """Steps.call() also sees to it that no input sends a private key to that code."""
     check_requests(kernel, sections, prefix)
 
 
@@ -261,8 +269,20 @@ def test_the_parameter_masks_every_private_key_afresh(kernel, sections):
 
 
 @compared
-def test_software_does_not_take_a_masked_request_silently(sections):
-    masking.check_warnings(sections)
+def test_software_takes_no_private_key_when_masking_is_on(sections):
+    masking.check_refusals(sections)
+
+
+@faulted
+def test_one_upset_costs_the_caller_nothing(kernel, sections):
+    for name, (_, steps) in upsets.cases(kernel).items():
+        steps.check(sections[f"upset: {name}"])
+
+
+@faulted
+@pytest.mark.parametrize("load", flood.LOADS)
+def test_a_users_flood_of_keyctl_does_not_hold_up_roots_checks(sections, load):
+    flood.check(sections, load)
 
 
 @faulted

@@ -97,6 +97,8 @@ def test_slow_configuration_ranks_below_software(tmp_path):
     guest = start(tmp_path)
     guest.section("chosen", "/sbin/rmmod fpgaecc; /sbin/modprobe fpgaecc priority=123")
     guest.section("registered again", "cat /proc/crypto")
+    guest.section("masked", "/sbin/rmmod fpgaecc; /sbin/modprobe fpgaecc masked=1")
+    guest.section("registered for masking", "cat /proc/crypto")
     sections = guest.run(KERNEL["6.1-arm64"], config="csa")
 
     found = our_algorithms(sections["registered"])
@@ -104,3 +106,5 @@ def test_slow_configuration_ranks_below_software(tmp_path):
     assert not binary_algorithms(sections["registered"])
     assert max(int(entry["priority"]) for entry in found.values()) < GENERIC_PRIORITY
     assert {e["priority"] for e in our_algorithms(sections["registered again"]).values()} == {"123"}
+    masked = our_algorithms(sections["registered for masking"])
+    assert min(int(entry["priority"]) for entry in masked.values()) > GENERIC_PRIORITY

@@ -28,6 +28,7 @@ class Use:
     command: str
     output: bytes | None = None
     fails: bool = False
+    fallbacks: int = 0
 
 
 @functools.cache
@@ -123,11 +124,13 @@ def uses(kernel):
             'keyctl restrict_keyring "$ring" asymmetric "key_or_keyring:$signer"\n'
         )
         add = 'counted keyctl padd asymmetric leaf "$ring" <'
+        # Software has the last word on an ECDSA signature that the device finds wrong.
+        forged = functools.partial(Use, fails=True, fallbacks=int(name != "rsa"))
         found |= {
             f"self-signed {name}": Use(f"counted keyctl padd asymmetric {name} @u <{name}.crt"),
             f"certificate by {name}": Use(f"{ring}{add}{name}-leaf.crt"),
-            f"forged certificate by {name}": Use(f"{add}forged-{name}-leaf.crt", fails=True),
+            f"forged certificate by {name}": forged(f"{add}forged-{name}-leaf.crt"),
             f"pkey_verify {name}": Use(f"{verify} {name}.sig {options}", b""),
-            f"forged pkey_verify {name}": Use(f"{verify} forged-{name}.sig {options}", fails=True),
+            f"forged pkey_verify {name}": forged(f"{verify} forged-{name}.sig {options}"),
         }
     return found

@@ -28,27 +28,30 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 	return 0;
 }
 
-static void power(void)
+static int attempt_power(struct fpgaecc_work *work, void *context)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(true);
 	value *base = secret_operand();
 	const value *exponent = secret_operand();
 	const value *modulus = prime_operand();
 	struct scatterlist list = { BOTH(base) };
+	struct fpgaecc_hw_int input;
 
-	REQUIRE(fpgaecc_work_read(work, &list, list.len));
-	fpgaecc_hw_mod_exp(&work->req.job, fpgaecc_hw_int(work->bytes, list.len),
-			   fpgaecc_hw_int(BOTH(exponent)), 8 * modulus->len,
+	REQUIRE(fpgaecc_power_read(work, &list, list.len, &input));
+	fpgaecc_hw_mod_exp(&work->req.job, input, fpgaecc_hw_int(BOTH(exponent)), 8 * modulus->len,
 			   fpgaecc_hw_int(BOTH(modulus)));
 	REQUIRE(!fpgaecc_power_is_trivial(&work->req.job));
 	REQUIRE(fpgaecc_power_run(work, &list, list.len, list.len) == 0);
 	answer(BOTH(base));
-	fpgaecc_work_free(work);
+	return 0;
 }
 
-static void ecdh(void)
+static void power(void)
 {
-	struct fpgaecc_work *work = fpgaecc_work_new(true);
+	REQUIRE(fpgaecc_work_try(attempt_power, NULL, true) == 0);
+}
+
+static int attempt_ecdh(struct fpgaecc_work *work, void *context)
+{
 	const struct fpgaecc_hw_curve *curve = fpgaecc_hw_find_curve(word_operand());
 	const value *key = secret_operand();
 	const struct fpgaecc_hw_int scalar = fpgaecc_hw_int(BOTH(key));
@@ -56,7 +59,12 @@ static void ecdh(void)
 	REQUIRE(curve != NULL && fpgaecc_hw_int_is_scalar(scalar, curve->n));
 	REQUIRE(fpgaecc_curve_shared_secret(work, curve, scalar, public_operand()->data) == 0);
 	answer(work->bytes, fpgaecc_curve_bytes(curve));
-	fpgaecc_work_free(work);
+	return 0;
+}
+
+static void ecdh(void)
+{
+	REQUIRE(fpgaecc_work_try(attempt_ecdh, NULL, true) == 0);
 }
 
 /* A deliberate leak: this function is for values whose length is public. */
