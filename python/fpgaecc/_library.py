@@ -6,10 +6,8 @@ import enum
 import functools
 import operator
 import os
-import weakref
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from . import _abi
 from ._abi import Status
@@ -67,21 +65,6 @@ class Error(Exception):
 def check(status: int, context: str = "") -> None:
     if status != Status.OK:
         raise Error(status, context)
-
-
-class Handle:
-    """Stands for a curve or a key in calls, and frees it when nothing refers to it any more."""
-
-    def __init__(self, pointer: ctypes.c_void_p, free: Callable[[ctypes.c_void_p], None]) -> None:
-        self._as_parameter_ = pointer
-        # Not at exit, when a daemon thread may still be using it.
-        weakref.finalize(self, free, pointer).atexit = False
-
-    def __deepcopy__(self, _memo: object) -> "Handle":
-        return self  # What it stands for never changes.
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a key cannot be pickled: pass its numbers instead")
 
 
 def sized(kind: type[StructureT], **members: Any) -> StructureT:

@@ -41,6 +41,7 @@ def _blocking(
         try:
             return job.result()
         finally:
+            job.cancel()  # if a signal has ended the wait
             self._last.cycles, self._last.core_cycles = job.cycles, job.core_cycles
 
     # For help(), which should show the result and not the job.

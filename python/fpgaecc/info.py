@@ -9,6 +9,7 @@ from typing import Any
 from . import _abi
 from ._abi import Field, Held, Multiplier, Operation
 from ._library import check, known, library, sized, text
+from ._ownership import Handle
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _members(structure: ctypes.Structure, kind: type) -> dict[str, Any]:
     return {field.name: getattr(structure, field.name) for field in dataclasses.fields(kind)}
 
 
-def _engine_info(device: ctypes.c_void_p, index: int) -> EngineInfo:
+def _engine_info(device: Handle, index: int) -> EngineInfo:
     found = sized(_abi.EngineInfo)
     check(library().fpgaecc_get_engine_info(device, found, index))
     terms = sum(1 << exponent for exponent in found.polynomial if exponent)
@@ -88,7 +89,7 @@ def _engine_info(device: ctypes.c_void_p, index: int) -> EngineInfo:
     return EngineInfo(**members)
 
 
-def device_info(device: ctypes.c_void_p) -> DeviceInfo:
+def device_info(device: Handle) -> DeviceInfo:
     found = sized(_abi.DeviceInfo)
     check(library().fpgaecc_get_device_info(device, found))
     return DeviceInfo(

@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: MIT
 """An operation that has been submitted."""
 
-import ctypes
 import os
-import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from ._abi import Status
-from ._connection import Connection
-from ._library import Error, library
+from ._connection import Connection, Lease
+from ._library import check, library
+from ._ownership import EventFd
+
+if TYPE_CHECKING:
+    from ._watcher import Watcher
 
 T = TypeVar("T")
 
@@ -32,101 +34,104 @@ class Job(Generic[T]):
     ) -> None:
         """`decode` reads the outputs. `answers` has the statuses that are results, not errors."""
         self._connection = connection
-        self._handle = ctypes.c_void_p()
-        self._event: int | None = None
         self._decode: Callable[[], T] | None = decode
         self._results = dict(answers or {})
         self._status: int = Status.PENDING
-        # One thread at a time collects. Another may cancel meanwhile, until the handle is freed.
-        self._collecting = threading.Lock()
-        self._freeing = threading.Lock()
+        self._event: EventFd | None = None
+        self._watcher: Watcher | None = None
+        # None once the outcome is recorded. A thread keeps its own reference while it uses the job.
+        self._lease: Lease | None = Lease(connection)
+        handle = self._lease.handle
+        handle.needs.append(decode)  # and so the output buffers
 
         def submit() -> None:
-            self._status = function(connection.device(), *arguments, self._handle)
+            self._status = function(connection.device(), *arguments, handle.pointer)
 
         connection.run(submit)
-        if self._status != Status.PENDING and self._status not in self._results:
-            connection.check(self._status)
+        if self._status != Status.PENDING:
+            self._lease = None
+            if self._status not in self._results:
+                connection.check(self._status)
 
-    def _collect(self, block: bool) -> None:
-        if not self._collecting.acquire(block):
-            return
-        try:
-            if self._status == Status.PENDING:
-                ask = library().fpgaecc_job_wait if block else library().fpgaecc_job_poll
-                self._settle(ask(self._handle))
-        finally:
-            self._collecting.release()
-
-    def _settle(self, status: int) -> None:
+    def _record(self, lease: Lease, status: int) -> None:
+        """Any number of threads may do this at once, and again after an interruption."""
         if status == Status.PENDING:
             return
-        self.cycles = library().fpgaecc_job_cycles(self._handle)
-        self.core_cycles = library().fpgaecc_job_core_cycles(self._handle)
-        decode, self._decode = self._decode, None
-        if status == Status.OK and decode:
-            self._results[status] = decode()
-        with self._freeing:
-            self._status = status
-            handle, self._handle = self._handle, ctypes.c_void_p()
-        library().fpgaecc_job_free(handle)
+        self.cycles = library().fpgaecc_job_cycles(lease.handle)
+        self.core_cycles = library().fpgaecc_job_core_cycles(lease.handle)
+        if status == Status.OK and (decode := self._decode):
+            self._results.setdefault(status, decode())
+        self._status, self._lease, self._decode = status, None, None
 
     def done(self) -> bool:
         """Whether the job has ended. Moves the device's jobs on, but does not wait."""
-        if self._status == Status.PENDING:
-            self._connection.run(lambda: self._collect(block=False))
+        if lease := self._lease:
+            poll = library().fpgaecc_job_poll
+            self._record(lease, self._connection.run(lambda: poll(lease.handle)))
         return self._status != Status.PENDING
 
     def result(self) -> T:
         """Waits for the job, which takes a bounded time. Gives its result or raises `Error`."""
-        if self._status == Status.PENDING:
-            self._connection.run(lambda: self._collect(block=True))
+        if lease := self._lease:
+            self._record(lease, self._connection.wait(lease.handle))
+        del lease  # A traceback would keep it.
         if self._status not in self._results:
             self._connection.check(self._status)
         return self._results[self._status]
 
     def cancel(self) -> None:
         """Ends the job with `Status.CANCELLED`, unless its end has already been seen."""
+        if lease := self._lease:
+            self._connection.run(lambda: library().fpgaecc_job_cancel(lease.handle))
+            self.done()
 
-        def cancel() -> None:
-            with self._freeing:
-                library().fpgaecc_job_cancel(self._handle)
-            self._collect(block=False)
-
-        self._connection.run(cancel)
+    def _notify(self, event: EventFd) -> None:
+        """Has 1 added to the event when the job has ended, and to no other event."""
+        if lease := self._lease:
+            if event not in lease.handle.needs:
+                lease.handle.needs.append(event)
+            self._connection.keep_open()
+            check(
+                self._connection.run(lambda: library().fpgaecc_job_notify(lease.handle, event.fd))
+            )
+        else:
+            os.eventfd_write(event.fd, 1)
 
     def fileno(self) -> int:
         """A descriptor that is readable once the job has ended. The job owns it: do not read it."""
+        event = self._event or EventFd()
+        event = self._event = self._event or event  # Another thread may have come first.
+        self._notify(event)
+        if watcher := self._watcher:
+            os.eventfd_write(watcher.event.fd, 1)
+        return event.fd
 
-        def notify() -> int:
-            with self._freeing:
-                if self._event is None:
-                    event = os.eventfd(0 if self._handle else 1)
-                    if self._handle and (
-                        status := library().fpgaecc_job_notify(self._handle, event)
-                    ):
-                        os.close(event)
-                        raise Error(status)
-                    self._event = event
-                return self._event
+    def _needs_no_watcher(self) -> bool:
+        return self._event is not None or self.done()
 
-        self._connection.keep_open()
-        return self._connection.run(notify)
+    async def _ended(self) -> None:
+        """The library signals one descriptor: the loop's, unless the job has or needs its own."""
+        from ._watcher import readable, running_watcher  # asyncio is slow to import on a board
+
+        watcher = running_watcher()
+        self._watcher = self._watcher or watcher
+        if self._watcher is watcher and not self._event:
+            self._notify(watcher.event)
+            await watcher.until(self._needs_no_watcher)
+        if not self.done():
+            await readable(self.fileno())
 
     def __await__(self) -> Generator[Any, None, T]:
-        import asyncio  # slow to import on a board
+        from asyncio import CancelledError
 
-        loop, ended = asyncio.get_running_loop(), asyncio.Event()
-        event = os.dup(self.fileno())  # a loop takes one reader for each descriptor
         try:
-            loop.add_reader(event, ended.set)
-            yield from ended.wait().__await__()
-        except asyncio.CancelledError:
+            yield from self._ended().__await__()
+        except CancelledError:
             self.cancel()
             raise
         finally:
-            loop.remove_reader(event)
-            os.close(event)
+            if not self._lease:
+                self._watcher = None
         return self.result()
 
     def __bool__(self) -> NoReturn:
@@ -135,7 +140,3 @@ class Job(Generic[T]):
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a job cannot be copied")
-
-    def __del__(self) -> None:
-        if self._handle or self._event is not None:
-            self._connection.abandon(self._handle, self._event)

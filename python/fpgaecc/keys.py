@@ -11,7 +11,6 @@ from . import _abi
 from ._abi import Field, Status
 from ._library import (
     Error,
-    Handle,
     c_string,
     check,
     integer,
@@ -23,6 +22,7 @@ from ._library import (
     text,
     to_int,
 )
+from ._ownership import Handle
 
 
 class Point(NamedTuple):
@@ -75,14 +75,14 @@ class Curve:
     """
 
     def __init__(self, curve: str | CurveParameters) -> None:
-        pointer = ctypes.c_void_p()
+        self._handle = Handle(library().fpgaecc_curve_free)
+        pointer = self._handle.pointer
         if isinstance(curve, CurveParameters):
             members = {name: integer_member(getattr(curve, name)) for name in _CURVE_INTEGERS}
             parameters = sized(_abi.CurveParams, field=Field(curve.field), **members)
             check(library().fpgaecc_curve_new(pointer, parameters, 0))
         else:
             check(library().fpgaecc_curve_by_name(pointer, c_string(curve)), repr(curve))
-        self._handle = Handle(pointer, library().fpgaecc_curve_free)
 
     @property
     def name(self) -> str | None:
@@ -138,18 +138,18 @@ class EcKey:
     ) -> None:
         curve = as_curve(curve)
         scalar = (None, 0) if private is None else integer(private, curve.order_bits)
-        pointer = ctypes.c_void_p()
+        pointer = self._prepare(curve)
         check(
             library().fpgaecc_ec_key_new(
                 pointer, curve._handle, *scalar, *optional_point(public), 0
             )
         )
-        self._own(pointer, curve)
 
-    def _own(self, pointer: ctypes.c_void_p, curve: Curve) -> "EcKey":
-        self._handle = Handle(pointer, library().fpgaecc_ec_key_free)
+    def _prepare(self, curve: Curve) -> ctypes.c_void_p:
+        """Gives the place where the library is to put the key."""
+        self._handle = Handle(library().fpgaecc_ec_key_free)
         self._curve = curve
-        return self
+        return self._handle.pointer
 
     @property
     def curve(self) -> Curve:
@@ -197,9 +197,8 @@ class RsaKey:
             raise Error(Status.KEY, f"CRT needs {', '.join(missing)} too")
         parts = {"n": n, "e": e, "d": d, **crt}
         parameters = sized(_abi.RsaParams, **{k: integer_member(v) for k, v in parts.items()})
-        pointer = ctypes.c_void_p()
-        check(library().fpgaecc_rsa_key_new(pointer, parameters, 0))
-        self._handle = Handle(pointer, library().fpgaecc_rsa_key_free)
+        self._handle = Handle(library().fpgaecc_rsa_key_free)
+        check(library().fpgaecc_rsa_key_new(self._handle.pointer, parameters, 0))
         self._n, self._e = int(n), int(e)
 
     @property

@@ -143,14 +143,9 @@ class Submitter:
 
     def ec_keygen(self, curve: Curve | str, *, masked: bool = False) -> Job[EcKey]:
         """A key pair. The private key comes from getrandom() and stays inside the library."""
-        chosen = as_curve(curve)
-        pointer = ctypes.c_void_p()
-        return Job(
-            self._connection,
-            library().fpgaecc_ec_keygen,
-            (ctypes.byref(pointer), chosen._handle, _masking(masked)),
-            lambda: EcKey.__new__(EcKey)._own(pointer, chosen),
-        )
+        curve, key = as_curve(curve), EcKey.__new__(EcKey)
+        arguments = (ctypes.byref(key._prepare(curve)), curve._handle, _masking(masked))
+        return Job(self._connection, library().fpgaecc_ec_keygen, arguments, lambda: key)
 
     def ec_derive_public(self, key: EcKey, *, masked: bool = False) -> Job[Point]:
         """The public key that belongs to the key's private part."""

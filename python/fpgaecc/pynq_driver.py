@@ -3,8 +3,11 @@
 
 import contextlib
 import dataclasses
+import hashlib
+import os
 import threading
 import weakref
+from pathlib import Path
 from typing import Any
 
 import pynq  # type: ignore[import-untyped]
@@ -18,7 +21,24 @@ from .info import DeviceInfo
 # Only one handle may drive the registers, but a notebook often has several overlay objects.
 _shared: "weakref.WeakValueDictionary[tuple[int, int, str], Connection]"
 _shared = weakref.WeakValueDictionary()
-_opening = threading.Lock()
+_opening = threading.RLock()
+
+
+def _forget_threads() -> None:
+    global _opening
+    _opening = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_forget_threads)
+
+
+def _bitstream(board: Any) -> tuple[str, bytes | None]:
+    """The path of the board's bitstream, and a hash of that file: a rebuild keeps the path."""
+    name = getattr(board, "bitfile_name", None) or ""
+    try:
+        return name, hashlib.sha256(Path(name).read_bytes()).digest()
+    except OSError:
+        return name, None
 
 
 def _download_time(board: Any) -> str:
@@ -63,7 +83,7 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
         # The interrupt is the kernel driver's: it is not on the line that PYNQ can wait for.
         self._description = {**description, "interrupts": {}}
         self.device = description.get("device") or pynq.Device.active_device
-        self._bitfile = getattr(self.device, "bitfile_name", None)
+        self._bitstream = _bitstream(self.device)
         with _opening:
             self._open()
 
@@ -86,11 +106,18 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
         self._use(connection)
         self._downloaded = _download_time(board)
 
+    def _is_loaded(self) -> bool:
+        """The file may have been rebuilt before it was first hashed, so the address counts too."""
+        blocks = self.device.ip_dict.values()
+        addresses = [block["phys_addr"] for block in blocks if block["type"] in self.bindto]
+        same_place = self._description["phys_addr"] in addresses
+        return same_place and _bitstream(self.device) == self._bitstream
+
     def _connect(self) -> Connection:
         """Opens the device afresh after `close()`, or after its bitstream is downloaded again."""
         with _opening:
             programmed = _download_time(self.device) != self._downloaded
-            if programmed and self.device.bitfile_name != self._bitfile:
+            if programmed and not self._is_loaded():
                 raise RuntimeError(f"{self.device.bitfile_name} has replaced this overlay")
             if programmed or self._connection.closed:
                 self._open()

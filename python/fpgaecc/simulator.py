@@ -6,12 +6,34 @@ import os
 import sysconfig
 import threading
 import weakref
+from contextlib import ExitStack
 from pathlib import Path
 
 from ._abi import Status
 from ._library import Error, library, text, word
+from ._ownership import Handle
 
 _PREFIX = "libfpgaecc-sim-"
+# The longest call into the model, and so how long a signal or a fork can be held up.
+_STEP_CYCLES = 8192
+
+# Held from here, a model outlives the finalisers of a garbage cycle, which may close its device.
+_models: "dict[weakref.ref[Simulator], tuple[Handle, threading.RLock]]" = {}
+_held_for_fork = threading.local()
+
+
+def _before_fork() -> None:
+    """A fork copies the models, so each has to be between calls."""
+    _held_for_fork.locks = ExitStack()
+    for _, lock in _models.copy().values():
+        _held_for_fork.locks.enter_context(lock)
+
+
+def _after_fork() -> None:
+    _held_for_fork.locks.close()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
 
 
 class _DlInfo(ctypes.Structure):
@@ -59,11 +81,12 @@ class Simulator:
         self._code = ctypes.CDLL(str(files[configuration].absolute()))
         self._code.fpgaecc_sim_open.restype = ctypes.c_void_p
         self._code.fpgaecc_sim_run.restype = ctypes.c_uint64
-        self._instance = ctypes.c_void_p(self._code.fpgaecc_sim_open())
-        if not self._instance:
+        self._instance = Handle(self._code.fpgaecc_sim_close)
+        self._instance.pointer.value = self._code.fpgaecc_sim_open()
+        if not self._instance.pointer:
             raise MemoryError
-        weakref.finalize(self, self._code.fpgaecc_sim_close, self._instance).atexit = False
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        _models[weakref.ref(self, _models.pop)] = self._instance, self._lock
 
     def read(self, offset: int) -> int:
         value = ctypes.c_uint32()
@@ -79,9 +102,12 @@ class Simulator:
 
     def run(self, max_cycles: int) -> int:
         """Runs until the interrupt line is high or `max_cycles` have passed. Gives the cycles."""
-        cycles = ctypes.c_uint64(word(max_cycles))
-        with self._lock:
-            return int(self._code.fpgaecc_sim_run(self._instance, cycles))
+        cycles = 0
+        while cycles < word(max_cycles) and not self.irq:
+            step = ctypes.c_uint64(min(max_cycles - cycles, _STEP_CYCLES))
+            with self._lock:
+                cycles += self._code.fpgaecc_sim_run(self._instance, step)
+        return cycles
 
     @property
     def irq(self) -> bool:

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -160,6 +161,44 @@ def test_asyncio(device):
         return squares, status_of(slow)
 
     assert asyncio.run(main()) == ([n * n for n in range(12)], Status.CANCELLED)
+
+
+def test_awaited_jobs_share_one_descriptor(device):
+    def descriptors():
+        return len(list(Path("/proc/self/fd").iterdir()))
+
+    async def square(n):
+        kept.append(job := device.submit.mod_mul(n, n, 2**61 - 1))
+        assert await asyncio.gather(job, asyncio.ensure_future(job)) == [n * n] * 2
+        counts.append(descriptors())
+
+    async def main():
+        counts.append(descriptors())
+        await asyncio.gather(*map(square, range(100)))
+        for n in range(20):
+            await square(n)
+
+    kept, counts = [], []
+    gc.collect()
+    asyncio.run(main())
+    assert max(counts) <= counts[0] + 2  # The last job's may not be closed yet.
+
+
+def test_a_job_can_be_awaited_by_two_loops_and_selected(device):
+    job = device.submit.mod_exp(3, 2**254, MODULUS)
+
+    async def wait():
+        return await job
+
+    async def main():
+        first = asyncio.ensure_future(job)
+        await asyncio.sleep(0)
+        second = asyncio.to_thread(asyncio.run, wait())
+        selected = asyncio.to_thread(select.select, [job], [], [], TIMEOUT)
+        return await asyncio.wait_for(asyncio.gather(first, second, selected), TIMEOUT)
+
+    power = pow(3, 2**254, MODULUS)
+    assert asyncio.run(main()) == [power, power, ([job], [], [])]
 
 
 def test_an_exception_on_the_bus_is_the_cause_of_the_error():

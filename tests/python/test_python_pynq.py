@@ -125,6 +125,20 @@ def test_a_replaced_overlay_leaves_the_registers_alone(board, overlay, tmp_path)
     assert other.fpgaecc_0.counters().device_jobs == 0
 
 
+@pytest.mark.parametrize("change", ["address", "bitstream"])
+def test_a_design_rebuilt_at_the_same_path_replaces_the_overlay(board, tmp_path, change):
+    bitfile = design(tmp_path)
+    accelerator = pynq.Overlay(bitfile, device=board).fpgaecc_0
+    if change == "address":
+        design(tmp_path, ("0x43C", "0x7AA"))
+    else:
+        Path(bitfile).write_text("rebuilt")
+    rebuilt = pynq.Overlay(bitfile, device=board)
+    with pytest.raises(RuntimeError, match="has replaced this overlay"):
+        accelerator.mod_mul(6, 7, MODULUS)
+    assert rebuilt.fpgaecc_0.counters().device_jobs == 0
+
+
 def test_the_board_has_only_the_accelerator(board, tmp_path):
     with pytest.raises(RuntimeError, match="no overlay has been downloaded"):
         pynq.MMIO(ADDRESS, device=board).read()
