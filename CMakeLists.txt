@@ -7,6 +7,7 @@ option(FPGAECC_WERROR "Treat compiler warnings as errors" OFF)
 option(FPGAECC_CLI "Build the fpgaecc tool" ON)
 option(FPGAECC_ENGINE "Build the OpenSSL engine" ON)
 option(FPGAECC_SIMULATORS "Offer the simulators as targets; needs Verilator and Python" ON)
+option(FPGAECC_COVERAGE "Have each simulator write its line coverage when it is closed" OFF)
 set(FPGAECC_BUILT_SIMULATORS "${CMAKE_BINARY_DIR}/lib/fpgaecc" CACHE PATH
   "Install the simulators that are in this folder")
 

@@ -20,6 +20,12 @@ target_compile_options(verilated PRIVATE -w -g0)
 target_link_libraries(verilated PUBLIC Threads::Threads)
 set_target_properties(verilated PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+if(FPGAECC_COVERAGE)
+  target_sources(verilated PRIVATE "${verilator_root}/include/verilated_cov.cpp")
+  target_compile_definitions(verilated PUBLIC COVERAGE_FOLDER="${CMAKE_BINARY_DIR}/")
+  set(coverage --coverage)
+endif()
+
 # The globs say only when to rebuild. configs.design_sources() says what is built.
 file(GLOB_RECURSE rtl CONFIGURE_DEPENDS rtl/*.sv)
 file(GLOB_RECURSE rom_inputs CONFIGURE_DEPENDS microcode/*.py gen/curve_rom.py spec/curves.*)
@@ -37,7 +43,7 @@ function(add_simulator kind config_file model_folder output_folder)
   add_custom_command(
     OUTPUT "${model}/Vfpgaecc__ALL.a" "${model}/Vfpgaecc.h"
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}"
-      "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py" ${ARGN}
+      "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/sim/verilate.py" ${ARGN} ${coverage}
       --compiler "${CMAKE_CXX_COMPILER}" "${config}" "${model}"
     DEPENDS ${rtl} ${rom_inputs} "${config_file}" configs/__init__.py spec/layout.py
       sim/verilate.py

@@ -5,6 +5,7 @@
 #include "fpgaecc_sim.h"
 #pragma GCC visibility pop
 
+#include <chrono>
 #include <new>
 
 #include <Vfpgaecc.h>
@@ -169,6 +170,10 @@ void fpgaecc_sim_close(fpgaecc_sim *sim)
 	if (!sim)
 		return;
 	enter(sim).final();
+#ifdef COVERAGE_FOLDER
+	const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+	sim->context.coveragep()->write((COVERAGE_FOLDER + std::to_string(now) + ".dat").c_str());
+#endif
 	delete sim;
 }
 

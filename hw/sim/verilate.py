@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="emptied first")
     parser.add_argument("--compiler", default="c++")
     parser.add_argument("--probe", action="store_true", help="for fpgaecc_probe.cpp")
+    parser.add_argument("--coverage", action="store_true", help="count the lines that run")
     args = parser.parse_args()
     args.folder = args.folder.resolve()
     try:
@@ -102,7 +103,8 @@ def main() -> None:
         shutil.rmtree(args.folder, ignore_errors=True)
         args.folder.mkdir(parents=True)
         state = [str(expose_state(config, args.folder))] if args.probe else []
-        verilate(config, args.folder, "--cc", "-CFLAGS", COMPILER_FLAGS, *state)
+        coverage = ["--coverage-line"] * args.coverage
+        verilate(config, args.folder, "--cc", "-CFLAGS", COMPILER_FLAGS, *state, *coverage)
         compile_model(args.folder, args.compiler)
     except configs.ConfigError as error:
         sys.exit(str(error))
