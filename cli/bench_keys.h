@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * PUBLIC TEST KEYS for fpgaecc bench, from generate_tables.py. They are published with this
+ * PUBLIC TEST KEYS for fpgaecc bench, from hw/gen/cli_tables.py. They are published with this
  * program and share their primes, so they protect nothing.
  */
 #ifndef FPGAECC_CLI_BENCH_KEYS_H

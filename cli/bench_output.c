@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "bench_output.h"
 
+#include "../dts/families.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-
-enum {
-	ZYNQ_7000_MHZ = 125,
-	ULTRASCALE_PLUS_MHZ = 250
-};
 
 static const char *const activity_names[ACTIVITIES] = {
 	[ACTIVITY_MULTIPLIER] = "multiplier", [ACTIVITY_ADDER] = "adder",
@@ -57,7 +54,7 @@ static void print_cycles(const struct measurement *results, size_t count)
 	printf("%-22s %*s %23s\n", "", has_core ? 32 : 21, "measured cycles",
 	       "projected operations/s");
 	printf("%-22s%s %10s %10s %7d MHz %7d MHz\n", "operation", has_core ? "       core" : "",
-	       "latency", "saturated", ZYNQ_7000_MHZ, ULTRASCALE_PLUS_MHZ);
+	       "latency", "saturated", ZYNQ_ASSUMED_MHZ, ZYNQMP_ASSUMED_MHZ);
 	for (size_t i = 0; i < count; i++) {
 		printf("%-22s", results[i].workload.name);
 		if (results[i].core_cycles != 0) {
@@ -66,8 +63,8 @@ static void print_cycles(const struct measurement *results, size_t count)
 			printf(" %10s", "-");
 		}
 		printf(" %10" PRIu64 " %10" PRIu64 " %11.0f %11.0f\n", results[i].latency_cycles,
-		       results[i].saturated_cycles, projected_rate(&results[i], ZYNQ_7000_MHZ),
-		       projected_rate(&results[i], ULTRASCALE_PLUS_MHZ));
+		       results[i].saturated_cycles, projected_rate(&results[i], ZYNQ_ASSUMED_MHZ),
+		       projected_rate(&results[i], ZYNQMP_ASSUMED_MHZ));
 	}
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The tests of fpgaecc selftest. generate_tables.py computes them on Python's integers. */
+/* The tests of fpgaecc selftest. hw/gen/cli_tables.py computes them on Python's integers. */
 #ifndef FPGAECC_CLI_KNOWN_ANSWERS_H
 #define FPGAECC_CLI_KNOWN_ANSWERS_H
 

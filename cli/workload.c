@@ -3,91 +3,60 @@
 
 #include "bench_keys.h"
 #include "cli.h"
+#include "spelling.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum family {
-	FAMILY_CURVE,
-	FAMILY_X25519,
-	FAMILY_RSA
-};
-
-/* A name is a step's prefix, a label and the step's suffix. Labels follow `openssl speed`. */
-static const struct {
-	const char *label;
-	enum family family;
-	const char *curve;
-	const struct bench_keys *rsa_keys;
-} subjects[] = {
-	{ "p192", FAMILY_CURVE, "P-192", NULL },
-	{ "p224", FAMILY_CURVE, "P-224", NULL },
-	{ "p256", FAMILY_CURVE, "P-256", NULL },
-	{ "p384", FAMILY_CURVE, "P-384", NULL },
-	{ "p521", FAMILY_CURVE, "P-521", NULL },
-	{ "secp256k1", FAMILY_CURVE, "secp256k1", NULL },
-	{ "brp160r1", FAMILY_CURVE, "brainpoolP160r1", NULL },
-	{ "brp192r1", FAMILY_CURVE, "brainpoolP192r1", NULL },
-	{ "brp224r1", FAMILY_CURVE, "brainpoolP224r1", NULL },
-	{ "brp256r1", FAMILY_CURVE, "brainpoolP256r1", NULL },
-	{ "brp320r1", FAMILY_CURVE, "brainpoolP320r1", NULL },
-	{ "brp384r1", FAMILY_CURVE, "brainpoolP384r1", NULL },
-	{ "brp512r1", FAMILY_CURVE, "brainpoolP512r1", NULL },
-	{ "brp256t1", FAMILY_CURVE, "brainpoolP256t1", NULL },
-	{ "brp384t1", FAMILY_CURVE, "brainpoolP384t1", NULL },
-	{ "brp512t1", FAMILY_CURVE, "brainpoolP512t1", NULL },
-	{ "k163", FAMILY_CURVE, "K-163", NULL },
-	{ "b163", FAMILY_CURVE, "B-163", NULL },
-	{ "k233", FAMILY_CURVE, "K-233", NULL },
-	{ "b233", FAMILY_CURVE, "B-233", NULL },
-	{ "k283", FAMILY_CURVE, "K-283", NULL },
-	{ "b283", FAMILY_CURVE, "B-283", NULL },
-	{ "k409", FAMILY_CURVE, "K-409", NULL },
-	{ "b409", FAMILY_CURVE, "B-409", NULL },
-	{ "k571", FAMILY_CURVE, "K-571", NULL },
-	{ "b571", FAMILY_CURVE, "B-571", NULL },
-	{ "sect163r1", FAMILY_CURVE, "sect163r1", NULL },
-	{ "sect193r1", FAMILY_CURVE, "sect193r1", NULL },
-	{ "sect193r2", FAMILY_CURVE, "sect193r2", NULL },
-	{ "sect239k1", FAMILY_CURVE, "sect239k1", NULL },
-	{ "x25519", FAMILY_X25519, NULL, NULL },
-	{ "1024", FAMILY_RSA, NULL, &bench_keys_1024 },
-	{ "2048", FAMILY_RSA, NULL, &bench_keys_2048 },
-	{ "3072", FAMILY_RSA, NULL, &bench_keys_3072 },
-	{ "4096", FAMILY_RSA, NULL, &bench_keys_4096 },
-};
-
+/* What is done on every named curve. A name is the prefix, the curve's label and the suffix. */
 static const struct {
 	const char *prefix;
 	const char *suffix;
 	enum step step;
-	enum family family;
-} steps[] = {
-	{ "ecdh", "", STEP_ECDH, FAMILY_CURVE },
-	{ "ecdsa", "-sign", STEP_ECDSA_SIGN, FAMILY_CURVE },
-	{ "ecdsa", "-verify", STEP_ECDSA_VERIFY, FAMILY_CURVE },
-	{ "ecdh", "", STEP_X25519, FAMILY_X25519 },
-	{ "rsa", "-sign", STEP_RSA_SIGN, FAMILY_RSA },
-	{ "rsa", "-verify", STEP_RSA_VERIFY, FAMILY_RSA },
+} curve_steps[] = {
+	{ "ecdh", "", STEP_ECDH },
+	{ "ecdsa", "-sign", STEP_ECDSA_SIGN },
+	{ "ecdsa", "-verify", STEP_ECDSA_VERIFY },
 };
+
+static const struct workload other_workloads[] = {
+	{ "ecdhx25519", STEP_X25519, NULL, NULL },
+	{ "rsa1024-sign", STEP_RSA_SIGN, NULL, &bench_keys_1024 },
+	{ "rsa1024-verify", STEP_RSA_VERIFY, NULL, &bench_keys_1024 },
+	{ "rsa2048-sign", STEP_RSA_SIGN, NULL, &bench_keys_2048 },
+	{ "rsa2048-verify", STEP_RSA_VERIFY, NULL, &bench_keys_2048 },
+	{ "rsa3072-sign", STEP_RSA_SIGN, NULL, &bench_keys_3072 },
+	{ "rsa3072-verify", STEP_RSA_VERIFY, NULL, &bench_keys_3072 },
+	{ "rsa4096-sign", STEP_RSA_SIGN, NULL, &bench_keys_4096 },
+	{ "rsa4096-verify", STEP_RSA_VERIFY, NULL, &bench_keys_4096 },
+};
+
+/* Labels follow `openssl speed`: p256 for P-256, and brp256r1 for brainpoolP256r1. */
+static struct workload curve_workload(const char *curve, size_t step)
+{
+	struct workload workload = { .step = curve_steps[step].step, .curve = curve };
+	struct text name = text_of(curve);
+	const char *family = text_take(&name, "brainpool") ? "br" : "";
+
+	(void)snprintf(workload.name, sizeof workload.name, "%s%s%c%s%s", curve_steps[step].prefix,
+		       family, text_lower(name.start[0]), name.start + 1 + (name.start[1] == '-'),
+		       curve_steps[step].suffix);
+	return workload;
+}
 
 bool workload_by_index(struct workload *workload, size_t index)
 {
-	size_t found = 0;
-
-	for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-		for (size_t j = 0; j < COUNT_OF(steps); j++) {
-			if (steps[j].family == subjects[i].family && found++ == index) {
-				(void)snprintf(workload->name, sizeof workload->name, "%s%s%s",
-					       steps[j].prefix, subjects[i].label, steps[j].suffix);
-				workload->step = steps[j].step;
-				workload->curve = subjects[i].curve;
-				workload->rsa_keys = subjects[i].rsa_keys;
-				return true;
-			}
+	for (size_t i = 0; fpgaecc_curve_list(i) != NULL; i++) {
+		if (index < COUNT_OF(curve_steps)) {
+			*workload = curve_workload(fpgaecc_curve_list(i), index);
+			return true;
 		}
+		index -= COUNT_OF(curve_steps);
 	}
-	return false;
+	if (index < COUNT_OF(other_workloads)) {
+		*workload = other_workloads[index];
+	}
+	return index < COUNT_OF(other_workloads);
 }
 
 bool workload_by_name(struct workload *workload, const char *name)

@@ -4,6 +4,7 @@
 from collections.abc import Iterable, Sequence
 
 from gen.description import BLOCK_BYTES, OPERAND_SUFFIX, Device, Field, Group, Member, Register
+from gen.text import table
 from spec.operations import Operation
 
 BEGIN = "<!-- BEGIN TABLES -->"
@@ -41,8 +42,7 @@ def render(device: Device, notice: str) -> str:
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return table(heading, rows, labels=len(heading))
 
 
 def _members(members: Iterable[Member], column: str, style: str) -> str:

@@ -16,6 +16,7 @@ from gen import (
     sv_package,
 )
 from gen.description import load
+from gen.text import fill
 from spec import curves, operations
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,15 +31,6 @@ ANSWERS: dict[str, Callable[[], str]] = {
 }
 # Its primes take a minute to find, and depend on no source. It is made only if it is missing.
 SLOW = "cli/bench_keys.c"
-
-
-def fill(text: str, begin: str, end: str, body: str) -> str:
-    """Returns `text` with `body` between the two markers, in place of what was there."""
-    before, _, rest = text.partition(begin)
-    _, found, after = rest.partition(end)
-    if not found:
-        raise ValueError(f"the file needs {begin} and then {end}")
-    return f"{before}{begin}\n{body}\n{end}{after}"
 
 
 def read(name: str) -> str:

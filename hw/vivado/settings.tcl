@@ -31,6 +31,7 @@ proc load_board {name} {
     }
     source [file join $here boards $name.tcl]
     source [file join $here families [dict get $board family].tcl]
+    dict set family clock_mhz [family_constant $board ASSUMED_MHZ]
     dict merge $family $board [list name $name]
 }
 

@@ -273,7 +273,7 @@ def test_a_field_that_no_engine_multiplies_in(config):
             device.gf2m_mul(1, 1, other.p)
 
 
-def test_the_device_checks_the_polynomial_too():
+def test_the_device_refuses_a_polynomial_that_changed_on_the_bus():
     first_word = operand_offset(Block.CURVE_P)
     with SimBus("pynq-z2") as bus, bus.open() as device:
         bus.on_write = lambda offset, word: word ^ 2 * (offset == first_word)

@@ -64,7 +64,7 @@ def test_a_curve_without_its_cofactor_cannot_be_masked(device):
 
 
 @pytest.mark.parametrize("name", ["K-163", "B-163"])
-def test_a_binary_engine_masks_too(name):
+def test_masking_on_a_binary_engine_keeps_the_result(name):
     curve = named_curve(name)
     d, k = D % curve.n, K % curve.n
     outside = curve.add(curve.g, curve.lift_x(0))

@@ -116,7 +116,7 @@ job.cancel()
 @pytest.mark.usefixtures("source_tree_environment")
 @pytest.mark.parametrize("source", ["simulator", "bus"])
 @pytest.mark.parametrize("case", PROGRAMS)
-def test_a_program(case, source):
+def test_signals_and_forks_leave_the_device_sound(case, source):
     program = PROLOGUE + PROGRAMS[case]
     command = [sys.executable, "-Wignore::DeprecationWarning", "-c", program, source]
     result = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)

@@ -57,7 +57,7 @@ def test_no_secret_changes_the_cycles_or_the_control_state(kind, operation):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("operation", FULL_SIZE)
-def test_nor_does_one_of_full_size(operation):
+def test_no_secret_of_full_size_changes_the_control_state(operation):
     drawn, _, extreme, *_ = cases_of(operation)
     assert_same(compare("karatsuba", [drawn], [extreme]))
 

@@ -63,7 +63,7 @@ def test_the_page_marks_each_row_without_an_area():
             assert "None of these rows has been synthesised" in text
 
 
-def test_one_row(tmp_path):
+def test_a_chosen_row_is_simulated_and_printed(tmp_path):
     [row], run = written(tmp_path, "--only", ONE_ROW)
     assert row["params"] == {"words": 16, "bits": 256}
     assert (row["cycles"], row["paper_cycles"], row["reduction_cycles"]) == (65, 66, 1)

@@ -2,31 +2,21 @@
 """The generated parts of the pages. Bold marks a missed target or a lost comparison."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-BLOCK = re.compile(r"(<!-- figures: ([^>]+) -->).*?(<!-- end -->)", re.DOTALL)
+from gen.text import fill
+from gen.text import table as table
+
+BLOCK = re.compile(r"(<!-- figures: ([^>]+) -->)")
 
 
 def filled(page: Path, render: Callable[[str], str]) -> str:
     """The page's text, with `render(name)` in each marked block. The prose stays."""
     text = page.read_text(encoding="utf-8")
-    return BLOCK.sub(lambda block: f"{block[1]}\n{render(block[2])}\n{block[3]}", text)
-
-
-def table(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1, padded: bool = False
-) -> str:
-    """The first `labels` columns go to the left, and the others right. Pad it for a terminal."""
-    lines = [headings, *rows]
-    widths = [max(map(len, column)) if padded else 0 for column in zip(*lines, strict=True)]
-    rules = [("---" if n < labels else "--:").rjust(w, "-") for n, w in enumerate(widths)]
-    lines.insert(1, rules)
-
-    def cell(n: int, text: str) -> str:
-        return text.ljust(widths[n]) if n < labels else text.rjust(widths[n])
-
-    return "\n".join(f"| {' | '.join(map(cell, range(len(line)), line))} |" for line in lines)
+    for begin, name in BLOCK.findall(text):
+        text = fill(text, begin, "<!-- end -->", render(name))
+    return text
 
 
 def code(text: str) -> str:

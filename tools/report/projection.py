@@ -2,13 +2,14 @@
 """Operations a second, from measured counts and the assumptions of baselines.toml."""
 
 import math
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from report import ReportError
+from report import ROOT, ReportError
 
 BASELINES = Path(__file__).with_name("baselines.toml")
 
@@ -89,6 +90,7 @@ class Family:
 
 def load_families(path: Path = BASELINES) -> Sequence[Family]:
     data = tomllib.loads(path.read_text(encoding="utf-8"))
+    clocks = dict(re.findall(r"#define (\w+) (\d+)", (ROOT / "dts/families.h").read_text()))
     families = []
     for family in data["family"]:
         baselines = {}
@@ -97,6 +99,7 @@ def load_families(path: Path = BASELINES) -> Sequence[Family]:
             if not estimate and entry.get("source") not in data["sources"]:
                 raise ReportError(f"{path}: {op} on {family['cpu']} has no source")
             baselines[op] = Baseline(entry["per_core"], estimate)
+        family["assumed_mhz"] = int(clocks[family.pop("clock")])
         families.append(Family(**data["assumptions"], **family, baselines=baselines))
     return families
 

@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: MIT
 # Zynq-7000. PYNQ's own tree claims the address 0x40000000 and interrupt line 0, so we avoid both.
-# The clock is a guess. M_AXI_GP0 is always 32 bits wide. dts/families.h has the chip's own facts.
+# M_AXI_GP0 is always 32 bits wide. dts/families.h has the chip's own facts.
 
 set family {
     address 0x43c00000
     irq_line 1
-    clock_mhz 125
     port_bits 32
 
     ps_ip processing_system7

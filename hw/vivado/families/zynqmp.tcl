@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: MIT
 # Zynq UltraScale+. PYNQ's own tree claims the address 0xa0000000 and the first line of pl_ps_irq0,
-# so we avoid both. The clock is a guess. dts/families.h has the chip's own facts.
+# so we avoid both. dts/families.h has the chip's own facts.
 
 set family {
     address 0xa0100000
     irq_line 0
-    clock_mhz 250
     port_bits 32
 
     ps_ip zynq_ultra_ps_e

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from board import software
+from board.host import BoardError
 from report import ROOT, ReportError
 
 from . import measure, pages, plan, store
@@ -19,7 +21,7 @@ def measure_all(stored: store.Store, configs: Sequence[str], build: Path) -> Non
     """Saves after each run, so that an interruption loses one at most."""
     for run in (run for run in plan.RUNS if run.config in configs):
         print(f"figures: {' '.join(run.command())}", file=sys.stderr)
-        measure.build_simulator(run.config, build)
+        software.simulator(build, run.config)
         stored.runs[run.name] = measure.bench(run, build)
         store.save(stored)
     print("figures: openssl speed, in software", file=sys.stderr)
@@ -46,7 +48,7 @@ def main() -> None:
         measure.take_reports(stored, args.build)
         store.save(stored)
         pages.write(stored)
-    except (ReportError, OSError) as error:
+    except (ReportError, BoardError, OSError) as error:
         sys.exit(f"figures: {error}")
     except KeyboardInterrupt:
         sys.exit(

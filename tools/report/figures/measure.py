@@ -16,12 +16,6 @@ from .plan import Run
 from .store import Store
 
 
-def build_simulator(config: str, build: Path) -> None:
-    """A symbolic link to one that was built elsewhere is taken as it is."""
-    if not (build / "lib/fpgaecc" / f"libfpgaecc-sim-{config}.so").is_symlink():
-        process.run("cmake", "--build", build, "--target", f"sim-{config}")
-
-
 def bench(run: Run, build: Path) -> list[Row]:
     rows: list[Row] = json.loads(process.run(build / "run", *run.command()))
     return rows
