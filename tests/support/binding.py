@@ -22,6 +22,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ctypes import byref, c_int, c_void_p
 from typing import Any
 
+import fpgaecc
 from fpgaecc import Field, Status, _abi, _library
 from fpgaecc._abi import CHECK_SUBGROUP, COFACTOR, PUBLIC_EXPONENT, X25519_BYTES
 from fpgaecc._library import sized
@@ -70,10 +71,6 @@ def member(value: Number) -> _abi.Bytes:
     """Return an integer as a member of a structure, which keeps the buffer alive."""
     data = encode(value)
     return _abi.Bytes(ctypes.cast(ctypes.create_string_buffer(data), c_void_p), len(data))
-
-
-def _member_value(number: _abi.Bytes) -> int:
-    return int.from_bytes(ctypes.string_at(number.data, number.len), "big")
 
 
 def _inputs(*values: Number) -> tuple[Any, ...]:
@@ -157,20 +154,16 @@ def rsa_key_handle(**parts: Number) -> contextlib.AbstractContextManager[Any]:
 
 def curve_names() -> list[str]:
     """Return the main name of each of the library's curves."""
-    names: list[str] = []
-    while (name := library().fpgaecc_curve_list(len(names))) is not None:
-        names.append(name.decode())
-    return names
+    library()
+    return fpgaecc.curves()
 
 
 def curve_params(name: str) -> Curve:
     """Return the library's parameters for a named curve."""
-    with curve_handle(name) as handle:
-        params = sized(_abi.CurveParams)
-        check(library().fpgaecc_curve_get_params(handle, byref(params)))
-        numbers = (_member_value(getattr(params, part)) for part in "pabnh")
-        kind = {Field.PRIME: Curve, Field.BINARY: BinaryCurve}[params.field]
-        return kind(name, *numbers, g=(_member_value(params.gx), _member_value(params.gy)))
+    library()
+    found = fpgaecc.Curve(name).parameters
+    kind = {Field.PRIME: Curve, Field.BINARY: BinaryCurve}[found.field]
+    return kind(name, *(getattr(found, part) for part in "pabnh"), g=(found.gx, found.gy))
 
 
 def _field_bits(key: Any) -> int:
