@@ -44,3 +44,4 @@ class EventFd(Owner):
         super().__init__(list, map(os.close, opened))
         opened.extend(map(os.eventfd, [0]))  # One step, where append() would be two.
         self.fd = opened[0]
+        self.pid = os.getpid()

@@ -99,10 +99,12 @@ class Job(Generic[T]):
 
     def fileno(self) -> int:
         """A descriptor that is readable once the job has ended. The job owns it: do not read it."""
+        if self._event and self._event.pid != os.getpid():
+            self._event = None  # The parent process still waits on that one.
         event = self._event or EventFd()
         event = self._event = self._event or event  # Another thread may have come first.
         self._notify(event)
-        if watcher := self._watcher:
+        if (watcher := self._watcher) and watcher.event.pid == event.pid:
             os.eventfd_write(watcher.event.fd, 1)
         return event.fd
 

@@ -9,7 +9,7 @@ import pytest
 TIMEOUT = 300  # Seconds after which something counts as hung.
 
 PROLOGUE = """
-import gc, os, signal, sys, threading, time
+import gc, os, select, signal, sys, threading, time
 from fpgaecc import *
 
 if sys.argv[1] == "bus":
@@ -103,11 +103,14 @@ waiter.start()
 start = device.counters().device_cycles
 while device.counters().device_cycles < start + 20_000:
     time.sleep(0.01)
+job.fileno()
 if os.fork() == 0:
+    assert select.select([job], [], [], 0)[0]
     assert status_of(job) == Status.FORKED
     device.close()
     sys.exit(sys.argv[1] == "bus" and simulator.read(0) == 0)
 assert os.wait()[1] == 0
+assert not select.select([job], [], [], 0)[0]
 job.cancel()
 """,
 }
