@@ -19,6 +19,7 @@
 
 /* Vivado and Linux round the crystal's rate differently, by far less than this. */
 #define CLOCK_TOLERANCE 1.001
+#define CLOCK_ADVICE "lower it, or build for a rate that the board's PLL divides to"
 
 /* More than the largest log holds, so that a kernel that keeps printing cannot hold us. */
 #define MAX_LOG_RECORDS 1000000
@@ -146,6 +147,9 @@ static bool explain_unbound(const char *name)
 		return obstacle("take the bitstream and the module from the same release",
 				"%s has the wrong interface version (%s)", name, reason);
 	}
+	if (strstr(reason, "the clock runs at") != NULL) {
+		return obstacle(CLOCK_ADVICE, "the driver refused %s (%s)", name, reason);
+	}
 	return obstacle("load the bitstream first, then the overlay that was built with it",
 			"the driver refused %s (%s)", name, reason);
 }
@@ -160,9 +164,8 @@ static bool check_clock(const void *tree, int node, const char *device)
 	} else if (!node_cell(tree, node, TIMED_CLOCK_PROPERTY, &timed_hz)) {
 		noted("the clock is %.2f MHz; the node does not say what was timed", hz / 1e6);
 	} else if (hz > timed_hz * CLOCK_TOLERANCE) {
-		return obstacle("lower it, or build for a rate that the board's PLL divides to",
-				"the clock is %.2f MHz, above the timed %.2f MHz", hz / 1e6,
-				timed_hz / 1e6);
+		return obstacle(CLOCK_ADVICE, "the clock is %.2f MHz, above the timed %.2f MHz",
+				hz / 1e6, timed_hz / 1e6);
 	} else {
 		passed("the clock is %.2f MHz, and timing was met at %.2f MHz", hz / 1e6,
 		       timed_hz / 1e6);

@@ -183,7 +183,9 @@ def test_lost_interrupts_are_noted(steps):
 
 def test_a_clock_above_the_timed_one_is_named(tmp_path):
     steps = boot(tmp_path, own_overlay(tmp_path, 9.9), "board-load; step clock fpgaecc doctor")
-    assert "the clock is 10.00 MHz, above the timed 9.90 MHz" in problem(steps["clock"])
+    refusal = "the clock runs at 10000000 Hz and cannot be lowered to the timed 9900000 Hz"
+    assert refusal in problem(steps["clock"])
+    assert "build for a rate" in steps["clock"]
 
 
 def test_a_tree_without_the_node_is_named(tmp_path):

@@ -81,9 +81,12 @@ struct device {
 	unsigned slots;
 	uint32_t divisor;
 	bool clock_on, ticking;
-	int64_t simulated_until_ns;
-	/* The cycles that passed with no job, which are counted and not simulated. */
-	double idle_cycles;
+	/* The cycles that the clock has made, by the guest's time, and up to when they are counted.
+	 */
+	double cycles;
+	int64_t counted_until_ns;
+	/* Those that passed with no job and were not simulated, modulo 2^32. */
+	uint32_t skipped;
 	/* The guest's own. The RTL's count of accesses has this file's too. */
 	uint32_t accesses;
 	uint32_t faults;
@@ -150,42 +153,31 @@ static void update_interrupt(struct device *device)
 			  !(device->faults & silent) && rtl.fpgaecc_sim_irq(device->sim));
 }
 
-/* Returns the cycles since the last call. */
-static double take_cycles_due(struct device *device)
-{
-	const int64_t before = device->simulated_until_ns;
-
-	device->simulated_until_ns = qemu.qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
-	if (device->faults & BOARD_FAULT_STALL)
-		return 0;
-	return (double)(device->simulated_until_ns - before) * cycles_per_ns / device->divisor;
-}
-
-static void count_idle_cycles(struct device *device)
-{
-	if (!device->ticking)
-		device->idle_cycles += take_cycles_due(device);
-}
-
+/* What the guest reads in place of the RTL's count, which runs in bursts. */
 static uint64_t read_clock(struct device *device)
 {
-	uint32_t high, low;
+	const int64_t before = device->counted_until_ns;
 
-	count_idle_cycles(device);
-	do {
-		high = read_word(device, FPGAECC_REG_CYCLES(1));
-		low = read_word(device, FPGAECC_REG_CYCLES(0));
-	} while (high != read_word(device, FPGAECC_REG_CYCLES(1)));
-	return ((uint64_t)high << 32 | low) + (uint64_t)device->idle_cycles;
+	device->counted_until_ns = qemu.qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+	if (!(device->faults & BOARD_FAULT_STALL))
+		device->cycles += (double)(device->counted_until_ns - before) * cycles_per_ns /
+				  device->divisor;
+	return (uint64_t)device->cycles;
+}
+
+/* How far the RTL is behind the clock, modulo 2^32. Bus transfers have run it too. */
+static uint32_t cycles_behind(struct device *device)
+{
+	return (uint32_t)read_clock(device) - read_word(device, FPGAECC_REG_CYCLES(0));
 }
 
 static void start_ticking(struct device *device)
 {
 	if (device->ticking)
 		return;
-	count_idle_cycles(device);
+	device->skipped = cycles_behind(device);
 	device->ticking = true;
-	qemu.timer_mod(&device->timer, device->simulated_until_ns + TICK_NS);
+	qemu.timer_mod(&device->timer, device->counted_until_ns + TICK_NS);
 }
 
 /* Returns whether the device is still busy after these cycles. */
@@ -200,7 +192,6 @@ static bool advance(struct device *device, int64_t cycles)
 			cycles < CYCLES_BETWEEN_IDLE_CHECKS ? cycles : CYCLES_BETWEEN_IDLE_CHECKS);
 		cycles -= CYCLES_PER_READ;
 	}
-	device->idle_cycles += cycles > 0 ? (double)cycles : 0;
 	return false;
 }
 
@@ -211,15 +202,16 @@ static bool advance(struct device *device, int64_t cycles)
 static void tick(void *opaque)
 {
 	struct device *device = opaque;
+	int32_t due;
 
 	qemu.cpu_disable_ticks();
-	device->ticking = !(device->faults & BOARD_FAULT_STALL) &&
-			  advance(device, (int64_t)take_cycles_due(device));
+	due = (int32_t)(cycles_behind(device) - device->skipped);
+	device->ticking = !(device->faults & BOARD_FAULT_STALL) && advance(device, due);
 	qemu.cpu_enable_ticks();
 
 	update_interrupt(device);
 	if (device->ticking)
-		qemu.timer_mod(&device->timer, device->simulated_until_ns + TICK_NS);
+		qemu.timer_mod(&device->timer, device->counted_until_ns + TICK_NS);
 }
 
 /* The devices' windows */
@@ -385,7 +377,8 @@ static void load_bitstream(struct device *device)
 	device->sim = rtl.fpgaecc_sim_open();
 	if (!device->sim)
 		die("no memory for the simulator", "");
-	device->idle_cycles = 0;
+	device->cycles = 0;
+	device->skipped = 0;
 	device->stuck = 0;
 	device->abortable = 0;
 }
@@ -394,7 +387,7 @@ static void set_clock(struct device *device, uint32_t divisor, bool on)
 {
 	if (!divisor)
 		die("the clock's divisor is 0", "");
-	count_idle_cycles(device);
+	read_clock(device);
 	if (device->clock_on && !on)
 		load_bitstream(device);
 	device->divisor = divisor;
@@ -404,7 +397,7 @@ static void set_clock(struct device *device, uint32_t divisor, bool on)
 
 static void set_faults(struct device *device, uint32_t faults, uint32_t delay)
 {
-	count_idle_cycles(device);
+	read_clock(device);
 	if (device->faults & BOARD_FAULT_FOREIGN)
 		load_bitstream(device);
 	device->next_faults = faults;
