@@ -158,31 +158,45 @@ void party_free(struct party *party)
 	fpgaecc_curve_free(party->curve);
 }
 
-static bool engine_fits(const fpgaecc_engine_info *engine, enum step step, size_t rsa_bits)
+/* What a workload asks of a prime engine, with the jobs that make its keys and signatures. */
+static const uint32_t prime_operations[] = {
+	[STEP_ECDH] = FPGAECC_OP_POINT_MUL,
+	[STEP_ECDSA_SIGN] = FPGAECC_OP_POINT_MUL | FPGAECC_OP_ECDSA_SIGN,
+	[STEP_ECDSA_VERIFY] =
+		FPGAECC_OP_POINT_MUL | FPGAECC_OP_ECDSA_SIGN | FPGAECC_OP_ECDSA_VERIFY,
+	[STEP_RSA_SIGN] = FPGAECC_OP_RSA_CRT,
+	[STEP_RSA_VERIFY] = FPGAECC_OP_MOD_EXP,
+	[STEP_X25519] = FPGAECC_OP_X25519,
+};
+
+static bool prime_engine_fits(fpgaecc_device *device, enum step step, size_t rsa_bits)
 {
-	if (step == STEP_X25519) {
-		return (engine->operations & FPGAECC_OP_X25519) != 0;
+	fpgaecc_engine_info engine = { .size = sizeof engine };
+
+	for (uint32_t i = 0; fpgaecc_get_engine_info(device, &engine, i) == FPGAECC_OK; i++) {
+		if ((prime_operations[step] & ~engine.operations) == 0 &&
+		    rsa_bits <= engine.modulus_bits &&
+		    (step != STEP_RSA_SIGN || rsa_bits / 2 <= engine.crt_prime_bits)) {
+			return true;
+		}
 	}
-	return engine->field == FPGAECC_FIELD_PRIME && rsa_bits <= engine->modulus_bits &&
-	       (step != STEP_RSA_SIGN || rsa_bits / 2 <= engine->crt_prime_bits);
+	return false;
 }
 
 bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 {
-	fpgaecc_engine_info engine = { .size = sizeof engine };
+	fpgaecc_curve_params curve = { .size = sizeof curve };
 	struct party party;
-	bool fits = false;
+	bool fits = true;
 
 	/* If the party cannot be made, the measurement will say why. */
-	if (party_init(&party, workload, 0) != FPGAECC_OK) {
-		fits = true;
-	} else if (party.curve != NULL) {
-		fits = fpgaecc_supports_curve(device, party.curve) == FPGAECC_OK;
-	} else {
-		for (uint32_t i = 0; fpgaecc_get_engine_info(device, &engine, i) == FPGAECC_OK;
-		     i++) {
-			fits |= engine_fits(&engine, workload->step,
-					    fpgaecc_rsa_key_bits(party.rsa_key));
+	if (party_init(&party, workload, 0) == FPGAECC_OK) {
+		if (fpgaecc_curve_get_params(party.curve, &curve) == FPGAECC_OK) {
+			fits = fpgaecc_supports_curve(device, party.curve) == FPGAECC_OK;
+		}
+		if (fits && curve.field != FPGAECC_FIELD_BINARY) {
+			fits = prime_engine_fits(device, workload->step,
+						 fpgaecc_rsa_key_bits(party.rsa_key));
 		}
 	}
 	party_free(&party);

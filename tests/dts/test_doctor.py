@@ -107,6 +107,21 @@ def test_a_folder_is_read_like_a_blob(tmp_path):
     assert INTERRUPT_CLASH in problem(fpgaecc("doctor", "--tree", tmp_path / "base"))
 
 
+def test_a_folder_that_is_too_deep_is_refused(tmp_path):
+    tmp_path.joinpath(*"a" * 100).mkdir(parents=True)
+    result = fpgaecc("doctor", "--tree", tmp_path)
+    assert result.returncode == 1
+    assert "levels for a device tree" in result.stdout
+
+
+@pytest.mark.parametrize("command", ["doctor", "overlay"])
+def test_a_command_has_help_and_takes_only_options(command):
+    shown, refused = fpgaecc(command, "--help"), fpgaecc(command, "stray")
+    assert (shown.returncode, refused.returncode) == (0, 2)
+    assert shown.stdout.startswith(f"Usage: fpgaecc {command}")
+    assert f"{command} takes only options, but got 'stray'" in refused.stdout
+
+
 def with_cell(blob, offset, value):
     return blob[:offset] + value.to_bytes(4) + blob[offset + 4 :]
 

@@ -98,6 +98,22 @@ def test_every_null_pointer_is_refused(device, calls):
                     assert_refused("ARGUMENT", name, device.handle, spoilt)
 
 
+def test_no_function_follows_a_null_pointer():
+    for name, (result, *parameters) in _abi.FUNCTIONS.items():
+        nulls = [
+            0 if kind in (ctypes.c_size_t, ctypes.c_uint32, ctypes.c_int) else None
+            for kind in parameters
+        ]
+        if None in nulls:
+            expected = _abi.Status.ARGUMENT if result is ctypes.c_int else 0
+            assert (getattr(library(), name)(*nulls) or 0) == expected, name
+
+
+def test_a_status_of_a_later_version_has_a_name():
+    for status in (2, 1000, -1):
+        assert library().fpgaecc_status_name(status) == b"FPGAECC_ERR_UNKNOWN"
+
+
 def test_every_unknown_flag_is_refused(device, calls):
     known = {
         "mod_exp": binding.PUBLIC_EXPONENT,

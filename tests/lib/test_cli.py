@@ -13,7 +13,7 @@ import pytest
 from lib.tool import fpgaecc, on, succeeds
 from model.reference import named_curve
 from support import paths
-from support.binding import Device, library
+from support.binding import Device, curve_names, library
 
 QUICK = "rsa1024-verify"
 
@@ -128,6 +128,11 @@ def test_info_shows_an_operation_that_it_has_no_name_for(faulty):
     assert " x25519 opcode-15\n" in succeeds("info", **faulty(UNKNOWN_OPCODE)).stdout
 
 
+def test_info_shows_a_multiplier_that_it_has_no_name_for(faulty):
+    shown = succeeds("info", **faulty((ALL, 0x400, ALL & ~0xFF00, 99 << 8))).stdout
+    assert re.search(r"multiplier: +kind 99\n", shown)
+
+
 def hardware_operations(stats):
     return json.loads(stats.read_text())["hardware"]
 
@@ -239,6 +244,26 @@ def test_bench_does_not_drop_masking_that_the_device_lacks(faulty):
     assert "FPGAECC_ERR_FLAGS" in result.stderr
 
 
+def test_bench_fails_on_a_device_that_takes_none_of_its_operations(faulty):
+    result = fpgaecc("bench", **faulty(only_opcodes(2)))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "takes none of the default operations" in result.stderr
+
+
+def test_bench_leaves_out_the_operations_that_the_device_lacks(faulty):
+    results = json.loads(
+        succeeds("bench", "--json", "--jobs=1", **faulty(only_opcodes(4, 8))).stdout
+    )
+    names = [result["op"] for result in results]
+    assert names == ["ecdhp256", "ecdhbrp256r1", "ecdhp384", "rsa2048-verify"]
+
+
+def test_bench_limits_the_number_of_operations():
+    result = fpgaecc("bench", *[QUICK] * 257)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "up to 256 operations, not 257" in result.stderr
+
+
 def test_bench_names_a_field_that_the_device_lacks():
     result = fpgaecc("bench", "ecdhk233")
     assert (result.returncode, result.stdout) == (1, "")
@@ -278,6 +303,12 @@ def test_bench_gives_no_figures_if_a_job_fails(faulty, fault, error):
     result = fpgaecc("bench", "--json", "--jobs=1", QUICK, "rsa1024-sign", **faulty(fault))
     assert (result.returncode, result.stdout) == (1, "")
     assert re.search(rf"^fpgaecc: rsa1024-\w+: .*FPGAECC_ERR_{error}", result.stderr, re.MULTILINE)
+
+
+def test_bench_has_every_named_curve():
+    names = succeeds("bench", "--list").stdout.split()
+    assert sum(name.endswith("-sign") and "rsa" not in name for name in names) == len(curve_names())
+    assert {"ecdhbrp160t1", "ecdhsecp256k1", "ecdhsect193r2"} <= set(names)
 
 
 def test_bench_lists_its_operations_without_a_device():
