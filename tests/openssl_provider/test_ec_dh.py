@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: MIT
 """The provider's ECDSA, ECDH, X25519, DH and key generation, against Python and software."""
 
+import base64
 import hashlib
 import itertools
+import re
 
 import pytest
 
-from model.reference import named_curve, random_prime, x25519
+from model.reference import is_prime, named_curve, random_prime, x25519
 from openssl_engine import der
 from support.paths import sim_library
 
@@ -187,6 +189,25 @@ def test_dh_cycles_show_whether_a_key_is_short_or_full_and_nothing_more(provider
     (short,) = {cycles(x) for x in (5, 1 << 100, (1 << 160) - 1)}
     (full,) = {cycles(x) for x in (1 << 160, 1 << 400, p - 3)}
     assert short < full / 2
+
+
+@pytest.mark.parametrize("has_order", [False, True])
+def test_a_dh_key_in_a_group_without_a_name(provider, rng, has_order):
+    q = random_prime(rng, 160)
+    candidates = (2 * q * (rng.getrandbits(863) | 3 << 861) + 1 for _ in itertools.count())
+    p = next(filter(is_prime, candidates)) if has_order else random_prime(rng, 520)
+    g = pow(2, (p - 1) // q, p) if has_order else 2
+    label, numbers = ("X9.42 DH", (p, g, q)) if has_order else ("DH", (p, g))
+    body = base64.encodebytes(der.sequence(*numbers)).decode()
+    pem = f"-----BEGIN {label} PARAMETERS-----\n{body}-----END {label} PARAMETERS-----\n"
+    command = ("genpkey", "-paramfile", provider.file(pem.encode()), "-text")
+    text = offloaded(provider, *command).output(hardware=1).decode()
+    x, y = (
+        int(re.sub(r"[\s:]", "", re.search(rf"{part}-key:\n((?: +.*\n)+)", text)[1]), 16)
+        for part in ("private", "public")
+    )
+    assert y == pow(g, x, p)
+    assert 2**100 < x < (q if has_order else p // 2)
 
 
 def test_dh_past_the_limit(provider):

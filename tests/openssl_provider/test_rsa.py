@@ -202,3 +202,11 @@ def test_every_digest_is_named_as_software_names_it(provider, key):
         assert (ours.status, ours.stdout) == (theirs.status, theirs.stdout), option
         jobs += ours.total("hardware")
     assert jobs >= 14
+
+
+def test_a_secret_is_encapsulated_and_decapsulated_on_the_device(provider, program, key):
+    outcome = provider.configured(program(provider.installation, "rsa_kem"), key)
+    output = outcome.output(hardware=2)
+    ciphertext, sent, received = (output[at : at + SIZE] for at in range(0, len(output), SIZE))
+    assert 1 < int.from_bytes(sent) < KEY.n - 1 and received == sent
+    assert int.from_bytes(ciphertext) == pow(int.from_bytes(sent), KEY.e, KEY.n)
