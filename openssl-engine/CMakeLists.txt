@@ -76,7 +76,9 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/rsa/key.c
   provider/rsa/padding.c
   provider/rsa/signature.c
-  provider/signature.c
+  provider/signature/digest.c
+  provider/signature/interface.c
+  provider/signature/message.c
   provider/x25519.c)
 
 set(module_folder "${CMAKE_BINARY_DIR}/lib/ossl-modules")

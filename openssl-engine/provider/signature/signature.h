@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What RSA and ECDSA signatures share. The results are those of provider-signature(7), and a
+ * `function_id` is the OSSL_FUNC_* number of the call that OpenSSL has made.
+ */
+#ifndef PROVIDER_SIGNATURE_H
+#define PROVIDER_SIGNATURE_H
+
+#include "provider/context.h"
+
+/* ---- digest.c ---- */
+
+int sign_digest(context *self, output signature, fpgaecc_bytes digest);
+int verify_digest(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest);
+
+/* Calls software directly, to ask for a length. */
+int software_sign(const context *self, output signature, fpgaecc_bytes digest);
+
+/* ---- message.c ---- */
+
+/* Notes what cannot be read back. Software has accepted these parameters. */
+bool message_note_params(context *self, const OSSL_PARAM params[]);
+
+/* All of EVP_DigestSignInit() or EVP_DigestVerifyInit(). A NULL key keeps the last. */
+int message_start(context *self, int function_id, const char *name, key *new_key,
+		  const OSSL_PARAM params[]);
+
+/* Only starts the hash. Without a name, the digest is the one that software's context has. */
+bool message_begin(context *self, const char *name, const OSSL_PARAM params[]);
+
+int message_update(context *self, int function_id, const unsigned char *data, size_t len);
+
+/* These end the message. A NULL buffer only asks for the signature's length. */
+int message_sign(context *self, int function_id, output signature);
+int message_verify(context *self, fpgaecc_bytes signature);
+
+/* The same with the checks of EVP_DigestVerifyFinal(). */
+int message_verify_given(context *self, fpgaecc_bytes signature);
+
+/* From OpenSSL 3.4, RSA takes one message for each start. Raises `reason` if a call breaks that. */
+bool message_is_out_of_order(const context *self, bool misplaced, int reason);
+
+#endif
