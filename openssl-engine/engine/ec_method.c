@@ -125,7 +125,8 @@ static int compute_key(unsigned char **out, size_t *out_len, const EC_POINT *pee
 	curve_scalar(&status, &w.curve, &w.private_key, EC_KEY_get0_private_key(key));
 	curve_point(&status, &w.curve, &q, peer);
 	if (status == FPGAECC_OK) {
-		status = offload_ecdh(&secret, &w.curve, &w.private_key, &q, cofactor);
+		status =
+			offload_ecdh(&secret, &w.curve, number_bytes(&w.private_key), &q, cofactor);
 	}
 	guard_end(&w.guard);
 

@@ -23,19 +23,22 @@ static _Thread_local bool in_software_crt;
  */
 static _Thread_local const RSA *private_key;
 
+/* Likewise for a public operation. Any other power of e is for a blinding factor. */
+static _Thread_local bool in_public_operation;
+
 /* The method that keys end up with, and the one that the engine offers. */
 static RSA_METHOD *method, *offered;
 
-typedef int private_fn(int len, const unsigned char *from, unsigned char *to, RSA *rsa,
-		       int padding);
+typedef int operation_fn(int len, const unsigned char *from, unsigned char *to, RSA *rsa,
+			 int padding);
 
 /*
  * OpenSSL keeps one blinding factor for each key and thread, and renews it under the key's lock. An
  * ASYNC job that paused would have its factor replaced by the next job's, or deadlock with it. So a
  * job works on a copy of the key that no other is using, and without one it may not pause.
  */
-static int run_private(private_fn *operation, int len, const unsigned char *from, unsigned char *to,
-		       RSA *rsa, int padding)
+static int run_private(operation_fn *operation, int len, const unsigned char *from,
+		       unsigned char *to, RSA *rsa, int padding)
 {
 	const bool can_copy = ASYNC_get_current_job() != NULL && RSA_get_method(rsa) == method;
 	rsa_copy *copy = can_copy ? rsa_copy_borrow(rsa, method) : NULL;
@@ -63,6 +66,27 @@ static int private_decrypt(int len, const unsigned char *from, unsigned char *to
 			   int padding)
 {
 	return run_private(RSA_meth_get_priv_dec(RSA_PKCS1_OpenSSL()), len, from, to, rsa, padding);
+}
+
+static int run_public(operation_fn *operation, int len, const unsigned char *from,
+		      unsigned char *to, RSA *rsa, int padding)
+{
+	in_public_operation = true;
+	const int written = operation(len, from, to, rsa, padding);
+	in_public_operation = false;
+	return written;
+}
+
+static int public_encrypt(int len, const unsigned char *from, unsigned char *to, RSA *rsa,
+			  int padding)
+{
+	return run_public(RSA_meth_get_pub_enc(RSA_PKCS1_OpenSSL()), len, from, to, rsa, padding);
+}
+
+static int public_decrypt(int len, const unsigned char *from, unsigned char *to, RSA *rsa,
+			  int padding)
+{
+	return run_public(RSA_meth_get_pub_dec(RSA_PKCS1_OpenSSL()), len, from, to, rsa, padding);
 }
 
 static void close_key(void *key)
@@ -112,6 +136,7 @@ static outcome offload_power(BIGNUM *result, const BIGNUM *input, const offload_
 	guard value_guard;
 
 	private_key = NULL;
+	in_public_operation = false;
 	if (!offload_is_chosen(operation)) {
 		return OUTCOME_SOFTWARE;
 	}
@@ -134,7 +159,7 @@ static int mod_exp(BIGNUM *result, const BIGNUM *base, const BIGNUM *exponent,
 	/* OpenSSL marks d this way, and not the e with which it makes a blinding factor. */
 	const bool is_private = BN_get_flags(exponent, BN_FLG_CONSTTIME) != 0;
 	/* A factor serves 32 results, and no check would see a fault of the device in it. */
-	const bool is_blinding = !is_private && private_key != NULL;
+	const bool is_blinding = !is_private && !in_public_operation;
 	offload_rsa_parts parts = { .n = modulus, .e = exponent };
 	outcome done = OUTCOME_SOFTWARE;
 
@@ -205,6 +230,8 @@ static void make_methods(void)
 	    RSA_meth_set_flags(method, 0) && RSA_meth_set_init(method, init) &&
 	    RSA_meth_set_finish(method, finish) && RSA_meth_set_priv_enc(method, private_encrypt) &&
 	    RSA_meth_set_priv_dec(method, private_decrypt) &&
+	    RSA_meth_set_pub_enc(method, public_encrypt) &&
+	    RSA_meth_set_pub_dec(method, public_decrypt) &&
 	    RSA_meth_set_bn_mod_exp(method, mod_exp) && RSA_meth_set_mod_exp(method, crt_mod_exp)) {
 		offered = RSA_meth_dup(method);
 	}

@@ -50,7 +50,7 @@ fpgaecc_status offload_ec_keygen(number *private_key, point *public_key, const c
 	return status == FPGAECC_OK ? offload_base_multiple(public_key, c, private_key) : status;
 }
 
-fpgaecc_status offload_ecdh(number *secret, const curve *c, const number *private_key,
+fpgaecc_status offload_ecdh(number *secret, const curve *c, fpgaecc_bytes private_key,
 			    const point *peer, bool cofactor)
 {
 	const uint32_t flags = offload_secret_flags() | (cofactor ? FPGAECC_COFACTOR : 0);
@@ -60,7 +60,7 @@ fpgaecc_status offload_ecdh(number *secret, const curve *c, const number *privat
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
 		fpgaecc_ec_key *key = NULL;
 
-		status = fpgaecc_ec_key_new(&key, c->handle, private_key->data, private_key->len,
+		status = fpgaecc_ec_key_new(&key, c->handle, private_key.data, private_key.len,
 					    NULL, NULL, 0, 0);
 		if (status == FPGAECC_OK) {
 			status =

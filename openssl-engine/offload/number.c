@@ -32,6 +32,23 @@ void number_set(fpgaecc_status *status, number *out, const BIGNUM *value, fpgaec
 	number_pad(status, out, value, len, misfit);
 }
 
+void number_keep(fpgaecc_status *status, fpgaecc_bytes *kept, number *value)
+{
+	uint8_t *copy = *status == FPGAECC_OK ? OPENSSL_secure_malloc(value->len) : NULL;
+
+	if (copy != NULL) {
+		*kept = (fpgaecc_bytes){ memcpy(copy, value->data, value->len), value->len };
+	} else if (*status == FPGAECC_OK) {
+		*status = FPGAECC_ERR_NO_MEMORY;
+	}
+	OPENSSL_cleanse(value, sizeof *value);
+}
+
+void number_forget(fpgaecc_bytes kept)
+{
+	OPENSSL_secure_clear_free((void *)kept.data, kept.len);
+}
+
 bool number_fits(const BIGNUM *value, int bits)
 {
 	return fpgaecc_reveal(BN_num_bits(value) <= bits);

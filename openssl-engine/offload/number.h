@@ -37,6 +37,12 @@ void number_set(fpgaecc_status *status, number *out, const BIGNUM *value, fpgaec
 /* The other direction. */
 void number_get(fpgaecc_status *status, BIGNUM *out, const number *value);
 
+/* Moves a secret that outlasts the call into OpenSSL's secure heap. Wipes `value` in any case. */
+void number_keep(fpgaecc_status *status, fpgaecc_bytes *kept, number *value);
+
+/* Wipes and frees what number_keep() made. Ignores an empty one. */
+void number_forget(fpgaecc_bytes kept);
+
 /* Whether a secret has at most `bits` bits. The answer is public, and its length is not. */
 bool number_fits(const BIGNUM *value, int bits);
 

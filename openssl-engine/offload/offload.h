@@ -61,7 +61,7 @@ fpgaecc_status offload_ec_keygen(number *private_key, point *public_key, const c
 fpgaecc_status offload_base_multiple(point *product, const curve *c, const number *k);
 
 /* With FPGAECC_ERR_AT_INFINITY, OpenSSL's own errors for that have been raised. */
-fpgaecc_status offload_ecdh(number *secret, const curve *c, const number *private_key,
+fpgaecc_status offload_ecdh(number *secret, const curve *c, fpgaecc_bytes private_key,
 			    const point *peer, bool cofactor);
 
 /* Both have the order's length. */

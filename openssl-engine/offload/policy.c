@@ -87,12 +87,6 @@ uint32_t offload_secret_flags(void)
 	return offload_is_masked() ? FPGAECC_MASKED : 0;
 }
 
-static bool must_be_masked(offload_operation operation)
-{
-	return offload_is_masked() && operation != OFFLOAD_RSA_PUBLIC &&
-	       operation != OFFLOAD_ECDSA_VERIFY;
-}
-
 static void raise_error(offload_reason reason, fpgaecc_status status, const char *description)
 {
 	offload_raise(reason, "%s on %.*s: %s (%s)", description, (int)device_names().len,
@@ -123,7 +117,7 @@ static void count(fpgaecc_status status, bool refused, const char *description)
 
 bool offload_fall_back(fpgaecc_status status, offload_operation operation, const char *description)
 {
-	if (must_be_masked(operation)) {
+	if (offload_must_be_masked(operation)) {
 		count(status, true, description);
 		raise_error(OFFLOAD_REASON_MASKED, status, description);
 		return false;

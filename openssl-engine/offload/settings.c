@@ -225,6 +225,12 @@ bool offload_is_masked(void)
 	return meanings[OFFLOAD_SETTING_MASKED];
 }
 
+bool offload_must_be_masked(offload_operation operation)
+{
+	return offload_is_masked() && operation != OFFLOAD_RSA_PUBLIC &&
+	       operation != OFFLOAD_ECDSA_VERIFY;
+}
+
 bool offload_is_chosen(offload_operation operation)
 {
 	return (meanings[OFFLOAD_SETTING_OPERATIONS] & operation) != 0;

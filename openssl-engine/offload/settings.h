@@ -57,6 +57,9 @@ bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index)
 bool offload_is_strict(void);
 bool offload_is_masked(void);
 
+/* Whether masking is on, and the operation has a private key. */
+bool offload_must_be_masked(offload_operation operation);
+
 /* An operation that is not chosen is software's by right: not counted, and allowed if strict. */
 bool offload_is_chosen(offload_operation operation);
 

@@ -32,6 +32,7 @@ context *context_new(const algorithm *which, const char *properties)
 {
 	context *self = OPENSSL_zalloc(sizeof *self);
 
+	export_cache_note_new();
 	if (self == NULL) {
 		return NULL;
 	}
@@ -48,6 +49,7 @@ void context_free(void *data)
 {
 	context *self = data;
 
+	export_cache_note_end();
 	if (self == NULL) {
 		return;
 	}

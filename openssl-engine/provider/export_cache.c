@@ -17,10 +17,14 @@ typedef struct changeable {
 	int cofactor; /* -1 if there is no such flag */
 } changeable;
 
-/* The copy that was freed unused by this thread's last call, if there was one. */
+/* The key that this thread has just imported from the default provider, with no context made since.
+ */
+static _Thread_local const key *newest_copy;
+
+/* That key, if it was freed unused. The cached copy of the same key is then the next to be used. */
 static _Thread_local struct {
-	const algorithm *type;
-	bool from_software;
+	const algorithm *type; /* NULL if there is none */
+	bool is_last_call;
 	changeable parts;
 } discarded;
 
@@ -61,22 +65,31 @@ static void read_changeable(changeable *parts, key *source)
 
 void export_cache_note_new(void)
 {
+	newest_copy = NULL;
+	discarded.is_last_call = false;
+}
+
+void export_cache_note_end(void)
+{
+	export_cache_note_new();
 	discarded.type = NULL;
 }
 
 /*
  * The default provider exports these two parameters, and an EC_KEY or DH object never does. For a
- * comparison OpenSSL leaves out the options, which it never does for such an object.
+ * comparison OpenSSL leaves out the options, which it never does for such an object. Its cache of
+ * those objects has no fault.
  */
 void export_cache_note_import(key *self, int selection, const OSSL_PARAM params[])
 {
-	self->imported = can_change(self);
-	self->imported_from_software =
-		self->type->family == &x25519_family ||
-		(selection & OSSL_KEYMGMT_SELECT_OTHER_PARAMETERS) == 0 ||
-		OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_EC_GROUP_CHECK_TYPE) != NULL ||
-		OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_FFC_GINDEX) != NULL;
+	self->imported =
+		can_change(self) &&
+		(self->type->family == &x25519_family ||
+		 (selection & OSSL_KEYMGMT_SELECT_OTHER_PARAMETERS) == 0 ||
+		 OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_EC_GROUP_CHECK_TYPE) != NULL ||
+		 OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_FFC_GINDEX) != NULL);
 	self->used = false;
+	newest_copy = self;
 }
 
 /* OpenSSL asks for the size of each key that it assigns to an EVP_PKEY, and never of a copy. */
@@ -95,12 +108,19 @@ void export_cache_note_change(key *self, const OSSL_PARAM params[])
 		 OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_USE_COFACTOR_ECDH) != NULL);
 }
 
+static bool is_copy(const key *self)
+{
+	return self->imported && !self->assigned;
+}
+
 void export_cache_note_free(key *self)
 {
-	discarded.type = NULL;
-	if (self->imported && !self->assigned && !self->used) {
+	const bool is_discarded = self == newest_copy && is_copy(self) && !self->used;
+
+	export_cache_note_new();
+	if (is_discarded) {
 		discarded.type = self->type;
-		discarded.from_software = self->imported_from_software;
+		discarded.is_last_call = true;
 		read_changeable(&discarded.parts, self);
 	}
 }
@@ -119,13 +139,16 @@ static key *changed_copy(key *old, const OSSL_PARAM changes[])
 	return copy;
 }
 
-static key *bring_up_to_date(key *self)
+/* Lists what the discarded copy had and this key has not. Returns false if that is nothing. */
+static bool list_changes(OSSL_PARAM changes[3], key *self)
 {
 	changeable *now = &discarded.parts;
 	changeable cached;
-	OSSL_PARAM changes[3] = { OSSL_PARAM_END, OSSL_PARAM_END, OSSL_PARAM_END };
 	size_t count = 0;
 
+	if (discarded.type != self->type || !is_copy(self)) {
+		return false;
+	}
 	read_changeable(&cached, self);
 	if (now->public_len > 0 &&
 	    (now->public_len != cached.public_len ||
@@ -137,29 +160,39 @@ static key *bring_up_to_date(key *self)
 		changes[count++] =
 			OSSL_PARAM_construct_int(OSSL_PKEY_PARAM_USE_COFACTOR_ECDH, &now->cofactor);
 	}
-	if (count == 0) {
-		return key_hold(self);
-	}
-	/* What another provider's key can change, and so what a true copy would be, is not known.
-	 */
-	if (!discarded.from_software) {
+	changes[count] = OSSL_PARAM_construct_end();
+	return count > 0;
+}
+
+bool export_cache_check(key *self)
+{
+	OSSL_PARAM changes[3];
+
+	if (list_changes(changes, self)) {
 		offload_raise(OFFLOAD_REASON_OUTDATED, "it belongs to another provider");
-		return NULL;
+		return false;
 	}
-	return changed_copy(self, changes);
+	return true;
 }
 
 key *export_cache_current(key *self)
 {
+	OSSL_PARAM changes[3];
+	key *current = NULL;
+
 	if (self == NULL) {
 		return NULL;
 	}
 	self->used = true;
-	if (!self->imported || self->assigned || discarded.type != self->type) {
-		return key_hold(self);
+	if (discarded.is_last_call && list_changes(changes, self)) {
+		current = changed_copy(self, changes);
+	} else if (export_cache_check(self)) {
+		current = key_hold(self);
 	}
-	discarded.type = NULL;
-	return bring_up_to_date(self);
+	if (is_copy(self)) {
+		export_cache_note_end();
+	}
+	return current;
 }
 
 /* The function through which OpenSSL fills the cache. Comparing two providers' keys shows it. */

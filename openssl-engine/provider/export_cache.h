@@ -10,8 +10,10 @@
  * all that can be done with them. No key crosses, so nothing is cached. Keys cross only if a
  * program asks for different providers in different calls, and this file is for those:
  *
- * - A copy of another provider's key is brought up to date from the new copy that OpenSSL has just
- *   thrown away.
+ * - A copy of the default provider's key is compared with the new copy that OpenSSL has just thrown
+ *   away. For a peer or a comparison, OpenSSL makes no other call in between, so the two are copies
+ *   of one key, and the old one is brought up to date. Elsewhere that is less sure, and a
+ * difference fails the call.
  * - Another provider's copy of a key is out of reach. So once that is outdated the key refuses to
  *   be exported into the cache. OpenSSL then runs the operation here, or fails.
  */
@@ -20,8 +22,9 @@
 
 #include "key.h"
 
-/* Key management reports these events. */
+/* These events are reported. The first is a new key or context, and the second a context's end. */
 void export_cache_note_new(void);
+void export_cache_note_end(void);
 void export_cache_note_import(key *self, int selection, const OSSL_PARAM params[]);
 void export_cache_note_query(key *self, const OSSL_PARAM params[]);
 void export_cache_note_change(key *self, const OSSL_PARAM params[]);
@@ -33,7 +36,8 @@ void export_cache_note_free(key *self);
  */
 key *export_cache_current(key *self);
 
-/* If not, it has raised an error. */
+/* If either says no, it has raised an error. The first is for a call's second key, beforehand. */
+bool export_cache_check(key *self);
 bool export_cache_allows(key *self, int selection, OSSL_CALLBACK *recipient);
 
 #endif

@@ -3,22 +3,24 @@
 
 #include "offload/policy.h"
 
-static bool software_should_refuse(fpgaecc_status status)
+/* A key that must be masked is not risked on software's refusal, which may come after it is used.
+ */
+static bool software_should_refuse(const task *work, fpgaecc_status status)
 {
-	return status == FPGAECC_ERR_ARGUMENT || status == FPGAECC_ERR_BAD_SIGNATURE ||
-	       status == FPGAECC_ERR_SIGNATURE_RANGE || status == FPGAECC_ERR_NO_PRIVATE_KEY ||
-	       status == FPGAECC_ERR_NO_PUBLIC_KEY;
+	return (status == FPGAECC_ERR_ARGUMENT && !offload_must_be_masked(work->operation)) ||
+	       status == FPGAECC_ERR_BAD_SIGNATURE || status == FPGAECC_ERR_SIGNATURE_RANGE ||
+	       status == FPGAECC_ERR_NO_PRIVATE_KEY || status == FPGAECC_ERR_NO_PUBLIC_KEY;
 }
 
 bool fallback_allows(const task *work, fpgaecc_status status)
 {
-	return !is_chosen(work) || software_should_refuse(status) ||
+	return !is_chosen(work) || software_should_refuse(work, status) ||
 	       offload_fall_back(status, work->operation, work->description);
 }
 
 int fallback_ends(const task *work, fpgaecc_status status, int result)
 {
-	if (is_chosen(work) && software_should_refuse(status) && result > 0 &&
+	if (is_chosen(work) && software_should_refuse(work, status) && result > 0 &&
 	    !offload_fall_back(status, work->operation, work->description)) {
 		return 0;
 	}

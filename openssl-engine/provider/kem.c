@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 
 #include "context.h"
+#include "export_cache.h"
 #include "fallback.h"
 #include "rsa/rsa.h"
 
@@ -20,8 +21,9 @@ static int auth_init(context *self, int function_id, key *new_key, key *sender,
 		     const OSSL_PARAM params[])
 {
 	if (new_key == NULL || sender == NULL || context_software(self) == NULL ||
-	    !context_take_key(&self->key, new_key) || !context_take_key(&self->peer, sender) ||
-	    key_software(self->key) == NULL || key_software(self->peer) == NULL) {
+	    !export_cache_check(sender) || !context_take_key(&self->key, new_key) ||
+	    !context_take_key(&self->peer, sender) || key_software(self->key) == NULL ||
+	    key_software(self->peer) == NULL) {
 		return 0;
 	}
 	return OSSL_FUNC_kem_auth_encapsulate_init(software_entry(self->algorithm, function_id))(

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "key.h"
 
+#include <string.h>
+
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 #include <openssl/params.h>
@@ -112,11 +114,38 @@ void *key_software_to_change(key *self)
 	return software;
 }
 
+struct recipient {
+	OSSL_CALLBACK *callback;
+	void *argument;
+};
+
+/* The parameters are software's temporary copies, which it wipes only if the key's own are secure.
+ */
+static int pass_and_wipe(const OSSL_PARAM params[], void *data)
+{
+	const struct recipient *to = data;
+	const int result = to->callback(params, to->argument);
+
+	for (; params->key != NULL; params++) {
+		if (params->data_type == OSSL_PARAM_UNSIGNED_INTEGER ||
+		    strcmp(params->key, OSSL_PKEY_PARAM_PRIV_KEY) == 0) {
+			OPENSSL_cleanse(params->data, params->data_size);
+		}
+	}
+	return result;
+}
+
+int key_export(const key *self, int selection, OSSL_CALLBACK *callback, void *argument)
+{
+	return SOFTWARE(self->type, keymgmt_export,
+			KEYMGMT_EXPORT)(self->software, selection, pass_and_wipe,
+					&(struct recipient){ callback, argument });
+}
+
 bool key_read(const key *self, OSSL_CALLBACK *reader, void *argument)
 {
 	ERR_set_mark();
-	const int ok = SOFTWARE(self->type, keymgmt_export, KEYMGMT_EXPORT)(
-		self->software, OSSL_KEYMGMT_SELECT_ALL, reader, argument);
+	const int ok = key_export(self, OSSL_KEYMGMT_SELECT_ALL, reader, argument);
 	ERR_pop_to_mark();
 	return ok;
 }

@@ -18,7 +18,7 @@ struct key {
 	_Atomic(void *) numbers;
 
 	/* For export_cache.c. */
-	bool imported, imported_from_software, outdated_elsewhere;
+	bool imported, outdated_elsewhere;
 	atomic_bool used, assigned, cached_elsewhere;
 };
 
@@ -39,7 +39,11 @@ const void *key_numbers(key *self);
 /* The software object, for the caller to change. */
 void *key_software_to_change(key *self);
 
-/* Exports all that the software object holds. Leaves no error behind. */
+/* Exports from the software object, and wipes the exported numbers once the callback has returned.
+ */
+int key_export(const key *self, int selection, OSSL_CALLBACK *callback, void *argument);
+
+/* The same for all that it holds. Leaves no error behind. */
 bool key_read(const key *self, OSSL_CALLBACK *reader, void *argument);
 
 /* A new software object: empty, or with these parameters imported. */

@@ -11,21 +11,6 @@ static void *create(const algorithm *type)
 	return require_software_context(type) != NULL ? key_new(type, NULL, NULL) : NULL;
 }
 
-#ifdef OSSL_FUNC_KEYMGMT_NEW_EX
-/* Software may take over the program's own RSA, EC_KEY or DH here. */
-static void *create_from(const algorithm *type, const OSSL_PARAM params[])
-{
-	if (params == NULL) {
-		return create(type);
-	}
-	void *software = require_software_context(type);
-	export_cache_note_new();
-	return software != NULL ? key_wrap(type, SOFTWARE(type, keymgmt_new_ex,
-							  KEYMGMT_NEW_EX)(software, params))
-				: NULL;
-}
-#endif
-
 /* A decoder's reference is the address of a pointer to the key. */
 static void *load(const void *reference, size_t size)
 {
@@ -102,11 +87,10 @@ static int import(void *data, int selection, const OSSL_PARAM params[])
 static int export(void *data, int selection, OSSL_CALLBACK *recipient, void *argument)
 {
 	key *self = data;
-	void *software = self != NULL ? key_software(self) : NULL;
 
-	return software != NULL && export_cache_allows(self, selection, recipient) &&
-	       SOFTWARE(self->type, keymgmt_export, KEYMGMT_EXPORT)(software, selection, recipient,
-								    argument);
+	return self != NULL && key_software(self) != NULL &&
+	       export_cache_allows(self, selection, recipient) &&
+	       key_export(self, selection, recipient, argument);
 }
 
 static void *duplicate(const void *data, int selection)
@@ -188,20 +172,7 @@ static const OSSL_PARAM *list(const algorithm *type, int function_id)
 		FUNCTION(KEYMGMT_SETTABLE_PARAMS, settable_##slot),                            \
 		FUNCTION(KEYMGMT_GEN_INIT, gen_init_##slot),                                   \
 		FUNCTION(KEYMGMT_GEN_GETTABLE_PARAMS, gen_gettable_##slot),                    \
-		FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_##slot),                    \
-		NEW_EX_ENTRY_POINT(slot)
-
-#ifdef OSSL_FUNC_KEYMGMT_NEW_EX
-#define DEFINE_NEW_EX(slot)                                                \
-	static void *new_ex_##slot(void *owner, const OSSL_PARAM params[]) \
-	{                                                                  \
-		return create_from(TYPE(slot), params);                    \
-	}
-#define NEW_EX_ENTRY_POINT(slot) FUNCTION(KEYMGMT_NEW_EX, new_ex_##slot),
-FOR_8_SLOTS(DEFINE_NEW_EX)
-#else
-#define NEW_EX_ENTRY_POINT(slot)
-#endif
+		FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_##slot),
 
 FOR_8_SLOTS(DEFINE_ENTRY_POINTS)
 static const OSSL_DISPATCH entry_points[] = { FOR_8_SLOTS(ENTRY_POINTS) };

@@ -185,6 +185,18 @@ static void rsa_decrypt(char **args)
 	rsa_private(args, RSA_private_decrypt, NULL);
 }
 
+static int renew_blinding_and_sign(int len, const unsigned char *from, unsigned char *to, RSA *key,
+				   int padding)
+{
+	require(RSA_public_encrypt(len, from, to, key, padding) > 0 && RSA_blinding_on(key, NULL));
+	return RSA_private_encrypt(len, from, to, key, padding);
+}
+
+static void rsa_blinded_afresh(char **args)
+{
+	rsa_private(args, renew_blinding_and_sign, NULL);
+}
+
 static void rsa_in_software(char **args)
 {
 	rsa_private(args, RSA_private_encrypt, RSA_PKCS1_OpenSSL());
@@ -205,6 +217,7 @@ int main(int argc, char **argv)
 		{ "ecdh", 4, ecdh },
 		{ "rsa", 9, rsa },
 		{ "rsa-decrypt", 9, rsa_decrypt },
+		{ "rsa-blinded-afresh", 9, rsa_blinded_afresh },
 		{ "rsa-in-software", 9, rsa_in_software },
 	};
 

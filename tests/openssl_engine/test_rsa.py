@@ -137,8 +137,9 @@ def test_a_key_without_crt_parts_has_its_result_checked(openssl, calls, call):
         ("rsa", {"e": 0}, (1, 0)),
         ("rsa", {"d": KEY.d + 2 * (KEY.p - 1) * (KEY.q - 1)}, (0, 1)),
         ("rsa-in-software", {}, (0, 0)),
+        ("rsa-blinded-afresh", {}, (2, 0)),
     ],
-    ids=["no-e", "long-d", "another-method"],
+    ids=["no-e", "long-d", "another-method", "blinding-in-software"],
 )
 def test_odd_keys_without_crt_parts(openssl, calls, call, change, counts):
     outcome = without_crt(openssl, calls, call, 12345, **change)

@@ -3,6 +3,9 @@
 
 import pytest
 
+from openssl_engine.installations import INSTALLATIONS
+
+REFUSAL = "OpenSSL would use a copy from before the key was changed"
 OURS, SOFTWARE = "?provider=fpgaecc", "provider=default"
 KINDS = {
     "EC": ("EC", "-pkeyopt", "group:secp112r1"),
@@ -53,5 +56,27 @@ def test_a_provider_that_is_loaded_and_never_asked_for(agreements):
 
 def test_software_is_never_left_with_an_old_copy_of_our_key(agreements):
     run, expected = agreements
-    refusal = "OpenSSL would use a copy from before the key was changed"
-    assert run((SOFTWARE, OURS, SOFTWARE), jobs=0) == [expected[0], *[refusal, "equal: 1 1"] * 3]
+    assert run((SOFTWARE, OURS, SOFTWARE), jobs=0) == [expected[0], *[REFUSAL, "equal: 1 1"] * 3]
+
+
+@pytest.mark.parametrize(("scenario", "jobs"), [("unused-copy", 3), ("unused-object", 2)])
+def test_a_copy_that_is_freed_unused_changes_no_other_key(provider, program, scenario, jobs):
+    command = (program(provider.installation, "key_lives"), scenario)
+    assert provider.configured(*command).output(jobs) == provider.run(*command).output(0)
+
+
+def test_a_changed_key_never_verifies_with_its_old_value(provider, program):
+    outcome = provider.configured(program(provider.installation, "key_lives"), "changed-verifier")
+    assert outcome.output(hardware=1).decode() == f"old signature: -1 {REFUSAL}\n"
+
+
+@pytest.mark.parametrize(
+    "provider",
+    [each for each in INSTALLATIONS if each.version >= (3, 2)],
+    ids=lambda each: each.name,
+    indirect=True,
+)
+def test_hpke_never_authenticates_a_changed_sender_by_its_old_value(provider, program):
+    outcome = provider.configured(program(provider.installation, "key_lives"), "changed-sender")
+    lines = outcome.output(hardware=0).decode().splitlines()
+    assert lines == ["start: 1 ", *[f"start: 0 {REFUSAL}"] * 2]

@@ -135,3 +135,10 @@ def test_what_is_never_offloaded_is_refused(system_module, rng):
     key = system_module.file(der.rsa_private_key(rsa_key(rng, 256, 256)))
     sign = ("dgst", "-sign", key, "-sigopt", "rsa_padding_mode:x931", key)
     system_module.configured("openssl", *sign, FPGAECC_MASKED=1).assert_refused(FORBIDDEN)
+
+
+@pytest.mark.parametrize("ciphertext", [b"", b"\xff" * 64], ids=["empty", "too-large"])
+def test_bad_input_does_not_take_a_key_to_software(provider, rng, ciphertext):
+    key = provider.file(der.rsa_private_key(rsa_key(rng, 256, 256)))
+    decrypt = ("pkeyutl", "-decrypt", "-inkey", key, "-in", provider.file(ciphertext))
+    provider.configured("openssl", *decrypt, FPGAECC_MASKED=1).assert_refused(FORBIDDEN)

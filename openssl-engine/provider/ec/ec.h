@@ -29,7 +29,7 @@ typedef struct ec_numbers {
 	const ec_curve *curve; /* NULL if the key has none */
 	ec_curve *own_curve;   /* the same if it is explicit */
 	bool cofactor;
-	number private_key;
+	fpgaecc_bytes private_key; /* from number_keep() */
 	point public_key;
 } ec_numbers;
 

@@ -25,9 +25,12 @@ void ec_keep_first_curve(generation *self, key *fresh)
 static fpgaecc_status draw_values(ec_numbers *values, OSSL_LIB_CTX *library)
 {
 	const ec_curve *on = values->curve;
-	fpgaecc_status status =
-		offload_ec_keygen(&values->private_key, &values->public_key, &on->curve,
-				  EC_GROUP_get0_order(on->group), library);
+	number drawn;
+	guard drawn_guard;
+
+	guard_secret(&drawn_guard, &drawn, sizeof drawn);
+	fpgaecc_status status = offload_ec_keygen(&drawn, &values->public_key, &on->curve,
+						  EC_GROUP_get0_order(on->group), library);
 
 	/* A prime engine checks the point after it has stored it, and a binary engine only before.
 	 */
@@ -35,6 +38,8 @@ static fpgaecc_status draw_values(ec_numbers *values, OSSL_LIB_CTX *library)
 	    !ec_public_is_on_curve(values)) {
 		status = FPGAECC_ERR_CHECK_FAILED;
 	}
+	number_keep(&status, &values->private_key, &drawn);
+	guard_end(&drawn_guard);
 	values->outline.private_status = values->outline.public_status = status;
 	return status;
 }
@@ -86,16 +91,16 @@ static fpgaecc_status fill(key *empty)
 		return FPGAECC_ERR_UNSUPPORTED;
 	}
 	ec_numbers values = *numbers;
-	guard values_guard;
-
-	guard_secret(&values_guard, &values, sizeof values);
 	fpgaecc_status status = draw_values(&values, empty->type->owner->library);
+
 	if (status == FPGAECC_OK && key_is_compact(empty)) {
 		*(ec_numbers *)empty->numbers = values;
-	} else if (status == FPGAECC_OK && !complete(empty, &values)) {
+		return status;
+	}
+	if (status == FPGAECC_OK && !complete(empty, &values)) {
 		status = FPGAECC_ERR_NO_MEMORY;
 	}
-	guard_end(&values_guard);
+	number_forget(values.private_key);
 	return status;
 }
 

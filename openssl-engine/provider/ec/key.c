@@ -86,7 +86,8 @@ void ec_free_numbers(void *numbers)
 	ec_numbers *self = numbers;
 
 	ec_group_free((named_group *)self->own_curve);
-	OPENSSL_clear_free(self, sizeof *self);
+	number_forget(self->private_key);
+	OPENSSL_free(self);
 }
 
 static bool has_default_options(const OSSL_PARAM params[])
@@ -188,8 +189,9 @@ static int read_exported(const OSSL_PARAM params[], void *data)
 	}
 	BIGNUM *scalar = read_number(&ok, params, OSSL_PKEY_PARAM_PRIV_KEY, true);
 	self->outline.private_status = ok ? FPGAECC_OK : FPGAECC_ERR_NO_MEMORY;
-	curve_scalar(&self->outline.private_status, &self->curve->curve, &self->private_key,
-		     scalar);
+	number padded;
+	curve_scalar(&self->outline.private_status, &self->curve->curve, &padded, scalar);
+	number_keep(&self->outline.private_status, &self->private_key, &padded);
 	BN_clear_free(scalar);
 	return 1;
 }

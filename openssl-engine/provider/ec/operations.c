@@ -28,7 +28,7 @@ static fpgaecc_status derive(context *self, number *secret)
 	    !context_get_int(self, OSSL_EXCHANGE_PARAM_EC_ECDH_COFACTOR_MODE, &cofactor)) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	return offload_ecdh(secret, &own->curve->curve, &own->private_key, &peer->public_key,
+	return offload_ecdh(secret, &own->curve->curve, own->private_key, &peer->public_key,
 			    cofactor != 0);
 }
 
@@ -106,7 +106,7 @@ static fpgaecc_status sign(context *self, output out, fpgaecc_bytes digest)
 		return FPGAECC_ERR_ARGUMENT;
 	}
 	nonce_inputs inputs = { .library = self->algorithm->owner->library,
-				.private_key = number_bytes(&own->private_key),
+				.private_key = own->private_key,
 				.digest = digest };
 	if (nonce_type != 0) {
 		if (nonce_type != 1 ||

@@ -145,10 +145,10 @@ static bool expand(unsigned char *out, size_t len, const rejection *r, const cha
 }
 
 /* The made-up message depends only on the private key and the ciphertext. */
-static bool make_up_message(rejection *r, const number *d, const number *ciphertext)
+static bool make_up_message(rejection *r, fpgaecc_bytes d, const number *ciphertext)
 {
 	r->message.len = ciphertext->len;
-	return EVP_Q_digest(r->library, OSSL_DIGEST_NAME_SHA2_256, NULL, d->data, d->len, r->key,
+	return EVP_Q_digest(r->library, OSSL_DIGEST_NAME_SHA2_256, NULL, d.data, d.len, r->key,
 			    NULL) &&
 	       hmac(r->key, r, number_bytes(ciphertext)) &&
 	       expand(r->message.data, r->message.len, r, "message") &&
@@ -200,7 +200,7 @@ static int unpad_or_make_up(output out, number *block, const context *self,
 	unsigned start = 0;
 	int len = -1;
 
-	if (make_up_message(&r, &numbers->d, ciphertext)) {
+	if (make_up_message(&r, numbers->d, ciphertext)) {
 		const unsigned good = check_pkcs1(&start, block);
 
 		start = pick(good, start, (unsigned)block->len - made_up_length(&r));
@@ -290,6 +290,10 @@ fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_byte
 
 	if (status == FPGAECC_OK) {
 		status = scheme_open(&s, self, numbers, out.room);
+	}
+	/* OpenSSL 3.0 takes an empty ciphertext as zero, and uses the key on it. */
+	if (status == FPGAECC_OK && in.len == 0) {
+		status = FPGAECC_ERR_UNSUPPORTED;
 	}
 	rsa_load(&status, &ciphertext, numbers, in);
 	rsa_load(&status, &block, numbers, in);

@@ -16,7 +16,8 @@ void rsa_free_numbers(void *numbers)
 	rsa_blinding_free(self->blinding);
 	BN_free(self->modulus);
 	BN_free(self->exponent);
-	OPENSSL_clear_free(self, sizeof *self);
+	number_forget(self->d);
+	OPENSSL_free(self);
 }
 
 static void read_private(bool *ok, rsa_numbers *self, const OSSL_PARAM params[])
@@ -33,6 +34,7 @@ static void read_private(bool *ok, rsa_numbers *self, const OSSL_PARAM params[])
 		OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_RSA_FACTOR3) == NULL;
 	BIGNUM *parts[COUNT] = { 0 };
 	fpgaecc_status fits = FPGAECC_OK;
+	number d;
 
 	for (size_t i = 0; i < (two_primes ? COUNT : 1); i++) {
 		parts[i] = read_number(ok, params, names[i], true);
@@ -40,7 +42,8 @@ static void read_private(bool *ok, rsa_numbers *self, const OSSL_PARAM params[])
 	offload_rsa_open(&self->private_key,
 			 &(offload_rsa_parts){ self->modulus, self->exponent, parts[0], parts[1],
 					       parts[2], parts[3], parts[4], parts[5] });
-	number_pad(&fits, &self->d, parts[0], self->n.len, FPGAECC_ERR_KEY);
+	number_pad(&fits, &d, parts[0], self->n.len, FPGAECC_ERR_KEY);
+	number_keep(&fits, &self->d, &d);
 	for (size_t i = 0; i < COUNT; i++) {
 		BN_clear_free(parts[i]);
 	}

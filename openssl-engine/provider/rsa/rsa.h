@@ -12,7 +12,7 @@ typedef struct rsa_numbers {
 	int bits;
 	number n, e;
 	bool public_is_refused; /* by software, for the size of e */
-	number d; /* at n's length, for implicit rejection; empty if it does not fit */
+	fpgaecc_bytes d; /* kept at n's length, for implicit rejection; empty if it does not fit */
 	offload_rsa_key private_key;
 	BIGNUM *modulus, *exponent;
 	_Atomic(rsa_blinding *) blinding; /* made at its first use */
