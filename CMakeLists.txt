@@ -25,6 +25,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 
 include(GNUInstallDirs)
+# An administrator looks for a service's settings in /etc, also after a plain `make install`.
+if(CMAKE_INSTALL_FULL_SYSCONFDIR STREQUAL /usr/local/etc)
+  set(CMAKE_INSTALL_FULL_SYSCONFDIR /etc)
+endif()
 include(cmake/warnings.cmake)
 include(cmake/sanitizers.cmake)
 

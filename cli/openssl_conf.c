@@ -20,12 +20,9 @@ void shipped_conf(char path[PATH_MAX], bool engine)
 	}
 }
 
-const char *module_section(const CONF *conf, bool engine)
+static const char *section_in(const CONF *conf, const char *list, bool engine)
 {
-	const char *top = NCONF_get_string(conf, NULL, "openssl_conf");
-	const char *list =
-		top != NULL ? NCONF_get_string(conf, top, engine ? "engines" : "providers") : NULL;
-	STACK_OF(CONF_VALUE) *entries = list != NULL ? NCONF_get_section(conf, list) : NULL;
+	STACK_OF(CONF_VALUE) *entries = NCONF_get_section(conf, list);
 
 	for (int i = 0; i < sk_CONF_VALUE_num(entries); i++) {
 		const CONF_VALUE *entry = sk_CONF_VALUE_value(entries, i);
@@ -37,6 +34,25 @@ const char *module_section(const CONF *conf, bool engine)
 		}
 	}
 	return NULL;
+}
+
+const char *module_section(const CONF *conf, bool engine)
+{
+	const char *kind = engine ? "engines" : "providers";
+	const char *top = NCONF_get_string(conf, NULL, "openssl_conf");
+	STACK_OF(CONF_VALUE) *lists = top != NULL ? NCONF_get_section(conf, top) : NULL;
+	const char *found = NULL;
+
+	/* A file may have several lists of a kind, told apart by a suffix after a dot. */
+	for (int i = 0; found == NULL && i < sk_CONF_VALUE_num(lists); i++) {
+		const CONF_VALUE *list = sk_CONF_VALUE_value(lists, i);
+
+		if (strcspn(list->name, ".") == strlen(kind) &&
+		    strncmp(list->name, kind, strlen(kind)) == 0) {
+			found = section_in(conf, list->value, engine);
+		}
+	}
+	return found;
 }
 
 const char *module_named_in(const char *path)

@@ -25,6 +25,7 @@ add_library(fpgaecc-offload STATIC
   offload/policy.c
   offload/power.c
   offload/rsa.c
+  offload/sandbox.c
   offload/settings.c
   offload/x25519.c
   ../core/reveal.c)
@@ -53,6 +54,7 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/cipher.c
   provider/codec.c
   provider/compact.c
+  provider/configuration.c
   provider/context.c
   provider/decoder.c
   provider/dh/agreement.c
@@ -81,20 +83,15 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/signature/message.c
   provider/x25519.c)
 
-set(module_folder "${CMAKE_BINARY_DIR}/lib/ossl-modules")
-configure_file(provider.cnf.in "${CMAKE_BINARY_DIR}/openssl-provider.cnf" @ONLY)
+include(configuration.cmake)
 
 # build/run makes this the only folder of modules, which must not hide OpenSSL's own.
+set(module_folder "${CMAKE_BINARY_DIR}/lib/ossl-modules")
 get_filename_component(openssl_folder "${OPENSSL_CRYPTO_LIBRARY}" DIRECTORY)
 if(EXISTS "${openssl_folder}/ossl-modules/legacy.so")
   file(MAKE_DIRECTORY "${module_folder}")
   file(CREATE_LINK "${openssl_folder}/ossl-modules/legacy.so" "${module_folder}/legacy.so" SYMBOLIC)
 endif()
-
-set(module_folder "${CMAKE_INSTALL_FULL_LIBDIR}/ossl-modules")
-configure_file(provider.cnf.in openssl-provider.cnf @ONLY)
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/openssl-provider.cnf"
-  DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # Asked afresh each time, since the answer changes with the OpenSSL that is found.
 unset(FPGAECC_HAVE_ENGINE_API CACHE)
@@ -108,9 +105,11 @@ if(NOT FPGAECC_HAVE_ENGINE_API)
 endif()
 
 add_openssl_module(fpgaecc-engine engines-3
+  engine/commands.c
   engine/ec_method.c
   engine/ecdsa_halves.c
   engine/engine.c
   engine/rsa_copies.c
   engine/rsa_method.c)
-install(FILES engine.cnf DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+configure_file(engine.cnf "${CMAKE_BINARY_DIR}/openssl-engine.cnf" COPYONLY)
+install_configuration("${CMAKE_BINARY_DIR}/openssl-engine.cnf" engine.cnf)

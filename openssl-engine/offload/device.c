@@ -1,20 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A device is opened at its first use and kept until the process ends, so that no exit handler or
- * late thread can find it closed. There are no locks: a fork could leave one held in the child.
+ * A device is kept open until the process ends, so that no exit handler or late thread can find it
+ * closed. There are no locks: a fork could leave one held in the child.
  */
 #include "device.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#include <openssl/err.h>
-
+#include "clock.h"
 #include "pause.h"
 #include "policy.h"
+#include "sandbox.h"
 
 /* How long a device that is missing or has failed is passed over, if another one works. */
 #define REST_MILLISECONDS 1000
@@ -40,14 +39,6 @@ __attribute__((constructor)) static void start_afresh_in_each_process(void)
 {
 	start_afresh();
 	(void)pthread_atfork(NULL, NULL, start_afresh);
-}
-
-static long long milliseconds(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
 
 /* Without a list, the devices are all the driver's nodes. Returns false past the last. */
@@ -129,17 +120,38 @@ static void note_failure(attempt *a, fpgaecc_status status)
 	}
 }
 
-/* Until a device is open, a program may still choose one with setenv(). */
-static void follow_environment(void)
+static bool may_use_devices(void)
 {
-	for (unsigned i = 0; i < OFFLOAD_MAX_DEVICES; i++) {
-		if (devices[i].handle != NULL) {
-			return;
+	return offload_mistake() == NULL && !offload_is_sandboxed();
+}
+
+/* Until a device has been used, a program may still choose another with setenv() or a command. */
+static atomic_bool in_use;
+static _Atomic(const char *) opened_for;
+
+static void follow_settings(void)
+{
+	if (in_use) {
+		return;
+	}
+	offload_read_environment();
+	if (atomic_exchange(&opened_for, offload_device_list()) != offload_device_list()) {
+		for (unsigned i = 0; i < OFFLOAD_MAX_DEVICES; i++) {
+			devices[i].handle = NULL; /* not closed: a thread may have just taken it */
 		}
 	}
-	ERR_set_mark();
-	offload_read_environment();
-	ERR_pop_to_mark();
+}
+
+void offload_open_while_privileged(void)
+{
+	fpgaecc_device *device = NULL;
+
+	if (may_use_devices() && geteuid() == 0) {
+		follow_settings();
+		for (unsigned i = 0; i < offload_device_count(); i++) {
+			(void)open_device(&device, i); /* a failure shows at the first operation */
+		}
+	}
 }
 
 static void lighten(void *load)
@@ -181,10 +193,10 @@ bool attempt_next(attempt *a, fpgaecc_status *status)
 			return false;
 		}
 	} else if (*status == FPGAECC_OK) {
-		follow_environment();
+		follow_settings();
 		a->job = pause_is_possible() ? &a->handle : NULL;
-		a->untried = candidates();
-		a->failure = FPGAECC_ERR_NO_DEVICE;
+		a->untried = may_use_devices() ? candidates() : 0;
+		a->failure = a->untried != 0 ? FPGAECC_ERR_NO_DEVICE : FPGAECC_ERR_PERMISSION;
 	} else {
 		return false;
 	}
@@ -194,6 +206,7 @@ bool attempt_next(attempt *a, fpgaecc_status *status)
 		a->untried &= ~(1U << a->index);
 		const fpgaecc_status opened = open_device(&a->device, a->index);
 		if (opened == FPGAECC_OK) {
+			in_use = true;
 			devices[a->index].load++;
 			return true;
 		}

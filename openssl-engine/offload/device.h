@@ -8,8 +8,8 @@
  *
  * The body runs only if the status starts as FPGAECC_OK, and again for another device if one fails
  * or lacks the operation. Inside an ASYNC job the loop pauses that job instead of blocking, after
- * the body: so a key handle that the body makes and frees is never abandoned. Do not leave it
- *early.
+ * the body: so a key handle that the body makes and frees is never abandoned. Never leave it
+ * early.
  */
 #ifndef OFFLOAD_DEVICE_H
 #define OFFLOAD_DEVICE_H
@@ -30,5 +30,11 @@ typedef struct attempt {
 } attempt;
 
 bool attempt_next(attempt *a, fpgaecc_status *status);
+
+/*
+ * Call this once the settings have been read. A device is otherwise opened at its first use, and by
+ * then a server that started as root may be in a chroot, or another user.
+ */
+void offload_open_while_privileged(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include <syslog.h>
 
 #include "errors.h"
+#include "sandbox.h"
 #include "spelling.h"
 
 static struct module_record record = { .magic = MODULE_RECORD_MAGIC };
@@ -89,6 +90,10 @@ uint32_t offload_secret_flags(void)
 
 static void raise_error(offload_reason reason, fpgaecc_status status, const char *description)
 {
+	if (offload_is_sandboxed()) {
+		offload_raise(reason, "%s: this process is in a seccomp sandbox", description);
+		return;
+	}
 	offload_raise(reason, "%s on %.*s: %s (%s)", description, (int)device_names().len,
 		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status));
 }
@@ -106,7 +111,7 @@ static void count(fpgaecc_status status, bool refused, const char *description)
 		record.failure = reason;
 		record.hardware_at_failure = stats.hardware;
 	}
-	if ((refused || failed || status == FPGAECC_ERR_CHECK_FAILED) &&
+	if ((refused || failed || status == FPGAECC_ERR_CHECK_FAILED) && !offload_is_sandboxed() &&
 	    !atomic_exchange(&logged[reason], true)) {
 		syslog(refused ? LOG_ERR : LOG_WARNING, "fpgaecc: %s on %.*s: %s (%s); %s",
 		       description, (int)device_names().len, device_names().start,
@@ -115,8 +120,23 @@ static void count(fpgaecc_status status, bool refused, const char *description)
 	}
 }
 
+static void refuse_for_mistake(const char *description)
+{
+	static atomic_flag logged = ATOMIC_FLAG_INIT;
+
+	record.refusals[FPGAECC_ERR_ARGUMENT]++;
+	offload_raise(OFFLOAD_REASON_SETTING, "%s is refused: %s", description, offload_mistake());
+	if (!offload_is_sandboxed() && !atomic_flag_test_and_set(&logged)) {
+		syslog(LOG_ERR, "fpgaecc: %s; refusing every operation", offload_mistake());
+	}
+}
+
 bool offload_fall_back(fpgaecc_status status, offload_operation operation, const char *description)
 {
+	if (offload_mistake() != NULL) {
+		refuse_for_mistake(description);
+		return false;
+	}
 	if (offload_must_be_masked(operation)) {
 		count(status, true, description);
 		raise_error(OFFLOAD_REASON_MASKED, status, description);
@@ -127,7 +147,7 @@ bool offload_fall_back(fpgaecc_status status, offload_operation operation, const
 		raise_error(OFFLOAD_REASON_STRICT, status, description);
 		return false;
 	}
-	if (offload_is_device_failure(status)) {
+	if (offload_is_device_failure(status) && !offload_is_sandboxed()) {
 		warn_once(status);
 	}
 	fpgaecc_count_fallback();

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "settings.h"
 
+#include <stdarg.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "errors.h"
+#include "policy.h"
 #include "spelling.h"
 
 enum {
@@ -34,6 +36,13 @@ static const struct {
 	{ "x25519", OFFLOAD_X25519 },
 };
 
+const char offload_keys[OFFLOAD_SETTING_COUNT][8] = {
+	[OFFLOAD_SETTING_DEVICE] = "device",
+	[OFFLOAD_SETTING_STRICT] = "strict",
+	[OFFLOAD_SETTING_OPERATIONS] = "offload",
+	[OFFLOAD_SETTING_MASKED] = "masked",
+};
+
 static const char *const variables[OFFLOAD_SETTING_COUNT] = {
 	[OFFLOAD_SETTING_DEVICE] = "FPGAECC_DEVICE",
 	[OFFLOAD_SETTING_STRICT] = "FPGAECC_STRICT",
@@ -50,6 +59,45 @@ static atomic_uint meanings[OFFLOAD_SETTING_COUNT] = {
 	[OFFLOAD_SETTING_DEVICE] = OFFLOAD_MAX_DEVICES,
 	[OFFLOAD_SETTING_OPERATIONS] = ALL,
 };
+
+static _Atomic(const char *) mistake;
+
+__attribute__((format(printf, 1, 2))) static void note_mistake(const char *format, ...)
+{
+	static atomic_flag noted = ATOMIC_FLAG_INIT;
+	static char words[256];
+	va_list arguments;
+
+	if (!atomic_flag_test_and_set(&noted)) {
+		va_start(arguments, format);
+		(void)vsnprintf(words, sizeof words, format, arguments);
+		va_end(arguments);
+		mistake = words;
+		offload_note_problem(words);
+	}
+}
+
+const char *offload_mistake(void)
+{
+	return mistake;
+}
+
+offload_setting offload_setting_called(const char *key)
+{
+	offload_setting setting = 0;
+
+	while (setting < OFFLOAD_SETTING_COUNT && !text_is(text_of(key), offload_keys[setting])) {
+		setting++;
+	}
+	return setting;
+}
+
+void offload_note_unknown_key(const char *key)
+{
+	_Static_assert(OFFLOAD_SETTING_COUNT == 4, "the message lists them");
+	note_mistake("no setting is called \"%s\", only %s, %s, %s and %s", key, offload_keys[0],
+		     offload_keys[1], offload_keys[2], offload_keys[3]);
+}
 
 static const char *value_of(offload_setting setting)
 {
@@ -82,8 +130,7 @@ static bool look_up(unsigned *operations, struct text name)
 			return true;
 		}
 	}
-	offload_raise(OFFLOAD_REASON_SETTING, "no operation is called \"%.*s\"", (int)name.len,
-		      name.start);
+	note_mistake("no operation is called \"%.*s\"", (int)name.len, name.start);
 	return false;
 }
 
@@ -130,9 +177,8 @@ static bool count_devices(unsigned *count, const struct text whole)
 			return true;
 		}
 	}
-	offload_raise(OFFLOAD_REASON_SETTING,
-		      "expected 1 to %d device names of 1 to %d bytes, not \"%.*s\"",
-		      OFFLOAD_MAX_DEVICES, OFFLOAD_MAX_DEVICE_NAME, (int)whole.len, whole.start);
+	note_mistake("expected 1 to %d device names of 1 to %d bytes, not \"%.*s\"",
+		     OFFLOAD_MAX_DEVICES, OFFLOAD_MAX_DEVICE_NAME, (int)whole.len, whole.start);
 	return false;
 }
 
@@ -170,6 +216,8 @@ static bool store(stored_value *values, offload_setting setting, const char *val
 	}
 	const char *copy = interpret(&meaning, setting, text_of(value)) ? strdup(value) : NULL;
 	if (copy == NULL) {
+		note_mistake(
+			"there was no memory for a setting"); /* unless it has been explained */
 		return false;
 	}
 	values[setting] = copy;
@@ -179,14 +227,11 @@ static bool store(stored_value *values, offload_setting setting, const char *val
 	return true;
 }
 
-bool offload_read_environment(void)
+void offload_read_environment(void)
 {
 	for (offload_setting setting = 0; setting < OFFLOAD_SETTING_COUNT; setting++) {
-		if (!store(from_environment, setting, secure_getenv(variables[setting]))) {
-			return false;
-		}
+		store(from_environment, setting, secure_getenv(variables[setting]));
 	}
-	return true;
 }
 
 bool offload_configure(offload_setting setting, const char *value)
@@ -227,11 +272,11 @@ bool offload_is_masked(void)
 
 bool offload_must_be_masked(offload_operation operation)
 {
-	return offload_is_masked() && operation != OFFLOAD_RSA_PUBLIC &&
+	return (offload_is_masked() || mistake != NULL) && operation != OFFLOAD_RSA_PUBLIC &&
 	       operation != OFFLOAD_ECDSA_VERIFY;
 }
 
 bool offload_is_chosen(offload_operation operation)
 {
-	return (meanings[OFFLOAD_SETTING_OPERATIONS] & operation) != 0;
+	return (meanings[OFFLOAD_SETTING_OPERATIONS] & operation) != 0 || mistake != NULL;
 }

@@ -22,10 +22,10 @@ typedef enum offload_setting {
 } offload_setting;
 
 /* Their names in a configuration file. */
-#define OFFLOAD_KEY_DEVICE "device"
-#define OFFLOAD_KEY_STRICT "strict"
-#define OFFLOAD_KEY_OPERATIONS "offload"
-#define OFFLOAD_KEY_MASKED "masked"
+extern const char offload_keys[OFFLOAD_SETTING_COUNT][8];
+
+/* By its key, in either letter case. OFFLOAD_SETTING_COUNT if there is none. */
+offload_setting offload_setting_called(const char *key);
 
 typedef enum offload_operation {
 	OFFLOAD_RSA_PRIVATE = 1 << 0,
@@ -40,10 +40,20 @@ typedef enum offload_operation {
 
 /*
  * Call this as the module loads. It remembers the variables, since servers such as nginx empty the
- * environment of their workers. Both functions raise an error if a value is malformed.
+ * environment of their workers.
  */
-bool offload_read_environment(void);
+void offload_read_environment(void);
+
+/* A value from the file, or NULL. Returns false if it is malformed. */
 bool offload_configure(offload_setting setting, const char *value);
+
+void offload_note_unknown_key(const char *key);
+
+/*
+ * The first malformed value or unknown key, in words, or NULL. Nobody knows what was meant, so from
+ * then on the module refuses every operation.
+ */
+const char *offload_mistake(void);
 
 /* Device names with commas between them, or NULL if the user named none. */
 const char *offload_device_list(void);
@@ -57,7 +67,7 @@ bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index)
 bool offload_is_strict(void);
 bool offload_is_masked(void);
 
-/* Whether masking is on, and the operation has a private key. */
+/* Whether masking is on, or may have been meant, and the operation has a private key. */
 bool offload_must_be_masked(offload_operation operation);
 
 /* An operation that is not chosen is software's by right: not counted, and allowed if strict. */

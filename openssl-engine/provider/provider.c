@@ -2,7 +2,6 @@
 /* The entry point of the fpgaecc provider. */
 #include <dlfcn.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <fpgaecc.h>
 #include <openssl/crypto.h>
@@ -12,10 +11,11 @@
 #include "algorithm.h"
 #include "compact.h"
 #include "offload/policy.h"
+#include "configuration.h"
+#include "offload/device.h"
+#include "offload/sandbox.h"
 #include "offload/settings.h"
 #include "spelling.h"
-
-#define MAX_KEY_LEN 7
 
 static const OSSL_ALGORITHM *query_operation(void *data, int operation, int *no_cache)
 {
@@ -85,12 +85,14 @@ static bool answer(OSSL_PARAM params[], const char *name, const char *text)
 static int get_params(void *data, OSSL_PARAM params[])
 {
 	OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
+	const char *mistake = offload_mistake();
 
 	(void)data;
 	return answer(params, OSSL_PROV_PARAM_NAME, "fpgaecc RSA, EC, DH and X25519 accelerator") &&
 	       answer(params, OSSL_PROV_PARAM_VERSION, FPGAECC_VERSION) &&
-	       answer(params, OSSL_PROV_PARAM_BUILDINFO, "built for " OPENSSL_VERSION_TEXT) &&
-	       (status == NULL || OSSL_PARAM_set_int(status, 1));
+	       answer(params, OSSL_PROV_PARAM_BUILDINFO,
+		      mistake != NULL ? mistake : "built for " OPENSSL_VERSION_TEXT) &&
+	       (status == NULL || OSSL_PARAM_set_int(status, mistake == NULL));
 }
 
 /* This may run after the library context has gone, or OpenSSL's exit handler. It only frees. */
@@ -103,46 +105,6 @@ static void teardown(void *data)
 		algorithms_free(self);
 		OPENSSL_free(self);
 	}
-}
-
-/*
- * OpenSSL does not list the keys of a provider's section, and silently drops one that is not asked
- * for in its exact letter case. So every spelling is asked for: 128 for a key of seven letters.
- */
-static bool configure_key(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_params_fn *ask,
-			  offload_setting setting, const char *name)
-{
-	const size_t len = strlen(name);
-	bool ok = true;
-
-	for (unsigned capitals = 0; ok && capitals < 1U << len; capitals++) {
-		char spelling[MAX_KEY_LEN + 1] = "";
-		char *value = NULL;
-		OSSL_PARAM request[] = { OSSL_PARAM_utf8_ptr(spelling, &value, 0), OSSL_PARAM_END };
-
-		for (size_t i = 0; i < len; i++) {
-			spelling[i] = (char)(capitals >> i & 1 ? name[i] - 'a' + 'A' : name[i]);
-		}
-		ok = ask(handle, request) && offload_configure(setting, value);
-	}
-	return ok;
-}
-
-/* Reads the provider's section of the configuration file. */
-static bool configure(const OSSL_CORE_HANDLE *handle, OSSL_FUNC_core_get_params_fn *ask)
-{
-	static const char keys[OFFLOAD_SETTING_COUNT][MAX_KEY_LEN + 1] = {
-		[OFFLOAD_SETTING_DEVICE] = OFFLOAD_KEY_DEVICE,
-		[OFFLOAD_SETTING_STRICT] = OFFLOAD_KEY_STRICT,
-		[OFFLOAD_SETTING_OPERATIONS] = OFFLOAD_KEY_OPERATIONS,
-		[OFFLOAD_SETTING_MASKED] = OFFLOAD_KEY_MASKED,
-	};
-	bool ok = true;
-
-	for (offload_setting setting = 0; ok && setting < OFFLOAD_SETTING_COUNT; setting++) {
-		ok = configure_key(handle, ask, setting, keys[setting]);
-	}
-	return ok;
 }
 
 /*
@@ -161,13 +123,9 @@ static bool is_own_libcrypto(const OSSL_DISPATCH *core)
 
 static provider *load(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 {
-	OSSL_FUNC_core_get_params_fn *ask =
-		OSSL_FUNC_core_get_params(dispatch_entry(core, OSSL_FUNC_CORE_GET_PARAMS));
 	OSSL_FUNC_core_get_libctx_fn *get_library =
 		OSSL_FUNC_core_get_libctx(dispatch_entry(core, OSSL_FUNC_CORE_GET_LIBCTX));
-	provider *self = offload_read_environment() && configure(handle, ask)
-				 ? OPENSSL_zalloc(sizeof *self)
-				 : NULL;
+	provider *self = OPENSSL_zalloc(sizeof *self);
 
 	if (self == NULL) {
 		return NULL;
@@ -177,6 +135,9 @@ static provider *load(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 		teardown(self);
 		return NULL;
 	}
+	offload_read_environment();
+	offload_watch_for_sandbox(configuration_read(handle, core));
+	offload_open_while_privileged();
 	return self;
 }
 

@@ -36,7 +36,11 @@ TARGETS = [
     Target(seeds.registers, 1_500, "read_engine print_polynomial fpgaecc_hw_finish recover"),
     Target(seeds.node_info, 2_000, "import_description print_engine fpgaecc_job_deliver"),
     Target(seeds.settings, 20_000, "parse_operations check_devices offload_device_name is_on"),
-    Target(seeds.provider_keys, 1_000, "adopt import_parameters offload_rsa_private ecdsa_verify"),
+    Target(
+        seeds.provider_keys,
+        1_000,
+        "adopt import_parameters offload_rsa_private offload_ecdsa_verify",
+    ),
     Target(seeds.driver_signature, 10_000, "check_key take_signature take_integer put_digest"),
     Target(seeds.driver_numbers, 10_000, "fpgaecc_power_is_trivial fpgaecc_hw_get"),
     Target(seeds.driver_ioctl, 20_000, "ranges_fit fpgaecc_hw_start fpgaecc_export_outcome"),

@@ -2,8 +2,6 @@
 /* A byte that picks one of the OpenSSL modules' settings, and then its value. */
 #include <ctype.h>
 
-#include <openssl/err.h>
-
 #include "fuzz.h"
 #include "offload/settings.h"
 
@@ -22,8 +20,7 @@ static unsigned effect_of(offload_setting setting, const char *value)
 	unsigned effect = (unsigned)taken << 2 | (unsigned)offload_is_masked() << 1 |
 			  (unsigned)offload_is_strict();
 
-	REQUIRE(taken == (ERR_peek_error() == 0));
-	ERR_clear_error();
+	REQUIRE(taken || offload_mistake() != NULL);
 	for (unsigned operation = 1; operation <= OFFLOAD_X25519; operation <<= 1) {
 		effect = effect << 1 | offload_is_chosen((offload_operation)operation);
 	}

@@ -100,6 +100,7 @@ class OpenSSL:
         environment = {
             "PATH": self.installation.search_path,
             "OPENSSL_CONF": os.devnull,
+            "FPGAECC_SYSTEM_CONF": os.devnull,
             "FPGAECC_DEVICE": "sim:prime",
             "FPGAECC_SIM_DIR": BUILD / "lib" / "fpgaecc",
             "FPGAECC_STATS": stats,

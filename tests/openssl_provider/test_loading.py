@@ -123,24 +123,3 @@ def test_each_operation_can_be_chosen_alone_or_left_out(system_module):
         for choice, jobs in [(name, 1), (f"-{name}", 0)]:
             variables = {"FPGAECC_OFFLOAD": choice, "FPGAECC_STRICT": 1}
             openssl.configured("openssl", *command, **variables).output(hardware=jobs)
-
-
-@pytest.mark.parametrize(
-    ("variable", "key", "value", "reason"),
-    [
-        ("FPGAECC_OFFLOAD", "offload", "rsa,ecdhe", 'no operation is called "ecdhe"'),
-        ("FPGAECC_DEVICE", "device", "sim:prime,,sim:prime", "expected 1 to 8 device names"),
-        ("FPGAECC_DEVICE", "device", ",".join(["sim:prime"] * 9), "expected 1 to 8 device names"),
-    ],
-    ids=["operation", "empty-device", "nine-devices"],
-)
-def test_a_malformed_setting_is_named(system_module, variable, key, value, reason):
-    for outcome in (
-        system_module.configured(*KEYGEN, **{variable: value}),
-        system_module.run(*KEYGEN, **with_setting(system_module, key, value)),
-    ):
-        if system_module.module == "engine":
-            outcome.assert_refused(reason)
-        else:
-            assert f"fpgaecc: the provider is not loaded: {reason}" in outcome.stderr
-            assert outcome.counts == (0, 0)

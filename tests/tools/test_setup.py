@@ -9,15 +9,16 @@ import pytest
 
 from support.paths import ROOT
 
-BASICS = ("bash", "cp", "cut", "dirname", "env", "grep", "paste", "sort")
+BASICS = ("bash", "cp", "cut", "dirname", "env", "grep", "mkdir", "paste", "rm", "sort")
 MOCKS = {
     **dict.fromkeys(("make", "cc", "c++", "cmake", "ninja", "pkg-config", "ccache", "openssl"), ""),
     **dict.fromkeys(("qemu-system-aarch64", "qemu-arm", "dtc", "depmod", "xz", "cpio"), ""),
     **dict.fromkeys(("aarch64-linux-gnu-gcc", "arm-linux-gnueabihf-gcc"), ""),
     **dict.fromkeys(("clang-format", "clang-tidy", "shellcheck", "sparse", "valgrind"), ""),
-    **dict.fromkeys(("bc", "bison", "curl", "fakeroot", "flex", "git", "nginx", "perl", "zsh"), ""),
+    **dict.fromkeys(("bc", "bison", "curl", "fakeroot", "flex", "git", "perl", "zsh"), ""),
     **dict.fromkeys(("udevadm", "tclsh", "bootgen", "groff", "berkeley-abc", "z3"), ""),
     **dict.fromkeys(("dh", "dh_dkms", "dpkg-buildpackage", "clang", "llvm-symbolizer"), ""),
+    **dict.fromkeys(("ip", "node", "php", "ssh", "awk", "xargs", "dpkg"), ""),
     "dpkg-query": "echo installed",
     "verilator": "echo Verilator 5.006 2023-01-22",
     "python3": '[ "$1" != --version ] || echo Python 3.11.2',
@@ -80,7 +81,7 @@ def test_it_names_and_installs_only_what_is_missing(machine, what, packages):
     result = machine.setup(what)
     assert result.returncode == 0, result.stderr
     assert f"apt-get: {packages}\n" in result.stdout
-    assert machine.log("apt")[-1].endswith(f"--no-install-recommends {packages}")
+    assert machine.log("apt")[1].endswith(f"--no-install-recommends {packages}")
 
 
 def test_pip_runs_again_only_when_the_requirements_change(machine):

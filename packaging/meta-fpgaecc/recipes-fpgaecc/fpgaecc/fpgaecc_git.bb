@@ -26,7 +26,8 @@ do_install:append() {
 PACKAGE_BEFORE_PN += "${PN}-openssl ${PN}-tools ${PN}-zsh-completion"
 
 FILES:${PN} += "${nonarch_libdir}/udev"
-FILES:${PN}-openssl += "${libdir}/engines-3 ${libdir}/ossl-modules"
+FILES:${PN}-openssl += "${libdir}/engines-3 ${libdir}/ossl-modules ${sysconfdir}/fpgaecc"
+CONFFILES:${PN}-openssl += "${sysconfdir}/fpgaecc"
 FILES:${PN}-tools += "${bindir}"
 FILES:${PN}-zsh-completion += "${datadir}/zsh"
 

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef OFFLOAD_CLOCK_H
+#define OFFLOAD_CLOCK_H
+
+#include <time.h>
+
+/* The coarse clock takes no system call, even on a Cortex-A9, whose fine one does. */
+static inline long long milliseconds(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+#endif
