@@ -13,9 +13,12 @@
 #include "clock.h"
 
 enum {
-	/* A program enters its sandbox early, so later a look may serve for a while. */
-	EAGER_LOOKS = 1024,
-	LOOK_LASTS_MILLISECONDS = 10,
+	/*
+	 * A look costs as much as a job. Programs enter their sandbox as they start, so in one that
+	 * was chosen for offload a later look serves for a while.
+	 */
+	EAGER_LOOKS = 16,
+	LOOK_LASTS_MILLISECONDS = 1000,
 	/* Out of the way of a program that closes every descriptor and then opens its own. */
 	FIRST_DESCRIPTOR = 1000
 };
@@ -26,6 +29,7 @@ static atomic_llong looks_again_at;
 /* The lock guards the rest. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pid_t watched; /* 0 until a module has loaded */
+static bool always_looks;
 static unsigned looks;
 static long filters_at_load;
 
@@ -130,6 +134,7 @@ void offload_watch_for_sandbox(bool unasked)
 	    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0) {
 		watched = getpid();
 		open_files();
+		always_looks = unasked;
 		filters_at_load = unasked ? 0 : read_filters();
 		lseek(status_file, 0, SEEK_SET);
 	}
@@ -145,7 +150,7 @@ bool offload_is_sandboxed(void)
 		}
 		if (looks < EAGER_LOOKS) {
 			looks++;
-		} else {
+		} else if (!always_looks) {
 			looks_again_at = milliseconds() + LOOK_LASTS_MILLISECONDS;
 		}
 		pthread_mutex_unlock(&lock);

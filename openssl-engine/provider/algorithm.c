@@ -11,7 +11,8 @@
 #include "spelling.h"
 
 #define SOFTWARE_NAME "default"
-#define OWN_PROPERTY "provider=fpgaecc"
+/* The second serves a preference where a program's own query speaks of `provider`. */
+#define OWN_PROPERTY "provider=fpgaecc,fpgaecc.offload=yes"
 
 static const interface *const interfaces[] = {
 	&keymgmt_interface, &signature_interface, &cipher_interface,  &exchange_interface,

@@ -150,6 +150,7 @@ def test_counting_makes_no_system_call(machine):
         subprocess.run(machine.inside(*traced), input=script.encode(), check=True)
         # The subject's own, OpenSSL's for random numbers, and the allocator's.
         others = ("read(0,", "write(1,", "getpid(", "getrandom(", "brk(")
+        others += ("read(1000,", "read(1001,", "lseek(1000,")  # looking for a sandbox
         lines = (machine.folder / "trace").read_text().splitlines()
         return sum(not line.startswith(others) for line in lines)
 

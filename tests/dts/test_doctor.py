@@ -187,7 +187,14 @@ def with_openssl(tmp_path, text, **environment):
     path = tmp_path / "openssl.cnf"
     if text is not None:
         path.write_text(text)
-    return fpgaecc("--device", "sim:prime", "doctor", OPENSSL_CONF=str(path), **environment)
+    return fpgaecc(
+        "--device",
+        "sim:prime",
+        "doctor",
+        OPENSSL_CONF=str(path),
+        FPGAECC_SYSTEM_CONF="/dev/null",
+        **environment,
+    )
 
 
 @pytest.mark.parametrize(
@@ -219,7 +226,7 @@ def test_a_working_configuration_passes(tmp_path, text, kind):
         (None, "openssl.cnf (No such file or directory"),
         ("a = b\n[open\n", "has an error in line 2"),
         ("", "loads neither the provider nor the engine"),
-        (ENGINE.replace("openssl_conf =", "#"), "loads neither the provider nor the engine"),
+        (ENGINE.replace("[openssl_init]", "[unused]"), "loads neither the provider nor the engine"),
         (ENGINE.replace("RSA,EC", "RSA"), "OpenSSL signs with P-256 in software"),
         (PROVIDER.replace("default_properties", "#").replace("alg_section", "#"), "in software"),
         (PROVIDER.replace("activate = 1", ""), "names the provider, but it is not active"),

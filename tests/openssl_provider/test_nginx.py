@@ -3,7 +3,6 @@
 
 import os
 import pwd
-import shutil
 import signal
 import socket
 import ssl
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from openssl_engine.harness import WATCHDOG_SECONDS, OpenSSL
 from openssl_provider.tls import identity
-from support.paths import ROOT, full_run
+from support.paths import SERVERS, full_run
 
 HANDSHAKES = 200
 CLIENTS = 8
@@ -45,13 +44,6 @@ http {{
     }}
 }}
 """
-
-
-def find_nginx():
-    folders = [os.environ["PATH"], "/usr/sbin", str(ROOT / ".venv/nginx/usr/sbin")]
-    nginx = shutil.which("nginx", path=os.pathsep.join(folders))
-    assert nginx, "nginx is missing: run `tools/setup test`"
-    return nginx
 
 
 def free_port():
@@ -92,7 +84,15 @@ def test_two_workers_serve_a_burst_across_a_reload(tmp_path):
     config = CONFIG.format(
         user=user, workers=WORKERS, port=port, server=server, timeout=WATCHDOG_SECONDS
     )
-    command = (find_nginx(), "-p", tmp_path, "-e", "stderr", "-c", openssl.file(config.encode()))
+    command = (
+        SERVERS / "usr/sbin/nginx",
+        "-p",
+        tmp_path,
+        "-e",
+        "stderr",
+        "-c",
+        openssl.file(config.encode()),
+    )
     context = ssl.create_default_context(cafile=server.certificate)
     curl = ["curl", "--disable", "--silent", "--show-error", "--noproxy", "*"]
     curl += ["--cacert", server.certificate, "--resolve", f"localhost:{port}:127.0.0.1"]

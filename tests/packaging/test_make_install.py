@@ -126,6 +126,7 @@ def test_the_pages_name_only_what_exists_and_every_variable(installed):
     ]
     code = "".join(path.read_text() for path in sources)
     variables = set(re.findall(r'(?:getenv\(|SETTING_\w+\] = )"(FPGAECC_\w+)"', code))
+    variables |= set(re.findall(r"ENV::(\w+)", (paths.BUILD / "openssl-provider.cnf").read_text()))
     header = (installed.prefix / "include/fpgaecc.h").read_text()
     names = set(re.findall(r"\b(?:fpgaecc|FPGAECC)_\w+", text))
     assert "FPGAECC_DEVICE" in variables

@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FPGAECC_BUILD") or ROOT / "build").resolve()
+SERVERS = ROOT / ".venv" / "servers"
 
 
 def full_run() -> bool:

@@ -77,6 +77,7 @@ class Callgrind:
         environment = {
             "PATH": os.environ["PATH"],
             "OPENSSL_CONF": f"{self.build}/openssl-provider.cnf" if offloaded else os.devnull,
+            "FPGAECC_SYSTEM_CONF": os.devnull,
             "FPGAECC_DEVICE": "sim:remote",
             "FPGAECC_SIM_DIR": str(self.folder),
             "FPGAECC_STATS": str(stats),
