@@ -3,6 +3,9 @@
  * Each wait context gets one eventfd, and keeps it until it is freed: HAProxy goes on watching a
  * descriptor after its job has ended. The library adds 1 for each job that ends, and that job takes
  * the 1 away, so several jobs may share a context. A connection that nobody resumes wakes no other.
+ *
+ * A program learns of the descriptor when a job pauses. If the operation ends without that, it is
+ * taken back: HAProxy aborts when it finds one that it was never told of.
  */
 #include "pause.h"
 
@@ -22,7 +25,9 @@ enum {
 };
 
 typedef struct waiter {
+	ASYNC_WAIT_CTX *context;
 	int fd;
+	bool announced;
 	guard *guards; /* of the jobs that use this wait context, newest first */
 } waiter;
 
@@ -58,7 +63,8 @@ static waiter *add_waiter(ASYNC_WAIT_CTX *context)
 	if (w == NULL) {
 		return NULL;
 	}
-	*w = (waiter){ .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE) };
+	*w = (waiter){ .context = context,
+		       .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE) };
 	if (w->fd >= 0 && ASYNC_WAIT_CTX_set_wait_fd(context, &waiter_key, w->fd, w, free_waiter)) {
 		return w;
 	}
@@ -88,7 +94,7 @@ static void enlist(guard *g)
 	waiter *w = current_waiter();
 
 	if (w != NULL) {
-		g->list = &w->guards;
+		g->waiter = w;
 		g->next = w->guards;
 		w->guards = g;
 	}
@@ -108,20 +114,27 @@ void guard_resource(guard *g, void (*release)(void *), void *data)
 
 void guard_end(guard *g)
 {
-	guard **link = g->list;
+	waiter *w = g->waiter;
 
-	if (link != NULL) {
-		while (*link != g) {
-			link = &(*link)->next;
-		}
-		*link = g->next;
-	}
 	act(g);
+	if (w == NULL) {
+		return;
+	}
+	guard **link = &w->guards;
+
+	while (*link != g) {
+		link = &(*link)->next;
+	}
+	*link = g->next;
+	if (w->guards == NULL && !w->announced &&
+	    ASYNC_WAIT_CTX_clear_fd(w->context, &waiter_key)) {
+		free_waiter(w->context, &waiter_key, w->fd, w);
+	}
 }
 
 bool pause_is_possible(void)
 {
-	return current_waiter() != NULL;
+	return ASYNC_get_current_job() != NULL;
 }
 
 static void free_job(void *job)
@@ -129,15 +142,28 @@ static void free_job(void *job)
 	fpgaecc_job_free(job);
 }
 
+/* A real pause empties the wait context's list of new descriptors. */
+static bool pause_once(waiter *w)
+{
+	size_t added = 0;
+	size_t removed = 0;
+	const bool ok = ASYNC_pause_job();
+
+	w->announced = w->announced ||
+		       (ASYNC_WAIT_CTX_get_changed_fds(w->context, NULL, &added, NULL, &removed) &&
+			added == 0);
+	return ok;
+}
+
 fpgaecc_status pause_for(fpgaecc_job *job)
 {
-	const waiter *w = current_waiter();
+	waiter *w = current_waiter();
 	const bool notifies = w != NULL && fpgaecc_job_notify(job, w->fd) == FPGAECC_OK;
 	eventfd_t one = 0;
 	guard job_guard;
 
 	guard_resource(&job_guard, free_job, job);
-	for (int resumes = 0; notifies && resumes < MAX_EARLY_RESUMES && ASYNC_pause_job() &&
+	for (int resumes = 0; notifies && resumes < MAX_EARLY_RESUMES && pause_once(w) &&
 			      fpgaecc_job_poll(job) == FPGAECC_PENDING;
 	     resumes++) {
 	}

@@ -16,7 +16,7 @@
  */
 typedef struct guard {
 	struct guard *next;
-	struct guard **list;
+	struct waiter *waiter;
 	void (*release)(void *);
 	void *data;
 	size_t size;
@@ -30,7 +30,7 @@ void guard_resource(guard *g, void (*release)(void *), void *data);
 
 void guard_end(guard *g);
 
-/* Whether the caller is in an ASYNC job whose wait context has, or could get, a descriptor. */
+/* Whether the caller is in an ASYNC job. */
 bool pause_is_possible(void);
 
 /* Pauses until the device's job ends, frees it and returns its outcome. It may block instead. */

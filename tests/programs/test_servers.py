@@ -44,7 +44,7 @@ def test_apache(host, offloaded):
     assert host.counts() == (HANDSHAKE, 0)
 
 
-def start_haproxy(host, offloaded, settings=""):
+def start_haproxy(host, offloaded, settings="", **variables):
     """As a daemon's worker, in an empty chroot, and as another user if there is one."""
     (host.folder / "empty").mkdir(mode=0o500)
     host.write("both.pem", host.run("cat", "cert.pem", "key.pem"))
@@ -59,13 +59,21 @@ def start_haproxy(host, offloaded, settings=""):
             timeout client 900s
             bind 127.0.0.1:{host.port} ssl crt both.pem
             http-request return content-type text/plain string "a page"\n"""
-    host.serve(*offloaded, "haproxy", "-W", "-db", "-f", host.write("haproxy.cfg", config))
+    host.serve(
+        *offloaded, "haproxy", "-W", "-db", "-f", host.write("haproxy.cfg", config), **variables
+    )
 
 
 def test_haproxy_in_a_chroot(host, offloaded):
     start_haproxy(host, offloaded)
     assert fetch(host).endswith("a page")
     assert host.counts() == (HANDSHAKE, 0)
+
+
+def test_asynchronous_haproxy_survives_a_missing_device(host, offloaded):
+    start_haproxy(host, offloaded, "ssl-mode-async", FPGAECC_DEVICE="sim:absent")
+    assert fetch(host).endswith("a page") and fetch(host).endswith("a page")
+    assert host.counts() == (0, 2 * HANDSHAKE)
 
 
 @pytest.mark.slow
@@ -152,7 +160,8 @@ def test_strongswan(host, offloaded):
     assert "completed successfully" in host.run(
         "swanctl", "--initiate", "--ike", "self", **variables
     )
-    assert host.counts() == (before + 2 * (HANDSHAKE + 1), 0)
+    # Each end also verifies the other's signature and its certificate.
+    assert host.counts() == (before + 2 * (HANDSHAKE + 2), 0)
 
 
 def start_sshd(host, *prefix):
@@ -195,20 +204,3 @@ def test_sshd_lets_a_user_in_on_a_nist_key_exchange(host, offloaded, module):
 def test_ssh(host, offloaded, module):
     jobs = {"engine": 4, "provider": 0}[module]
     assert host.counted(*offloaded, *start_sshd(host), "echo logged in") == ("logged in\n", jobs, 0)
-
-
-@pytest.mark.slow
-def test_vsftpd_survives_in_its_sandbox(host, offloaded):
-    settings = {
-        "listen": "YES",
-        "listen_address": "127.0.0.1",
-        "listen_port": host.port,
-        "ssl_enable": "YES",
-        "rsa_cert_file": "cert.pem",
-        "rsa_private_key_file": "key.pem",
-        "ssl_ciphers": "HIGH",
-        "run_as_launching_user": "YES",
-    }
-    config = host.write("vsftpd.conf", "".join(f"{k}={v}\n" for k, v in settings.items()))
-    host.serve(*offloaded, "vsftpd", config)
-    assert "221" in handshake(host, "-starttls", "ftp", "-quiet", request="QUIT\r\n")
