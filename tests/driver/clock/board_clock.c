@@ -42,8 +42,8 @@ static int board_clock_probe(struct platform_device *pdev)
 static int board_clock_suspend(struct device *dev)
 {
 	struct crypto_kpp *tfm = crypto_alloc_kpp("ecdh-nist-p256-fpgaecc", 0, 0);
-	const struct ecdh drawn = {};
-	unsigned int len = crypto_ecdh_key_len(&drawn);
+	const struct ecdh secret = { .key = "a PUBLIC TEST KEY of 32 bytes...", .key_size = 32 };
+	unsigned int len = crypto_ecdh_key_len(&secret);
 	char *buffer = devm_kmalloc(dev, 64, GFP_KERNEL);
 	struct kpp_request *req;
 	struct scatterlist dst;
@@ -57,7 +57,7 @@ static int board_clock_suspend(struct device *dev)
 		sg_init_one(&dst, buffer, 64);
 		kpp_request_set_input(req, NULL, 0);
 		kpp_request_set_output(req, &dst, 64);
-		err = crypto_ecdh_encode_key(buffer, len, &drawn) ?:
+		err = crypto_ecdh_encode_key(buffer, len, &secret) ?:
 		      crypto_kpp_set_secret(tfm, buffer, len) ?:
 		      crypto_kpp_generate_public_key(req);
 	}
