@@ -81,13 +81,17 @@ static void print_binary_curves(fpgaecc_device *device)
 static void print_engine(fpgaecc_device *device, const fpgaecc_engine_info *engine, uint32_t index)
 {
 	printf("\nengine %" PRIu32 "\n", index);
-	print_kind("field:", field_names, COUNT_OF(field_names), engine->field);
+	if (*engine->kind) {
+		printf("  field:         %s\n", engine->kind);
+	} else {
+		print_kind("field:", field_names, COUNT_OF(field_names), engine->field);
+	}
 	print_kind("multiplier:", multiplier_names, COUNT_OF(multiplier_names), engine->multiplier);
 	printf("  contexts:      %" PRIu32 "\n", engine->contexts);
 	if (engine->field == FPGAECC_FIELD_BINARY) {
 		print_polynomial(engine);
 		print_binary_curves(device);
-	} else {
+	} else if (engine->field == FPGAECC_FIELD_PRIME) {
 		printf("  modulus bits:  %" PRIu32 "\n", engine->modulus_bits);
 		printf("  CRT bits:      %" PRIu32 "\n", engine->crt_prime_bits);
 		printf("  curve bits:    %" PRIu32 "\n", engine->curve_bits);

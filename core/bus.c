@@ -8,7 +8,7 @@
 #define SCRATCH_PATTERN 0xa5c3961eU
 
 /* The operands that a held curve stands for. */
-#define CURVE_OPERANDS ((1U << (FPGAECC_BLOCK_BASE_Y + 1)) - 1)
+#define CURVE_OPERANDS ((1ULL << (FPGAECC_BLOCK_BASE_Y + 1)) - 1)
 
 /* Some tens of microseconds: about what an interrupt and a wake-up cost a host. */
 #define IRQ_DELAY_CYCLES 4096
@@ -23,6 +23,7 @@
 struct transfers {
 	const struct fpgaecc_hw_bus *bus;
 	unsigned int status;
+	bool on_upper_page;
 };
 
 static void require(struct transfers *run, bool condition, unsigned int fault)
@@ -71,19 +72,20 @@ static void check_scratch(struct transfers *run, uint32_t pattern)
 	require(run, read_word(run, FPGAECC_REG_SCRATCH) == pattern, FPGAECC_HW_STATUS_BUS_FAULT);
 }
 
-static void read_name(struct transfers *run, char *name)
+/* Fills `size` bytes, the terminator included. */
+static void read_name(struct transfers *run, uint32_t offset, char *name, uint32_t size)
 {
-	for (uint32_t i = 0; i < FPGAECC_REG_NAME_COUNT; i++) {
-		uint32_t word = read_word(run, FPGAECC_REG_NAME(i));
+	uint32_t word = 0;
 
-		for (uint32_t shift = 0; shift < 32; shift += 8) {
-			uint32_t byte = (word >> shift) & 0xffU;
+	for (uint32_t i = 0; i < size - 1; i++) {
+		uint8_t byte;
 
-			/* The name ends up in logs and terminals. */
-			*name++ = (char)(byte == 0 || (byte >= ' ' && byte <= '~') ? byte : '?');
-		}
+		word = i % 4 ? word >> 8 : read_word(run, offset + i);
+		byte = (uint8_t)word;
+		/* The name ends up in logs and terminals. */
+		name[i] = (char)(byte == 0 || (byte >= ' ' && byte <= '~') ? byte : '?');
 	}
-	*name = '\0';
+	name[size - 1] = '\0';
 }
 
 static void read_engine(struct transfers *run, uint32_t index, struct fpgaecc_hw_engine *engine)
@@ -108,12 +110,14 @@ static void read_engine(struct transfers *run, uint32_t index, struct fpgaecc_hw
 	engine->polynomial[3] = GET(field_low, ENGINE_FIELD_LOW_K1);
 	engine->cycle_bound = read_live(run, FPGAECC_REG_ENGINE_CYCLE_BOUND(index));
 	engine->curves = read_word(run, FPGAECC_REG_ENGINE_CURVES(index));
+	read_name(run, FPGAECC_REG_ENGINE_KIND_NAME(index), engine->kind_name,
+		  sizeof engine->kind_name);
 }
 
 unsigned int fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 			      struct fpgaecc_hw_description *description)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 	uint32_t word;
 
 	check_magic(&run, FPGAECC_HW_STATUS_WRONG_DEVICE);
@@ -129,6 +133,7 @@ unsigned int fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 	word = read_live(&run, FPGAECC_REG_TOPOLOGY);
 	description->slots = GET(word, TOPOLOGY_SLOTS);
 	description->engines = GET(word, TOPOLOGY_ENGINES);
+	description->long_slots = GET(word, TOPOLOGY_LONG_SLOTS);
 	require(&run, description->slots >= 1 && description->slots <= FPGAECC_REG_SLOT_COUNT,
 		FPGAECC_HW_STATUS_WRONG_ANSWER);
 	require(&run, description->engines >= 1 && description->engines <= FPGAECC_REG_ENGINE_COUNT,
@@ -137,7 +142,7 @@ unsigned int fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 		return run.status;
 	}
 
-	read_name(&run, description->name);
+	read_name(&run, FPGAECC_REG_NAME(0), description->name, sizeof description->name);
 	description->cycle_bound = 0;
 	for (uint32_t i = 0; i < description->engines; i++) {
 		read_engine(&run, i, &description->engine[i]);
@@ -150,7 +155,7 @@ unsigned int fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 
 unsigned int fpgaecc_hw_reset(const struct fpgaecc_hw_bus *bus, uint32_t slots)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 	uint32_t slot = 0;
 
 	write_word(&run, FPGAECC_REG_CONTROL, FPGAECC_CONTROL_RESET_MASK);
@@ -167,19 +172,35 @@ unsigned int fpgaecc_hw_reset(const struct fpgaecc_hw_bus *bus, uint32_t slots)
 	return run.status;
 }
 
+/*
+ * The offset at which a word of a slot's data shows, once the slot has been turned to its page.
+ * A job starts and ends on the lower page, and its spans go in rising order.
+ */
+static uint32_t reach(struct transfers *run, uint32_t slot, uint32_t word)
+{
+	if (word >= FPGAECC_HW_PAGE_WORDS && !run->on_upper_page) {
+		write_word(run, FPGAECC_REG_SLOT_PAGE(slot), FPGAECC_SLOT_PAGE_UPPER_MASK);
+		run->on_upper_page = true;
+	}
+	return FPGAECC_REG_DATA(slot) + 4 * (word % FPGAECC_HW_PAGE_WORDS);
+}
+
 unsigned int fpgaecc_hw_start(const struct fpgaecc_hw_bus *bus, uint32_t slot, uint8_t tag,
 			      const struct fpgaecc_hw_job *job)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 	const struct fpgaecc_hw_command *command = &job->command;
-	uint32_t left = job->spans & FPGAECC_HW_OPERANDS & ~(command->curve ? CURVE_OPERANDS : 0);
+	uint64_t left = fpgaecc_hw_operands(job) & ~(command->curve ? CURVE_OPERANDS : 0);
 
-	for (; left; left &= left - 1) {
-		const uint32_t block = fpgaecc_hw_lowest(left);
+	if (job->first_result != FPGAECC_BLOCK_RESULT) {
+		write_word(&run, FPGAECC_REG_SLOT_FIRST_RESULT(slot), job->first_result);
+	}
+	while (left) {
+		const uint32_t block = fpgaecc_hw_take_lowest(&left);
 		const uint32_t first = block * FPGAECC_HW_BLOCK_WORDS;
 
 		for (uint32_t i = first; i < first + job->words[block]; i++) {
-			write_word(&run, FPGAECC_REG_DATA(slot) + 4 * i, job->data[i]);
+			write_word(&run, reach(&run, slot, i), job->data[i]);
 		}
 	}
 	write_word(&run, FPGAECC_REG_SLOT_SIZES_LOW(slot),
@@ -200,7 +221,7 @@ unsigned int fpgaecc_hw_start(const struct fpgaecc_hw_bus *bus, uint32_t slot, u
 
 unsigned int fpgaecc_hw_ended(const struct fpgaecc_hw_bus *bus, uint32_t busy, uint32_t *ended)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 
 	*ended = read_word(&run, FPGAECC_REG_DONE);
 	require(&run, !(*ended & ~busy),
@@ -210,12 +231,12 @@ unsigned int fpgaecc_hw_ended(const struct fpgaecc_hw_bus *bus, uint32_t busy, u
 
 static void read_results(struct transfers *run, uint32_t slot, struct fpgaecc_hw_job *job)
 {
-	for (uint32_t left = job->spans & FPGAECC_HW_RESULTS; left; left &= left - 1) {
-		const uint32_t block = fpgaecc_hw_lowest(left);
+	for (uint64_t left = fpgaecc_hw_results(job); left;) {
+		const uint32_t block = fpgaecc_hw_take_lowest(&left);
 		const uint32_t first = block * FPGAECC_HW_BLOCK_WORDS;
 
 		for (uint32_t i = first; i < first + job->words[block]; i++) {
-			job->data[i] = read_word(run, FPGAECC_REG_DATA(slot) + 4 * i);
+			job->data[i] = read_word(run, reach(run, slot, i));
 		}
 	}
 }
@@ -223,7 +244,7 @@ static void read_results(struct transfers *run, uint32_t slot, struct fpgaecc_hw
 unsigned int fpgaecc_hw_finish(const struct fpgaecc_hw_bus *bus, uint32_t slot, uint8_t tag,
 			       struct fpgaecc_hw_job *job)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 	uint32_t status = read_live(&run, FPGAECC_REG_SLOT_STATUS(slot));
 	uint32_t state = GET(status, SLOT_STATUS_STATE);
 
@@ -251,7 +272,7 @@ unsigned int fpgaecc_hw_finish(const struct fpgaecc_hw_bus *bus, uint32_t slot, 
 
 unsigned int fpgaecc_hw_abort(const struct fpgaecc_hw_bus *bus, uint32_t slot)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 
 	write_word(&run, FPGAECC_REG_SLOT_CONTROL(slot), FPGAECC_SLOT_CONTROL_ABORT_MASK);
 	return run.status;
@@ -259,7 +280,7 @@ unsigned int fpgaecc_hw_abort(const struct fpgaecc_hw_bus *bus, uint32_t slot)
 
 unsigned int fpgaecc_hw_clock(const struct fpgaecc_hw_bus *bus, uint32_t *cycles)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 
 	*cycles = read_word(&run, FPGAECC_REG_CYCLES(0));
 	return run.status;
@@ -281,7 +302,7 @@ static uint64_t read_wide(struct transfers *run, uint32_t low_offset, uint32_t h
 unsigned int fpgaecc_hw_read_counters(const struct fpgaecc_hw_bus *bus,
 				      struct fpgaecc_hw_counters *counters)
 {
-	struct transfers run = { bus, FPGAECC_HW_STATUS_OK };
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
 
 	counters->jobs = read_word(&run, FPGAECC_REG_JOBS);
 	counters->accesses = read_word(&run, FPGAECC_REG_ACCESSES);

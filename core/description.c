@@ -43,8 +43,7 @@ static unsigned int judge_sizes(const struct fpgaecc_hw_engine *engine,
 
 static bool has_opcode(const struct fpgaecc_hw_engine *engine, uint8_t opcode)
 {
-	return opcode < FPGAECC_HW_OPCODES && (engine->opcodes >> opcode & 1) &&
-	       engine->kind == fpgaecc_hw_operations[opcode].kind;
+	return opcode < FPGAECC_HW_OPCODES && (engine->opcodes >> opcode & 1);
 }
 
 unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,

@@ -19,12 +19,14 @@ struct fpgaecc_hw_engine {
 	uint32_t modulus_bits, curve_bits, crt_prime_bits;
 	uint32_t polynomial[FPGAECC_HW_POLYNOMIAL_TERMS];
 	uint32_t cycle_bound;
-	uint32_t curves; /* a bit for the id of each that it holds */
+	uint32_t curves;   /* a bit for the id of each that it holds */
+	char kind_name[8]; /* terminated; may be empty */
 };
 
 struct fpgaecc_hw_description {
 	uint32_t version_major, version_minor;
 	uint32_t slots, engines;
+	bool long_slots;
 	uint32_t cycle_bound; /* the largest of any engine */
 	char name[4 * FPGAECC_REG_NAME_COUNT + 1];
 	struct fpgaecc_hw_engine engine[FPGAECC_REG_ENGINE_COUNT];
@@ -48,13 +50,13 @@ enum fpgaecc_hw_limit {
 };
 
 struct fpgaecc_hw_operation {
-	uint8_t kind;	     /* of the engine that takes it; 0 if there is no such operation */
-	uint8_t handovers;   /* how often it then queues again, for another engine */
-	uint8_t binary_form; /* the opcode that does the same on a binary curve, or 0 */
+	uint8_t first_result; /* the block at which its operands end; 0 unless it is long */
+	uint8_t handovers;    /* how often it queues again, for another engine */
+	uint8_t binary_form;  /* the opcode that does the same on a binary curve, or 0 */
 	uint8_t limit[FPGAECC_HW_SIZES];
 };
 
-/* By opcode. */
+/* By opcode. All zero where there is no such operation. */
 extern const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES];
 
 /*

@@ -13,6 +13,8 @@ void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_descri
 	job->random = random;
 	job->conclude = NULL;
 	job->spans = 0;
+	job->first_result = FPGAECC_BLOCK_RESULT;
+	job->data = job->page;
 	__builtin_memset(job->words, 0, sizeof job->words);
 }
 
@@ -29,6 +31,10 @@ static void draw_mask(struct fpgaecc_hw_job *job)
 bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode)
 {
 	job->command.opcode = opcode;
+	if (fpgaecc_hw_operations[opcode].first_result) {
+		job->first_result = fpgaecc_hw_operations[opcode].first_result;
+		fpgaecc_hw_require(job, job->data != job->page, FPGAECC_HW_STATUS_BAD_SIZE);
+	}
 	if (job->device) {
 		const unsigned int answer = fpgaecc_hw_admit(job->device, &job->command);
 
@@ -55,26 +61,49 @@ void fpgaecc_hw_put(struct fpgaecc_hw_job *job, unsigned int block, struct fpgae
 	}
 }
 
+static bool require_room(struct fpgaecc_hw_job *job, unsigned int block, unsigned int end,
+			 size_t bytes)
+{
+	return fpgaecc_hw_require(
+		job, block < end && bytes <= (size_t)(end - block) * FPGAECC_BLOCK_BYTES,
+		FPGAECC_HW_STATUS_BAD_SIZE);
+}
+
 void fpgaecc_hw_put_string(struct fpgaecc_hw_job *job, unsigned int block, const uint8_t *string,
 			   size_t len)
 {
 	uint32_t *words;
 
-	if (!fpgaecc_hw_require(job, string != NULL, FPGAECC_HW_STATUS_NULL_POINTER)) {
+	if (!fpgaecc_hw_require(job, string != NULL, FPGAECC_HW_STATUS_NULL_POINTER) ||
+	    !require_room(job, block, job->first_result, len)) {
 		return;
 	}
-	words = fpgaecc_hw_span(job, block, len / 4);
+	words = fpgaecc_hw_span(job, block, (len + 3) / 4);
 	for (; len >= 4; len -= 4, string += 4) {
 		*words++ = string[0] | (uint32_t)string[1] << 8 | (uint32_t)string[2] << 16 |
 			   (uint32_t)string[3] << 24;
+	}
+	for (uint32_t last = 0; len > 0; *words = last) {
+		last = last << 8 | string[--len];
 	}
 }
 
 void fpgaecc_hw_fetch(struct fpgaecc_hw_job *job, unsigned int block, size_t bits)
 {
-	if (job->status == FPGAECC_HW_STATUS_PENDING) {
+	if (require_room(job, block, fpgaecc_hw_blocks(job), FPGAECC_HW_BYTES(bits))) {
 		fpgaecc_hw_span(job, block, (bits + 31) / 32);
 	}
+}
+
+unsigned int fpgaecc_hw_result_blocks(const struct fpgaecc_hw_job *job)
+{
+	unsigned int end = job->first_result;
+
+	for (uint64_t left = fpgaecc_hw_results(job); left;) {
+		end = fpgaecc_hw_take_lowest(&left);
+		end += (job->words[end] + FPGAECC_HW_BLOCK_WORDS - 1U) / FPGAECC_HW_BLOCK_WORDS;
+	}
+	return end - job->first_result;
 }
 
 void fpgaecc_hw_get(const struct fpgaecc_hw_job *job, unsigned int block, uint8_t *out, size_t len)
@@ -93,12 +122,15 @@ void fpgaecc_hw_get_string(const struct fpgaecc_hw_job *job, unsigned int block,
 		out[2] = (uint8_t)(word >> 16);
 		out[3] = (uint8_t)(word >> 24);
 	}
+	for (size_t i = 0; i < len % 4; i++) {
+		out[i] = (uint8_t)(fpgaecc_hw_word(job, block, len / 4) >> 8 * i);
+	}
 }
 
-static void wipe_spans(struct fpgaecc_hw_job *job, uint32_t mask)
+static void wipe_spans(struct fpgaecc_hw_job *job, uint64_t mask)
 {
-	for (uint32_t left = job->spans & mask; left; left &= left - 1) {
-		const size_t block = fpgaecc_hw_lowest(left);
+	for (uint64_t left = mask; left;) {
+		const size_t block = fpgaecc_hw_take_lowest(&left);
 
 		fpgaecc_hw_erase(&job->data[block * FPGAECC_HW_BLOCK_WORDS],
 				 sizeof job->data[0] * job->words[block]);
@@ -117,11 +149,11 @@ bool fpgaecc_hw_conclude(struct fpgaecc_hw_job *job)
 		job->code = FPGAECC_HW_STATUS_NONE;
 		return false;
 	}
-	wipe_spans(job, FPGAECC_HW_OPERANDS);
+	wipe_spans(job, fpgaecc_hw_operands(job));
 	return true;
 }
 
 void fpgaecc_hw_wipe(struct fpgaecc_hw_job *job)
 {
-	wipe_spans(job, FPGAECC_HW_OPERANDS | FPGAECC_HW_RESULTS);
+	wipe_spans(job, job->spans);
 }

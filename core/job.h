@@ -13,12 +13,12 @@
 
 #include "description.h"
 
-#define FPGAECC_HW_BLOCKS 32
+/* A slot has one page of blocks, and a long one has two. */
 #define FPGAECC_HW_BLOCK_WORDS (FPGAECC_BLOCK_BYTES / 4)
-
-/* Masks for fpgaecc_hw_job.spans. */
-#define FPGAECC_HW_OPERANDS ((1U << FPGAECC_BLOCK_RESULT) - 1)
-#define FPGAECC_HW_RESULTS (~FPGAECC_HW_OPERANDS)
+#define FPGAECC_HW_PAGE_BLOCKS 32
+#define FPGAECC_HW_PAGE_WORDS (FPGAECC_HW_PAGE_BLOCKS * FPGAECC_HW_BLOCK_WORDS)
+#define FPGAECC_HW_LONG_BLOCKS 64
+#define FPGAECC_HW_LONG_BYTES ((size_t)FPGAECC_HW_LONG_BLOCKS * FPGAECC_BLOCK_BYTES)
 
 struct fpgaecc_hw_job {
 	struct fpgaecc_hw_command command;
@@ -40,9 +40,11 @@ struct fpgaecc_hw_job {
 	 * has a bit in `spans`. `data` mirrors the slot. Only the spans in it are ever set, read or
 	 * wiped, so a small job costs no more than its own size.
 	 */
-	uint32_t spans;
-	uint8_t words[FPGAECC_HW_BLOCKS];
-	uint32_t data[FPGAECC_HW_BLOCKS * FPGAECC_HW_BLOCK_WORDS];
+	uint64_t spans;
+	uint8_t first_result; /* the spans from this block on are results */
+	uint16_t words[FPGAECC_HW_LONG_BLOCKS];
+	uint32_t *data; /* `page`, unless the job is long */
+	uint32_t page[FPGAECC_HW_PAGE_WORDS];
 };
 
 /*
@@ -56,6 +58,34 @@ struct fpgaecc_hw_job {
 void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_description *device,
 		      const struct fpgaecc_hw_random *random, uint8_t flags);
 
+/*
+ * A long operation needs this next, or fails with BAD_SIZE. `room` has FPGAECC_HW_LONG_BYTES, need
+ * not be cleared, and lasts as long as the job.
+ */
+static inline void fpgaecc_hw_lengthen(struct fpgaecc_hw_job *job, uint32_t *room)
+{
+	job->data = room;
+}
+
+static inline unsigned int fpgaecc_hw_blocks(const struct fpgaecc_hw_job *job)
+{
+	return job->data == job->page ? FPGAECC_HW_PAGE_BLOCKS : FPGAECC_HW_LONG_BLOCKS;
+}
+
+/* Those bits of `spans` that are results, and the others. */
+static inline uint64_t fpgaecc_hw_results(const struct fpgaecc_hw_job *job)
+{
+	return job->spans & ~0ULL << job->first_result;
+}
+
+static inline uint64_t fpgaecc_hw_operands(const struct fpgaecc_hw_job *job)
+{
+	return job->spans & ~fpgaecc_hw_results(job);
+}
+
+/* How many blocks, counted from first_result, the results reach into. */
+unsigned int fpgaecc_hw_result_blocks(const struct fpgaecc_hw_job *job);
+
 /* Fails the job with `error` unless the condition holds. Says whether it has not failed so far. */
 static inline bool fpgaecc_hw_require(struct fpgaecc_hw_job *job, bool condition,
 				      unsigned int error)
@@ -68,7 +98,8 @@ static inline bool fpgaecc_hw_require(struct fpgaecc_hw_job *job, bool condition
 
 /*
  * Completes the command, whose sizes are set. Refuses one that the device does not take, and draws
- * the mask of a masked one. Says whether the job has not failed so far.
+ * the mask of a masked one. A long operation calls it before it makes a span. Says whether the job
+ * has not failed so far.
  */
 bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode);
 
@@ -79,8 +110,8 @@ bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode);
 static inline uint32_t *fpgaecc_hw_span(struct fpgaecc_hw_job *job, unsigned int block,
 					size_t words)
 {
-	job->spans |= 1U << block;
-	job->words[block] = (uint8_t)words;
+	job->spans |= 1ULL << block;
+	job->words[block] = (uint16_t)words;
 	return &job->data[(size_t)block * FPGAECC_HW_BLOCK_WORDS];
 }
 
@@ -105,11 +136,14 @@ static inline uint32_t fpgaecc_hw_word(const struct fpgaecc_hw_job *job, unsigne
 void fpgaecc_hw_put(struct fpgaecc_hw_job *job, unsigned int block, struct fpgaecc_hw_int value,
 		    size_t bits, unsigned int range_error);
 
-/* Sets an operand that is a string: whole words, the first byte being the least significant. */
+/*
+ * Sets an operand that is a string, the first byte being the least significant. One that would
+ * reach into the results is refused with BAD_SIZE.
+ */
 void fpgaecc_hw_put_string(struct fpgaecc_hw_job *job, unsigned int block, const uint8_t *string,
 			   size_t len);
 
-/* Asks for the result at `block`, where there is room for `bits`. */
+/* Asks for `bits` of the result at `block`. More than the slot has are refused with BAD_SIZE. */
 void fpgaecc_hw_fetch(struct fpgaecc_hw_job *job, unsigned int block, size_t bits);
 
 /* Write a result as `len` bytes, padded with zeros: as an integer, and as such a string. */

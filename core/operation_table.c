@@ -5,32 +5,27 @@
 /* clang-format off */
 const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 	[FPGAECC_HW_OP_MOD_MUL] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 		},
 	},
 	[FPGAECC_HW_OP_MOD_ADD] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 		},
 	},
 	[FPGAECC_HW_OP_MOD_SUB] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 		},
 	},
 	[FPGAECC_HW_OP_MOD_EXP] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 			FPGAECC_HW_LIMIT_MODULUS,
 		},
 	},
 	[FPGAECC_HW_OP_RSA_PRIVATE] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 			FPGAECC_HW_LIMIT_MODULUS,
@@ -38,7 +33,6 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_RSA_CRT] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_MODULUS,
 			FPGAECC_HW_LIMIT_MODULUS,
@@ -47,13 +41,11 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_POLY_MUL] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.limit = {
 			FPGAECC_HW_LIMIT_DEGREE,
 		},
 	},
 	[FPGAECC_HW_OP_POINT_MUL] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.binary_form = FPGAECC_HW_OP_BINARY_POINT_MUL,
 		.limit = {
 			FPGAECC_HW_LIMIT_CURVE,
@@ -63,7 +55,6 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_POINT_CHECK] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.binary_form = FPGAECC_HW_OP_BINARY_POINT_CHECK,
 		.limit = {
 			FPGAECC_HW_LIMIT_CURVE,
@@ -71,7 +62,6 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_ECDSA_SIGN] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.binary_form = FPGAECC_HW_OP_BINARY_ECDSA_SIGN,
 		.limit = {
 			FPGAECC_HW_LIMIT_CURVE,
@@ -79,7 +69,6 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_ECDSA_VERIFY] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 		.binary_form = FPGAECC_HW_OP_BINARY_ECDSA_VERIFY,
 		.limit = {
 			FPGAECC_HW_LIMIT_CURVE,
@@ -87,16 +76,13 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_X25519] = {
-		.kind = FPGAECC_HW_KIND_PRIME,
 	},
 	[FPGAECC_HW_OP_FIELD_MUL] = {
-		.kind = FPGAECC_HW_KIND_BINARY,
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,
 		},
 	},
 	[FPGAECC_HW_OP_BINARY_POINT_MUL] = {
-		.kind = FPGAECC_HW_KIND_BINARY,
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,
 			FPGAECC_HW_LIMIT_BINARY_ORDER,
@@ -105,14 +91,12 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_BINARY_POINT_CHECK] = {
-		.kind = FPGAECC_HW_KIND_BINARY,
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,
 			FPGAECC_HW_LIMIT_BINARY_ORDER,
 		},
 	},
 	[FPGAECC_HW_OP_BINARY_ECDSA_SIGN] = {
-		.kind = FPGAECC_HW_KIND_BINARY,
 		.handovers = 1,
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,
@@ -120,7 +104,6 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 		},
 	},
 	[FPGAECC_HW_OP_BINARY_ECDSA_VERIFY] = {
-		.kind = FPGAECC_HW_KIND_BINARY,
 		.handovers = 3,
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,

@@ -30,4 +30,13 @@ static inline unsigned int fpgaecc_hw_lowest(uint32_t mask)
 	return (unsigned int)__builtin_ctz(mask);
 }
 
+/* Clears that bit too. It goes by halves, which spares a 32-bit processor a library call. */
+static inline unsigned int fpgaecc_hw_take_lowest(uint64_t *mask)
+{
+	const uint32_t low = (uint32_t)*mask, high = (uint32_t)(*mask >> 32);
+
+	*mask &= *mask - 1;
+	return low ? fpgaecc_hw_lowest(low) : 32 + fpgaecc_hw_lowest(high);
+}
+
 #endif

@@ -55,6 +55,7 @@ struct fpgaecc_file {
  * @err: how it ended
  * @node: in one of the file's lists, if it was submitted
  * @ended: what a blocking job's thread waits for
+ * @room: the data of a long job
  */
 struct fpgaecc_user_job {
 	struct fpgaecc_request req;
@@ -63,6 +64,7 @@ struct fpgaecc_user_job {
 	int err;
 	struct list_head node;
 	struct completion ended;
+	u32 room[];
 };
 
 static DEFINE_IDA(indices);
@@ -93,6 +95,7 @@ static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 {
 	struct fpgaecc_user_job *job;
 	struct fpgaecc_ioc_job in;
+	bool is_long;
 	int err;
 
 	if (copy_from_user(&in, from, sizeof(in)))
@@ -101,11 +104,12 @@ static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 	if (err)
 		return ERR_PTR(err);
 
-	job = kmalloc(sizeof(*job), GFP_KERNEL_ACCOUNT);
+	is_long = in.first_result && file->fdev->description.long_slots;
+	job = kmalloc(sizeof(*job) + (is_long ? FPGAECC_HW_LONG_BYTES : 0), GFP_KERNEL_ACCOUNT);
 	if (!job)
 		return ERR_PTR(-ENOMEM);
 
-	err = fpgaecc_import_job(&job->req.job, &in);
+	err = fpgaecc_import_job(&job->req.job, is_long ? job->room : NULL, &in);
 	if (err) {
 		free_job(job);
 		return ERR_PTR(err);
@@ -123,7 +127,7 @@ static void blocking_job_ended(struct fpgaecc_request *req, int err)
 	complete(&job->ended);
 }
 
-static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg)
+static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg, unsigned int blocks)
 {
 	struct fpgaecc_queue *queue = file->fdev->queue;
 	struct fpgaecc_user_job *job;
@@ -135,7 +139,10 @@ static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg)
 
 	init_completion(&job->ended);
 	job->req.complete = blocking_job_ended;
-	err = fpgaecc_queue_add(queue, &file->client, &job->req);
+	if (fpgaecc_hw_result_blocks(&job->req.job) > blocks)
+		err = -EMSGSIZE;
+	else
+		err = fpgaecc_queue_add(queue, &file->client, &job->req);
 	if (err)
 		goto free;
 	fpgaecc_queue_feed(queue);
@@ -146,7 +153,8 @@ static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg)
 		wait_for_completion(&job->ended);
 		err = -EINTR;
 	} else {
-		err = fpgaecc_export_outcome(&arg->outcome, &job->req.job, job->id, job->err);
+		err = fpgaecc_export_outcome(&arg->outcome, blocks, &job->req.job, job->id,
+					     job->err);
 	}
 free:
 	free_job(job);
@@ -192,7 +200,8 @@ static int submit(struct fpgaecc_file *file, const struct fpgaecc_ioc_job __user
 	return err;
 }
 
-static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user *arg)
+static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user *arg,
+		   unsigned int blocks)
 {
 	struct fpgaecc_user_job *job;
 	int err;
@@ -211,9 +220,9 @@ static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user 
 	if (!job)
 		return err;
 
-	err = fpgaecc_export_outcome(&arg->outcome, &job->req.job, job->id, job->err);
+	err = fpgaecc_export_outcome(&arg->outcome, blocks, &job->req.job, job->id, job->err);
 
-	/* A bad pointer does not cost the caller the outcome. */
+	/* A bad pointer or too little room does not cost the caller the outcome. */
 	spin_lock_irq(&file->lock);
 	if (err)
 		list_add(&job->node, &file->ended);
@@ -257,20 +266,33 @@ static int counters(struct fpgaecc_file *file, struct fpgaecc_ioc_counters __use
 	       fpgaecc_export_counters(arg, file->fdev, file->token);
 }
 
+/* The blocks of results that @cmd has room for if it is @request, longer or not. Otherwise 0. */
+static unsigned int room_of(unsigned int cmd, unsigned int request)
+{
+	const unsigned int more = (_IOC_SIZE(cmd) - _IOC_SIZE(request)) / FPGAECC_BLOCK_BYTES;
+
+	return more <= FPGAECC_IOC_MAX_MORE_BLOCKS && cmd == FPGAECC_IOC_LONGER(request, more) ?
+	       FPGAECC_OUTCOME_BLOCKS + more : 0;
+}
+
 static long fpgaecc_ioctl(struct file *filp, unsigned int cmd, unsigned long address)
 {
 	struct fpgaecc_file *file = filp->private_data;
 	void __user *arg = (void __user *)address;
+	unsigned int blocks;
+
+	blocks = room_of(cmd, FPGAECC_IOC_RUN);
+	if (blocks)
+		return run(file, arg, blocks);
+	blocks = room_of(cmd, FPGAECC_IOC_COLLECT);
+	if (blocks)
+		return collect(file, arg, blocks);
 
 	switch (cmd) {
 	case FPGAECC_IOC_INFO:
 		return fpgaecc_export_info(arg, file->fdev, file->token, MAX_JOBS);
-	case FPGAECC_IOC_RUN:
-		return run(file, arg);
 	case FPGAECC_IOC_SUBMIT:
 		return submit(file, arg);
-	case FPGAECC_IOC_COLLECT:
-		return collect(file, arg);
 	case FPGAECC_IOC_CANCEL:
 		return cancel(file, arg);
 	case FPGAECC_IOC_COUNTERS:

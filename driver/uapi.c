@@ -8,16 +8,15 @@
 #include "queue.h"
 #include "uapi.h"
 
-#define FIRST_RESULT_WORD	(FPGAECC_BLOCK_RESULT * FPGAECC_HW_BLOCK_WORDS)
-
 /* The UAPI header repeats these numbers so that it stands alone. */
 static_assert(FPGAECC_IOC_MAX_ENGINES == FPGAECC_REG_ENGINE_COUNT);
-static_assert(FPGAECC_IOC_BLOCKS == FPGAECC_HW_BLOCKS);
+static_assert(FPGAECC_IOC_BLOCKS == FPGAECC_HW_PAGE_BLOCKS);
 static_assert(FPGAECC_IOC_BLOCK_WORDS == FPGAECC_HW_BLOCK_WORDS);
 static_assert(FPGAECC_IOC_FIRST_RESULT == FPGAECC_BLOCK_RESULT);
 static_assert(FPGAECC_IOC_ACTIVITIES == FPGAECC_REG_ACTIVITY_COUNT);
-static_assert(FIRST_RESULT_WORD + FPGAECC_IOC_RESULT_WORDS ==
-	      FPGAECC_HW_BLOCKS * FPGAECC_HW_BLOCK_WORDS);
+static_assert(FPGAECC_OUTCOME_BLOCKS + FPGAECC_BLOCK_RESULT == FPGAECC_HW_PAGE_BLOCKS);
+static_assert(FPGAECC_OUTCOME_BLOCKS + FPGAECC_IOC_MAX_MORE_BLOCKS == FPGAECC_HW_LONG_BLOCKS);
+static_assert(sizeof(struct fpgaecc_ioc_engine) == sizeof(struct fpgaecc_hw_engine));
 static_assert(sizeof_field(struct fpgaecc_ioc_info, name) >=
 	      sizeof_field(struct fpgaecc_hw_description, name));
 
@@ -44,74 +43,86 @@ static bool ranges_fit(const u8 *words, unsigned int first, unsigned int end)
 	return used <= end * FPGAECC_HW_BLOCK_WORDS;
 }
 
-int fpgaecc_import_job(struct fpgaecc_hw_job *job, const struct fpgaecc_ioc_job *in)
+static int copy_from_address(void *to, u64 from, size_t offset, size_t len)
 {
-	const u32 __user *operands = u64_to_user_ptr(in->operands);
-	unsigned int block;
+	/* A 32-bit kernel would drop the upper half. */
+	if (from != (uintptr_t)from)
+		return -EFAULT;
+	return copy_from_user(to, (const u8 __user *)u64_to_user_ptr(from) + offset, len) ?
+	       -EFAULT : 0;
+}
+
+int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgaecc_ioc_job *in)
+{
+	u8 words[FPGAECC_HW_LONG_BLOCKS];
+	unsigned int block, blocks;
 
 	fpgaecc_hw_begin(job, NULL, NULL, in->flags);
-	if (in->transfer || memchr_inv(in->reserved, 0, sizeof(in->reserved)) ||
-	    !ranges_fit(in->words, 0, FPGAECC_BLOCK_RESULT) ||
-	    !ranges_fit(in->words, FPGAECC_BLOCK_RESULT, FPGAECC_HW_BLOCKS))
+	if (in->transfer || memchr_inv(in->reserved, 0, sizeof(in->reserved)))
 		return -EINVAL;
-	/* A 32-bit kernel would drop the upper half. */
-	if (in->operands != (uintptr_t)in->operands)
-		return -EFAULT;
+
+	memcpy(words, in->words, sizeof(in->words));
+	if (in->first_result || in->upper_words) {
+		if (!room || !in->first_result || in->first_result >= FPGAECC_HW_LONG_BLOCKS)
+			return -EINVAL;
+		if (copy_from_address(words + FPGAECC_IOC_BLOCKS, in->upper_words, 0,
+				      FPGAECC_IOC_BLOCKS))
+			return -EFAULT;
+		fpgaecc_hw_lengthen(job, room);
+		job->first_result = in->first_result;
+	}
+	blocks = fpgaecc_hw_blocks(job);
+	if (!ranges_fit(words, 0, job->first_result) ||
+	    !ranges_fit(words, job->first_result, blocks))
+		return -EINVAL;
 
 	job->command.opcode = in->opcode;
 	job->command.curve = in->curve;
 	memcpy(job->command.size, in->size, sizeof(job->command.size));
 
-	for (block = 0; block < FPGAECC_HW_BLOCKS; block++) {
+	for (block = 0; block < blocks; block++) {
 		u32 *span;
 
-		if (!in->words[block])
+		if (!words[block])
 			continue;
 
-		span = fpgaecc_hw_span(job, block, in->words[block]);
-		if (block < FPGAECC_BLOCK_RESULT &&
-		    copy_from_user(span, operands + block * FPGAECC_HW_BLOCK_WORDS,
-				   in->words[block] * sizeof(u32)))
+		span = fpgaecc_hw_span(job, block, words[block]);
+		if (block < job->first_result &&
+		    copy_from_address(span, in->operands, (size_t)block * FPGAECC_BLOCK_BYTES,
+				      words[block] * sizeof(u32)))
 			return -EFAULT;
 	}
 	return 0;
 }
 
-int fpgaecc_export_outcome(struct fpgaecc_ioc_outcome __user *to, const struct fpgaecc_hw_job *job,
-			   u64 id, int err)
+int fpgaecc_export_outcome(struct fpgaecc_ioc_outcome __user *to, unsigned int blocks,
+			   const struct fpgaecc_hw_job *job, u64 id, int err)
 {
-	struct fpgaecc_ioc_outcome out = { .id = id, .error = -err };
-	unsigned int block;
-
-	if (!err) {
-		out.status = job->code;
-		out.cycles = job->cycles;
-	}
+	const size_t head = offsetof(struct fpgaecc_ioc_outcome, results);
+	const struct fpgaecc_ioc_outcome out = {
+		.id = id,
+		.error = -err,
+		.status = err ? 0 : job->code,
+		.cycles = err ? 0 : job->cycles,
+	};
 	/* Only the spans of a job that succeeded have been set. The rest is old kernel memory. */
-	for (block = FPGAECC_BLOCK_RESULT; block < FPGAECC_HW_BLOCKS; block++) {
-		if (out.status == FPGAECC_HW_STATUS_OK)
-			memcpy(&out.results[block * FPGAECC_HW_BLOCK_WORDS - FIRST_RESULT_WORD],
-			       fpgaecc_hw_block(job, block), job->words[block] * sizeof(u32));
+	u64 left = out.status == FPGAECC_HW_STATUS_OK ? fpgaecc_hw_results(job) : 0;
+	u8 __user *results = (u8 __user *)to + head;
+
+	if (fpgaecc_hw_result_blocks(job) > blocks)
+		return -EMSGSIZE;
+	if (copy_to_user(to, &out, head) ||
+	    clear_user(results, (size_t)blocks * FPGAECC_BLOCK_BYTES))
+		return -EFAULT;
+
+	while (left) {
+		const size_t block = fpgaecc_hw_take_lowest(&left);
+
+		if (copy_to_user(results + (block - job->first_result) * FPGAECC_BLOCK_BYTES,
+				 fpgaecc_hw_block(job, block), job->words[block] * sizeof(u32)))
+			return -EFAULT;
 	}
-
-	err = copy_to_user(to, &out, sizeof(out)) ? -EFAULT : 0;
-	memzero_explicit(out.results, sizeof(out.results));
-	return err;
-}
-
-static void export_engine(struct fpgaecc_ioc_engine *to, const struct fpgaecc_hw_engine *engine)
-{
-	to->kind = engine->kind;
-	to->multiplier = engine->multiplier;
-	to->contexts = engine->contexts;
-	to->opcodes = engine->opcodes;
-	to->flags = engine->flags;
-	to->modulus_bits = engine->modulus_bits;
-	to->curve_bits = engine->curve_bits;
-	to->crt_prime_bits = engine->crt_prime_bits;
-	memcpy(to->polynomial, engine->polynomial, sizeof(to->polynomial));
-	to->cycle_bound = engine->cycle_bound;
-	to->curves = engine->curves;
+	return 0;
 }
 
 int fpgaecc_export_info(struct fpgaecc_ioc_info __user *to, const struct fpgaecc_device *fdev,
@@ -119,7 +130,6 @@ int fpgaecc_export_info(struct fpgaecc_ioc_info __user *to, const struct fpgaecc
 {
 	const struct fpgaecc_hw_description *description = &fdev->description;
 	struct fpgaecc_ioc_info *info;
-	unsigned int i;
 	int err;
 
 	info = kzalloc(sizeof(*info), GFP_KERNEL);
@@ -134,8 +144,8 @@ int fpgaecc_export_info(struct fpgaecc_ioc_info __user *to, const struct fpgaecc
 	info->slots = description->slots;
 	info->engines = description->engines;
 	memcpy(info->name, description->name, sizeof(description->name));
-	for (i = 0; i < description->engines; i++)
-		export_engine(&info->engine[i], &description->engine[i]);
+	info->long_slots = description->long_slots;
+	memcpy(info->engine, description->engine, description->engines * sizeof(info->engine[0]));
 
 	err = copy_to_user(to, info, sizeof(*info)) ? -EFAULT : 0;
 	kfree(info);

@@ -7,12 +7,18 @@
 
 #include "fpgaecc.h"
 
-/* Begins @job, checks @in and copies its operands from user memory. Wipe @job in any case. */
-int fpgaecc_import_job(struct fpgaecc_hw_job *job, const struct fpgaecc_ioc_job *in);
+/* The blocks of results that an outcome has room for, unless its request is longer. */
+#define FPGAECC_OUTCOME_BLOCKS	(FPGAECC_IOC_RESULT_WORDS / FPGAECC_IOC_BLOCK_WORDS)
 
-/* @err is what the job's completion got. */
-int fpgaecc_export_outcome(struct fpgaecc_ioc_outcome __user *to, const struct fpgaecc_hw_job *job,
-			   u64 id, int err);
+/*
+ * Begins @job, checks @in and copies its operands from user memory. Wipe @job in any case.
+ * A long job goes to @room, and is refused if that is NULL.
+ */
+int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgaecc_ioc_job *in);
+
+/* @to has room for @blocks of results. @err is what the job's completion got. */
+int fpgaecc_export_outcome(struct fpgaecc_ioc_outcome __user *to, unsigned int blocks,
+			   const struct fpgaecc_hw_job *job, u64 id, int err);
 
 int fpgaecc_export_info(struct fpgaecc_ioc_info __user *to, const struct fpgaecc_device *fdev,
 			u64 token, u32 max_jobs);

@@ -2,7 +2,8 @@
 
 // A slot's life cycle, for fpgaecc_slot under any bus traffic and any behaviour of the engines.
 //
-// It is read with slot_memory_model.sv in place of the RAM.
+// It is read with slot_memory_model.sv in place of the RAM. The slot is long: a short one is the same
+// with two registers held constant.
 module fpgaecc_slot_proof
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -33,7 +34,7 @@ module fpgaecc_slot_proof
   logic [Engines-1:0] able_o, holder_o, access_granted_o;
   logic [31:0] read_data_o;
 
-  fpgaecc_slot #(.Engines(Engines)) u_slot (.id_i(Id), .*);
+  fpgaecc_slot #(.Engines(Engines), .Long(1'b1)) u_slot (.id_i(Id), .*);
 
   logic [2:0] state, last_state_q;
   logic has_operands, has_results, writes, command, abort_asked;
@@ -49,6 +50,7 @@ module fpgaecc_slot_proof
   logic was_reset_q, was_queued_q, aborted_q, engine_said_ok_q, passed_on_q, lost_q;
   logic [Engines-1:0] taker_q;
   logic [7:0] tag_q;
+  block_t first_result_q;  // the operation's
 
   always_ff @(posedge clk_i) begin
     if (age_q != '1) age_q <= age_q + 1'b1;
@@ -58,6 +60,7 @@ module fpgaecc_slot_proof
     if (start_i != '0) taker_q <= start_i;
     if (state == StateFree) {aborted_q, engine_said_ok_q, passed_on_q, lost_q} <= '0;
     if (command) tag_q <= write_i.data[SlotCommandTagLsb+:SlotCommandTagWidth];
+    if (command) first_result_q <= write_i.first_result;
     if (abort_asked && (state == StateQueued || state == StateRunning)) aborted_q <= 1'b1;
     if (state == StateRunning && (taker_q & ~engine_rst_ni) != '0) lost_q <= 1'b1;
     if (last_state_q == StateRunning && state == StateQueued) passed_on_q <= 1'b1;
@@ -72,8 +75,8 @@ module fpgaecc_slot_proof
   always_comb begin
     if (age_q < 2'd2) assume (!rst_ni);
     assume (!(write_i.command && (write_i.abort_job || write_i.free)));
-    if (write_i.command || write_i.free) assume (write_i.operand_bytes == '0);
-    assume (!is_result(write_i.address) || write_i.operand_bytes == '0);
+    if (write_i.command || write_i.free) assume (write_i.data_bytes == '0);
+    if (write_i.command) assume (!write_i.set_first_result);
     assume (write_i.refusal <= StatusBadCurveId);
     assume (start_i != '1 && (start_i == '0 || was_queued_q));
     assume ((start_i & ~able_o) == '0);
@@ -111,7 +114,9 @@ module fpgaecc_slot_proof
       if (state == StateFree) free_has_no_results : assert (!has_results);
       if (state == StateFree && last_state_q == StateWiping) free_is_empty : assert (!has_operands);
 
-      if (read_granted_o) bus_reads_only_results : assert (released && is_result(read_address_i));
+      if (read_granted_o) begin
+        bus_reads_only_results : assert (released && is_result(u_slot.read_address, first_result_q));
+      end
       if (access_granted_o != '0) begin
         only_its_engine_has_access : assert (state == StateRunning && access_granted_o == taker_q);
       end

@@ -4,22 +4,27 @@
 // the results hold anything. A wipe takes any time, and a parity error may show at any time.
 module fpgaecc_slot_memory
   import fpgaecc_frontend_pkg::*;
-(
+#(
+    parameter bit Long = 1'b0
+) (
+    input  block_t        first_result_i,
     input  logic          clk_i,
     input  logic          rst_ni,
     input  logic          wipe_operands_i,
     input  logic          wipe_results_i,
     output logic          wiping_o,
     input  logic [3:0]    write_bytes_i,
-    input  word_address_t write_address_i,
+    input  slot_word_t    write_address_i,
     input  logic [31:0]   write_data_i,
     input  logic          read_i,
-    input  word_address_t read_address_i,
+    input  slot_word_t    read_address_i,
     output logic [31:0]   read_data_o,
     output logic          corrupt_o
 );
 
-  logic has_operands_q, has_results_q, wipes_operands_q, wipes_results_q;
+  logic has_operands_q, has_results_q, wipes_operands_q, wipes_results_q, writes_result;
+
+  assign writes_result = is_result(write_address_i, first_result_i);
 
   // The proof leaves write_data_i free, so its bits stand for any choice.
   assign corrupt_o   = write_data_i[1];
@@ -31,8 +36,8 @@ module fpgaecc_slot_memory
       {wipes_operands_q, wipes_results_q} <= '1;
     end else if (!wiping_o) begin
       {wipes_operands_q, wipes_results_q} <= {wipe_operands_i, wipe_results_i};
-      if (write_bytes_i != '0 && is_result(write_address_i)) has_results_q <= 1'b1;
-      if (write_bytes_i != '0 && !is_result(write_address_i)) has_operands_q <= 1'b1;
+      if (write_bytes_i != '0 && writes_result) has_results_q <= 1'b1;
+      if (write_bytes_i != '0 && !writes_result) has_operands_q <= 1'b1;
     end else if (write_data_i[0]) begin
       if (wipes_operands_q) has_operands_q <= 1'b0;
       if (wipes_results_q) has_results_q <= 1'b0;

@@ -4,8 +4,8 @@
 import textwrap
 from collections.abc import Sequence
 
+from gen.description import Device
 from spec.curves import NUMBERS, NamedCurve
-from spec.operations import Operation
 
 HEAD = """\
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
@@ -33,14 +33,14 @@ def _entry(designator: str, members: dict[str, object]) -> str:
     return f"\t{designator}{{\n{lines}\t}},\n"
 
 
-def render_operations(operations: Sequence[Operation], notice: str) -> str:
+def render_operations(device: Device, notice: str) -> str:
     """Returns the text of operation_table.c."""
-    binary_forms = {op.binary_of: f"FPGAECC_HW_OP_{op.name}" for op in operations}
+    binary_forms = {op.binary_of: f"FPGAECC_HW_OP_{op.name}" for op in device.operations}
     entries = []
-    for op in operations:
+    for op in device.operations:
         limits = "".join(f"\t\t\tFPGAECC_HW_LIMIT_{size.limit.upper()},\n" for size in op.sizes)
         members: dict[str, object] = {
-            "kind": f"FPGAECC_HW_KIND_{op.engine.upper()}",
+            "first_result": op.long and device.first_result(op),
             "handovers": op.handovers,
             "binary_form": binary_forms.get(op.name),
             "limit": limits and f"{{\n{limits}\t\t}}",

@@ -17,7 +17,7 @@ MEMBERS = {
     "BASE_Y": "gy",
 }
 # Each operand has a row of the ROM, in which the curves' words lie side by side.
-ROWS, COLUMNS = 8, 64
+ROWS = 8
 
 TEMPLATE = """\
 // SPDX-License-Identifier: MIT
@@ -29,20 +29,20 @@ TEMPLATE = """\
 // the operand reaches that far. Bit 32 makes the word's parity even. The sizes answer at once.
 module fpgaecc_curve_rom (
     input  logic        clk_i,
-    input  logic [1:0]  curve_i,
+    input  logic [4:0]  curve_i,
     input  logic [2:0]  block_i,
     input  logic [4:0]  index_i,
     output logic [32:0] word_o,
     output logic        held_o,
 
-    input  logic [1:0]  sized_curve_i,
+    input  logic [4:0]  sized_curve_i,
     output logic [15:0] field_bits_o,
     output logic [15:0] order_bits_o
 );
 
   (* rom_style = "block" *) logic [32:0] words[{depth}];
 
-  logic [8:0] address_q;
+  logic [$clog2({depth})-1:0] address_q;
   logic held_q;
 
   always_ff @(posedge clk_i) begin
@@ -77,24 +77,23 @@ def _length(curve: NamedCurve) -> int:
 
 def render(curves: Sequence[NamedCurve]) -> str:
     """Returns the text of fpgaecc_curve_rom.sv."""
-    if sum(map(_length, curves)) > COLUMNS:
-        raise ValueError(f"the held curves have more than {COLUMNS} words together")
-
+    width = (sum(map(_length, curves)) - 1).bit_length()
     places, sizes, words = [], [], []
     column = 0
     for curve in curves:
-        label = f"      2'd{curve.id}:"
-        place = f"{{index_i < 5'd{_length(curve)}, block_i, 6'(index_i) + 6'd{column}}}"
+        label = f"      5'd{curve.id}:"
+        index = f"{width}'(index_i) + {width}'d{column}"
+        place = f"{{index_i < 5'd{_length(curve)}, block_i, {index}}}"
         places.append(f"{label} {{held_q, address_q}} <= {place};")
         bits = ", ".join(f"16'd{curve.numbers[member].bit_length()}" for member in "pn")
         sizes.append(f"{label} {{field_bits_o, order_bits_o}} = {{{bits}}};")
         for operand, member in MEMBERS.items():
             words.append(f"    // {curve.name}, {operand}")
-            words += _words(Block[operand] * COLUMNS + column, curve.numbers[member])
+            words += _words(Block[operand] << width | column, curve.numbers[member])
         column += _length(curve)
     parts = {"places": places, "sizes": sizes, "words": words}
     lines = {name: "\n".join(part) for name, part in parts.items()}
-    return TEMPLATE.format(depth=ROWS * COLUMNS, **lines)
+    return TEMPLATE.format(depth=ROWS << width, **lines)
 
 
 def _words(first: int, number: int) -> list[str]:

@@ -17,6 +17,11 @@ WORD_BYTES = 4
 # The unit of the operand enumerations, which SystemRDL cannot attach to them.
 BLOCK_BYTES = 128
 OPERAND_SUFFIX = "_operand"
+# A slot has one page of blocks, or two if it is long.
+PAGE_BLOCKS = 32
+# Opcodes and curve ids each have a bit in one register.
+IDS = 8 * WORD_BYTES
+KIND_NAME_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,11 @@ class Member:
     name: str
     value: int
     text: str
+
+    @property
+    def word(self) -> str:
+        """The name as the tool prints it, such as mod-mul."""
+        return self.name.lower().replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,15 @@ class Device:
         """Every operand of every operation."""
         return tuple(member for members in self.operands.values() for member in members)
 
+    def start(self, operand: str) -> int:
+        """The operand's first block."""
+        return next(member.value for member in self.blocks() if member.name == operand)
+
+    def first_result(self, operation: Operation) -> int:
+        """The block at which the operation's operands end."""
+        own = operation.results if operation.long else ()
+        return min(map(self.start, own or ["RESULT"]))
+
     def constants(self) -> dict[str, int]:
         """The values that identify the interface, such as MAGIC and VERSION_MAJOR."""
         return {
@@ -139,13 +158,17 @@ def load(path: Path, operations: Sequence[Operation], held: Sequence[NamedCurve]
     )
     for operation in operations:
         _check(operation, device)
+    if len({curve.id for curve in held} & set(range(1, IDS))) < len(held):
+        raise ValueError(f"each held curve needs an id of its own, from 1 to {IDS - 1}")
+    if any(len(kind.name) >= KIND_NAME_BYTES for kind in enums["engine_kind"]):
+        raise ValueError(f"an engine kind's name has at most {KIND_NAME_BYTES - 1} characters")
     return device
 
 
 def _check(operation: Operation, device: Device) -> None:
     """Raises ValueError unless the operation agrees with the rest of the description."""
     starts = {member.name: member.value for member in device.blocks()}
-    used = [*operation.operands, *operation.results]
+    used = [*operation.operands, *operation.results, *["RANDOM"] * ("MASKED" in operation.flags)]
     sizes = sum(f.name.startswith("SIZE") for _, r in device.named_registers() for f in r.fields)
 
     def names(enum: str) -> set[str]:
@@ -155,16 +178,18 @@ def _check(operation: Operation, device: Device) -> None:
         raise ValueError(f"{operation.name}: job.rdl has no operand {min(unknown)}")
     rules = {
         "its opcode is taken": sum(o.opcode == operation.opcode for o in device.operations) == 1,
-        "its opcode is 0 or among the steps": (
-            0 < operation.opcode < min(step.value for step in device.enums["step"])
+        f"its opcode is 0, above {IDS - 1} or among the steps": (
+            operation.opcode in set(range(1, IDS)) - {step.value for step in device.enums["step"]}
         ),
         "no engine is of its kind": operation.engine.upper() in names("engine_kind"),
         "it has an unknown flag": set(operation.flags) <= names("flag"),
         "it has more sizes than a command": len(operation.sizes) <= sizes,
         "a secret is neither an operand nor a result": set(operation.secret) <= set(used),
         "two of its operands start in one block": len({starts[n] for n in used}) == len(used),
+        "it does not fit its slot": all(starts[n] < PAGE_BLOCKS << operation.long for n in used),
         "the device would wipe a result, or keep an operand": all(
-            (starts[name] >= starts["RESULT"]) == (name in operation.results) for name in used
+            (starts[name] >= device.first_result(operation)) == (name in operation.results)
+            for name in used
         ),
     }
     for complaint, holds in rules.items():

@@ -11,7 +11,8 @@ BEGIN = "<!-- BEGIN TABLES -->"
 END = "<!-- END TABLES -->"
 OPERATIONS = (
     "Secret operands and results are in bold. The flags are those that have an effect, and"
-    " *held* marks the operations that take the id of a [held curve](#held-curves)."
+    " *held* marks the operations that take the id of a [held curve](#held-curves). Those marked"
+    " *long* need a [long slot](#long-jobs)."
 )
 
 # For each enumeration: its heading, and the heading and format of its values.
@@ -58,7 +59,7 @@ def _operations(operations: Iterable[Operation]) -> str:
             ", ".join(f"**{name}**" if name in op.secret else name for name in names)
             for names in (op.operands, op.results)
         )
-        flags = ", ".join([*op.flags, *(["*held*"] if op.held_curves else [])])
+        flags = ", ".join([*op.flags, *["*held*"] * op.held_curves, *["*long*"] * op.long])
         meaning = " ".join([op.text, *sizes])
         rows.append((str(op.opcode), f"`{op.name}`", op.engine, meaning, *blocks, flags))
     return _table(("Opcode", "Name", "Engine", "Meaning", "Operands", "Results", "Flags"), rows)

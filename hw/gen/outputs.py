@@ -37,16 +37,17 @@ def read(name: str) -> str:
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def from_spec() -> dict[str, str]:
+def from_spec(spec: Path = ROOT / "hw/spec") -> dict[str, str]:
     """Returns the text that each file which follows from hw/spec should have."""
-    device = load(ROOT / "hw/spec/registers.rdl", operations.table(), curves.held())
+    table = operations.parse((spec / "operations.toml").read_text(encoding="utf-8"))
+    device = load(spec / "registers.rdl", table, curves.held())
     page, header = "docs/registers.md", "lib/include/fpgaecc.h"
     tables, lists = markdown.render(device, NOTICE), public_names.render_header(device, NOTICE)
     return {
         "hw/rtl/common/fpgaecc_regs_pkg.sv": sv_package.render(device, NOTICE),
         "hw/spec/layout.py": python_module.render(device, NOTICE),
         "core/fpgaecc_regs.h": c_header.render(device, NOTICE),
-        "core/operation_table.c": core_tables.render_operations(device.operations, NOTICE),
+        "core/operation_table.c": core_tables.render_operations(device, NOTICE),
         "core/curve_table.c": core_tables.render_curves(curves.named(), NOTICE),
         "cli/names.h": public_names.render_words(device, NOTICE),
         header: fill(read(header), public_names.BEGIN, public_names.END, lists),

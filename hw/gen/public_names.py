@@ -35,10 +35,10 @@ LISTS = (
 def _constants(device: Device, names: Names) -> Iterator[tuple[str, str, str]]:
     """Each one's macro, its value, and the tool's word for it."""
     for member in device.enums[names.enum]:
-        word = member.name if names.enum == "curve" else member.name.lower()
+        word = member.word.upper() if names.enum == "curve" else member.word
         value = f"(1U << {member.value})" if names.is_mask else f"{member.value}U"
         if member.value:
-            yield f"FPGAECC_{names.prefix}_{member.name}", value, word.replace("_", "-")
+            yield f"FPGAECC_{names.prefix}_{member.name}", value, word
 
 
 def render_header(device: Device, notice: str) -> str:

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: MIT
 """Renders the SystemVerilog package."""
 
-from gen.description import BLOCK_BYTES, Device, Member, camel_case
+from gen.description import BLOCK_BYTES, IDS, KIND_NAME_BYTES, Device, Member, camel_case
 
 # For each enumeration: the prefix of its names, and their bits (0 for a plain int).
 ENUMS = {
     "opcode": ("Op", 8),
     "step": ("Step", 8),
-    "curve": ("Curve", 2),
+    "curve": ("Curve", 5),
     "flag": ("Flag", 0),
     "status": ("Status", 8),
     "slot_state": ("State", 3),
@@ -25,7 +25,10 @@ def render(device: Device, notice: str) -> str:
         _fields(device),
         *(_members(device.enums[name], *style) for name, style in ENUMS.items()),
         _opcode_sets(device),
+        [_vector("HeldCurves", sum(1 << held.value for held in device.enums["curve"][1:]), IDS)],
         [_int("BlockBytes", BLOCK_BYTES), *_members(device.blocks(), "Block", 0)],
+        _lookup("first_result_of", "opcode", 6, _first_results(device), device.start("RESULT")),
+        _lookup("name_of", "kind", 8 * KIND_NAME_BYTES, _kind_names(device), 0),
     ]
     body = "\n\n".join("\n".join(f"  {line}" for line in lines) for lines in sections)
     return (
@@ -77,12 +80,36 @@ def _opcode_sets(device: Device) -> list[str]:
         for kind in device.enums["engine_kind"]
     }
     sets["HeldCurve"] = [op for op in device.operations if op.held_curves]
+    sets["Long"] = [op for op in device.operations if op.long]
+    sets["Private"] = [op for op in device.operations if op.secret and op.results]
     return [
-        "// A bit for each opcode: of one kind of engine, and of those that take a curve's id.",
+        "// A bit for each opcode: of one kind of engine; of those that take a curve's id, that",
+        "// need a long slot, and that make a result from a secret; and of the steps.",
         *(
-            _vector(f"{name}Operations", sum(1 << op.opcode for op in members), 32)
+            _vector(f"{name}Operations", sum(1 << op.opcode for op in members), IDS)
             for name, members in sets.items()
         ),
+        _vector("StepOpcodes", sum(1 << step.value for step in device.enums["step"]), IDS),
+    ]
+
+
+def _first_results(device: Device) -> dict[int, int]:
+    return {op.opcode: device.first_result(op) for op in device.operations if op.long}
+
+
+def _kind_names(device: Device) -> dict[int, int]:
+    kinds = device.enums["engine_kind"]
+    return {kind.value: int.from_bytes(kind.word.encode(), "little") for kind in kinds}
+
+
+def _lookup(name: str, key: str, bits: int, table: dict[int, int], default: int) -> list[str]:
+    return [
+        f"function automatic logic [{bits - 1}:0] {name}(logic [7:0] {key});",
+        f"  case ({key})",
+        *(f"    8'd{index}: return {bits}'h{value:X};" for index, value in table.items()),
+        f"    default: return {bits}'h{default:X};",
+        "  endcase",
+        "endfunction",
     ]
 
 

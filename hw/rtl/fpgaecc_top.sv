@@ -65,12 +65,15 @@ module fpgaecc_top
       field_k2: '0,
       field_k1: '0,
       cycle_bound: fpgaecc_prime_pkg::cycle_bound(Contexts, 8'(Multiplier), MultiplierSize),
-      curves: curves_t'(1 << CurveP256 | 1 << CurveP384 | 1 << CurveP521)
+      curves: HeldCurves
   };
 
   // ECDSA's steps on a prime engine are together shorter than its longest job.
   localparam logic [32:0] BinaryBound = BinaryEngines == 0 ? '0 : 33'(PrimeInfo.cycle_bound)
       + 33'(fpgaecc_binary_pkg::cycle_bound(8'(BinaryKind), FieldM, BinaryWidth));
+
+  localparam logic [31:0] Opcodes = PrimeInfo.opcodes
+      | (BinaryEngines == 0 ? '0 : fpgaecc_binary_pkg::BinaryOpcodes);
 
   if (PrimeEngines < 1 || PrimeEngines > EngineCount) begin : gen_bad_prime_engines
     $fatal(1, "fpgaecc_top: PrimeEngines must be from 1 to 16");
@@ -97,9 +100,10 @@ module fpgaecc_top
   logic [Engines-1:0][31:0] read_data;
 
   fpgaecc_frontend #(
-      .Slots  (Slots),
-      .Engines(Engines),
-      .Name   (Name)
+      .Slots    (Slots),
+      .LongSlots((Opcodes & LongOperations) != '0),
+      .Engines  (Engines),
+      .Name     (Name)
   ) u_frontend (
       .engine_rst_no(engine_rst_n),
       .info_i       (info),

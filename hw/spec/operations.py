@@ -29,6 +29,7 @@ class Operation:
     flags: Sequence[str] = ()
     held_curves: bool = False
     binary_of: str | None = None
+    long: bool = False
     handovers: int = 0
 
 

@@ -290,6 +290,9 @@ typedef struct fpgaecc_engine_info {
 	uint32_t polynomial[4];
 	uint32_t held_curves; /* FPGAECC_HELD_* */
 	uint32_t reserved;    /* 0 */
+	/* What the engine calls its kind, such as "prime"; may be empty. Valid until
+	 * fpgaecc_close(). */
+	const char *kind;
 } fpgaecc_engine_info;
 
 /* Describes the engine `index`, which is below fpgaecc_device_info.engines. */

@@ -21,10 +21,18 @@ struct node_backend {
 	struct fpgaecc_hw_job *started[FPGAECC_REG_SLOT_COUNT];
 	uint32_t busy;		      /* a bit for each of them */
 	struct connection connection; /* the one that they were submitted on */
+	unsigned more_blocks;	      /* enough for any of their outcomes */
 	struct fpgaecc_hw_job *ended[FPGAECC_REG_SLOT_COUNT];
 	size_t ended_count;
 
 	uint64_t first_resets;
+};
+
+/* A request that ends in an outcome, with room for the longest. */
+union exchange {
+	struct fpgaecc_ioc_run run;
+	struct fpgaecc_ioc_collect collect;
+	uint8_t room[sizeof(struct fpgaecc_ioc_run) + FPGAECC_HW_LONG_BYTES];
 };
 
 static struct node_backend *from_base(struct backend *backend)
@@ -52,7 +60,9 @@ static fpgaecc_status request(struct node_backend *self, struct connection *conn
 	}
 }
 
-static struct fpgaecc_ioc_job describe(const struct fpgaecc_hw_job *job, uint64_t id)
+/* `words` lasts as long as the description. */
+static struct fpgaecc_ioc_job describe(const struct fpgaecc_hw_job *job, uint64_t id,
+				       uint8_t words[FPGAECC_HW_LONG_BLOCKS])
 {
 	const struct fpgaecc_hw_command *command = &job->command;
 	struct fpgaecc_ioc_job described = {
@@ -63,9 +73,32 @@ static struct fpgaecc_ioc_job describe(const struct fpgaecc_hw_job *job, uint64_
 		.curve = command->curve,
 	};
 
+	memset(words, 0, FPGAECC_HW_LONG_BLOCKS);
+	for (uint64_t spans = job->spans; spans;) {
+		unsigned block = fpgaecc_hw_take_lowest(&spans);
+		unsigned left = job->words[block];
+
+		for (; left > UINT8_MAX; left -= FPGAECC_HW_BLOCK_WORDS) {
+			words[block++] = FPGAECC_HW_BLOCK_WORDS;
+		}
+		words[block] = (uint8_t)left;
+	}
 	memcpy(described.size, command->size, sizeof described.size);
-	memcpy(described.words, job->words, sizeof described.words);
+	memcpy(described.words, words, sizeof described.words);
+	if (fpgaecc_hw_blocks(job) > FPGAECC_IOC_BLOCKS) {
+		described.first_result = job->first_result;
+		described.upper_words = (uintptr_t)&words[FPGAECC_IOC_BLOCKS];
+	}
 	return described;
+}
+
+/* How many blocks longer than usual the job's outcome is. */
+static unsigned more_blocks(const struct fpgaecc_hw_job *job)
+{
+	const unsigned usual = FPGAECC_IOC_RESULT_WORDS / FPGAECC_IOC_BLOCK_WORDS;
+	const unsigned needed = fpgaecc_hw_result_blocks(job);
+
+	return needed > usual ? needed - usual : 0;
 }
 
 static void set_failure(struct fpgaecc_hw_job *job, fpgaecc_status status)
@@ -73,9 +106,12 @@ static void set_failure(struct fpgaecc_hw_job *job, fpgaecc_status status)
 	job->status = core_status_of(status);
 }
 
-/* Moves the outcome into the job, and leaves no copy of the results behind. */
-static void take_outcome(struct fpgaecc_hw_job *job, struct fpgaecc_ioc_outcome *outcome)
+/* Moves the outcome, `more` blocks longer than usual, into the job. Leaves no copy behind. */
+static void take_outcome(struct fpgaecc_hw_job *job, struct fpgaecc_ioc_outcome *outcome,
+			 size_t more)
 {
+	uint8_t *results = (uint8_t *)outcome + offsetof(struct fpgaecc_ioc_outcome, results);
+
 	if (outcome->error) {
 		set_failure(job, fpgaecc_node_status((int)outcome->error));
 		return;
@@ -83,28 +119,30 @@ static void take_outcome(struct fpgaecc_hw_job *job, struct fpgaecc_ioc_outcome 
 	job->code = (uint8_t)outcome->status;
 	job->status = job->code;
 	job->cycles = outcome->cycles;
-	for (size_t block = FPGAECC_BLOCK_RESULT; block < FPGAECC_HW_BLOCKS; block++) {
-		const size_t first = (block - FPGAECC_BLOCK_RESULT) * FPGAECC_HW_BLOCK_WORDS;
-		const size_t words = job->words[block];
+	for (uint64_t left = fpgaecc_hw_results(job); left;) {
+		const size_t block = fpgaecc_hw_take_lowest(&left);
 
-		if (words > 0) {
-			memcpy(fpgaecc_hw_span(job, block, words), &outcome->results[first],
-			       sizeof outcome->results[0] * words);
-		}
+		memcpy(&job->data[block * FPGAECC_HW_BLOCK_WORDS],
+		       results + (block - job->first_result) * FPGAECC_BLOCK_BYTES,
+		       sizeof job->data[0] * job->words[block]);
 	}
 	/* Whole, since a job that was cancelled meanwhile no longer says where its results are. */
-	explicit_bzero(outcome->results, sizeof outcome->results);
+	explicit_bzero(results, sizeof outcome->results + more * FPGAECC_BLOCK_BYTES);
 }
 
 static void node_run(struct backend *backend, struct fpgaecc_hw_job *job)
 {
-	struct fpgaecc_ioc_run run = { .job = describe(job, 0) };
+	const unsigned more = more_blocks(job);
+	uint8_t words[FPGAECC_HW_LONG_BLOCKS];
+	union exchange exchange;
 	struct connection connection;
-	fpgaecc_status status =
-		request(from_base(backend), &connection, FPGAECC_IOC_RUN, &run, &run.job.token);
 
+	exchange.run = (struct fpgaecc_ioc_run){ .job = describe(job, 0, words) };
+	fpgaecc_status status =
+		request(from_base(backend), &connection, FPGAECC_IOC_LONGER(FPGAECC_IOC_RUN, more),
+			&exchange, &exchange.run.job.token);
 	if (status == FPGAECC_OK) {
-		take_outcome(job, &run.outcome);
+		take_outcome(job, &exchange.run.outcome, more);
 	} else {
 		set_failure(job, status);
 	}
@@ -130,7 +168,9 @@ static void node_start(struct backend *backend, struct fpgaecc_hw_job *job)
 {
 	struct node_backend *self = from_base(backend);
 	const uint32_t id = (uint32_t)__builtin_ctz(~self->busy);
-	struct fpgaecc_ioc_job described = describe(job, id);
+	const unsigned more = more_blocks(job);
+	uint8_t words[FPGAECC_HW_LONG_BLOCKS];
+	struct fpgaecc_ioc_job described = describe(job, id, words);
 	struct connection connection;
 	fpgaecc_status status =
 		request(self, &connection, FPGAECC_IOC_SUBMIT, &described, &described.token);
@@ -138,6 +178,9 @@ static void node_start(struct backend *backend, struct fpgaecc_hw_job *job)
 	if (connection.token != self->connection.token) {
 		fail_started(self, FPGAECC_ERR_ABORTED);
 		self->connection = connection;
+	}
+	if (!self->busy || more > self->more_blocks) {
+		self->more_blocks = more;
 	}
 	self->started[id] = job;
 	self->busy |= 1U << id;
@@ -172,22 +215,26 @@ static void node_advance(struct backend *backend, bool block)
 		(void)ppoll(&ready, 1, &(struct timespec){ .tv_nsec = WAIT_NANOSECONDS }, NULL);
 	}
 	while (self->busy) {
-		struct fpgaecc_ioc_collect collect = { .token = self->connection.token };
-		int error = fpgaecc_node_request(self->connection, FPGAECC_IOC_COLLECT, &collect);
-		const uint64_t id = collect.outcome.id;
+		const unsigned long number =
+			FPGAECC_IOC_LONGER(FPGAECC_IOC_COLLECT, self->more_blocks);
+		union exchange exchange;
+
+		exchange.collect = (struct fpgaecc_ioc_collect){ .token = self->connection.token };
+		int error = fpgaecc_node_request(self->connection, number, &exchange);
+		const uint64_t id = exchange.collect.outcome.id;
 
 		if (error == EAGAIN) {
 			return;
 		}
 		if (error || id >= FPGAECC_REG_SLOT_COUNT || !(self->busy & 1U << id)) {
 			/* The ids are used again, so no late outcome may come from this file. */
-			explicit_bzero(&collect, sizeof collect);
+			explicit_bzero(&exchange, sizeof exchange);
 			(void)fpgaecc_node_lost(&self->node, self->connection, EBADF);
 			fail_started(self,
 				     error == ENODEV ? FPGAECC_ERR_NO_DEVICE : FPGAECC_ERR_ABORTED);
 			return;
 		}
-		take_outcome(self->started[id], &collect.outcome);
+		take_outcome(self->started[id], &exchange.collect.outcome, self->more_blocks);
 		end(self, (uint32_t)id);
 	}
 }

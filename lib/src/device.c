@@ -166,13 +166,18 @@ fpgaecc_status fpgaecc_get_engine_info(fpgaecc_device *device, fpgaecc_engine_in
 		.crt_prime_bits = engine->crt_prime_bits,
 		.cycle_bound = engine->cycle_bound,
 		.held_curves = engine->curves,
+		.kind = engine->kind_name,
 	};
 	for (size_t term = 0, used = 0; term < FPGAECC_HW_POLYNOMIAL_TERMS; term++) {
 		if (engine->polynomial[term] != 0) {
 			ours.polynomial[used++] = engine->polynomial[term];
 		}
 	}
-	return fpgaecc_sized_export(info, &ours, sizeof ours);
+	/* A caller's structure may end where the first version's did. */
+	return fpgaecc_sized_export(info, &ours,
+				    info && info->size < sizeof ours
+					    ? offsetof(fpgaecc_engine_info, kind)
+					    : sizeof ours);
 }
 
 fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device, fpgaecc_counters *counters)

@@ -7,9 +7,10 @@
 #include "random.h"
 
 fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
-				const struct fpgaecc_hw_description *description, uint8_t flags)
+				const struct fpgaecc_hw_description *description, uint8_t flags,
+				bool is_long)
 {
-	fpgaecc_job *job = malloc(sizeof *job);
+	fpgaecc_job *job = malloc(sizeof *job + (is_long ? FPGAECC_HW_LONG_BYTES : 0));
 
 	if (job) {
 		memset(job, 0, offsetof(fpgaecc_job, hw));
@@ -17,6 +18,9 @@ fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
 		job->outcome = FPGAECC_PENDING;
 		job->notify_fd = -1;
 		fpgaecc_hw_begin(&job->hw, description, &fpgaecc_system_random, flags);
+		if (is_long) {
+			fpgaecc_hw_lengthen(&job->hw, job->room);
+		}
 	}
 	return job;
 }

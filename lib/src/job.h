@@ -8,6 +8,8 @@
 #include "core/operations.h"
 #include "fpgaecc.h"
 
+#define MAX_OUTPUTS 4
+
 struct output {
 	uint8_t *buffer;
 	size_t len;
@@ -20,7 +22,7 @@ struct fpgaecc_job {
 	fpgaecc_device *device;
 
 	/* Set by the operation. */
-	struct output output[2];
+	struct output output[MAX_OUTPUTS];
 	size_t output_count;
 	/* Key generation: a key that the job owns until it is handed to *key_output. */
 	fpgaecc_ec_key *key;
@@ -43,11 +45,13 @@ struct fpgaecc_job {
 
 	/* Last, since all that comes before it is cleared for each job. */
 	struct fpgaecc_hw_job hw;
+	uint32_t room[]; /* the data of a long job */
 };
 
 /* `flags` are those of the core's command. Returns NULL without memory. */
 fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
-				const struct fpgaecc_hw_description *description, uint8_t flags);
+				const struct fpgaecc_hw_description *description, uint8_t flags,
+				bool is_long);
 
 /* Writes the results to the caller's outputs. */
 void fpgaecc_job_deliver(fpgaecc_job *job);

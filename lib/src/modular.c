@@ -74,7 +74,7 @@ static size_t exponent_limit(const struct fpgaecc_hw_description *device)
 	for (uint32_t i = 0; i < device->engines; i++) {
 		const struct fpgaecc_hw_engine *engine = &device->engine[i];
 
-		if (engine->kind == FPGAECC_HW_KIND_PRIME && engine->modulus_bits > limit) {
+		if (engine->opcodes & FPGAECC_OP_MOD_EXP && engine->modulus_bits > limit) {
 			limit = engine->modulus_bits;
 		}
 	}

@@ -77,20 +77,7 @@ static fpgaecc_status check_kind(const char *path)
 	return FPGAECC_OK;
 }
 
-static void import_engine(struct fpgaecc_hw_engine *engine, const struct fpgaecc_ioc_engine *from)
-{
-	engine->kind = from->kind;
-	engine->multiplier = from->multiplier;
-	engine->contexts = from->contexts;
-	engine->opcodes = from->opcodes;
-	engine->flags = from->flags;
-	engine->modulus_bits = from->modulus_bits;
-	engine->curve_bits = from->curve_bits;
-	engine->crt_prime_bits = from->crt_prime_bits;
-	memcpy(engine->polynomial, from->polynomial, sizeof engine->polynomial);
-	engine->cycle_bound = from->cycle_bound;
-	engine->curves = from->curves;
-}
+_Static_assert(sizeof(struct fpgaecc_hw_engine) == sizeof(struct fpgaecc_ioc_engine), "one layout");
 
 static fpgaecc_status import_description(struct fpgaecc_hw_description *description,
 					 const struct fpgaecc_ioc_info *info)
@@ -107,12 +94,11 @@ static fpgaecc_status import_description(struct fpgaecc_hw_description *descript
 	description->version_minor = info->hw_minor;
 	description->slots = info->slots;
 	description->engines = info->engines;
+	description->long_slots = info->long_slots;
 	memcpy(description->name, info->name, sizeof description->name - 1);
 	for (uint32_t i = 0; i < info->engines; i++) {
-		import_engine(&description->engine[i], &info->engine[i]);
-		if (info->engine[i].cycle_bound > description->cycle_bound) {
-			description->cycle_bound = info->engine[i].cycle_bound;
-		}
+		/* All but the last byte, which ends the kind's name. */
+		memcpy(&description->engine[i], &info->engine[i], sizeof info->engine[i] - 1);
 	}
 	return FPGAECC_OK;
 }

@@ -10,14 +10,26 @@ static uint8_t command_flags(uint32_t flags)
 	       (flags & FPGAECC_MASKED ? FPGAECC_HW_FLAG(MASKED) : 0);
 }
 
-fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags)
+static fpgaecc_job *begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags,
+			  bool is_long)
 {
 	fpgaecc_job *operation = fpgaecc_job_create(device, device ? &device->description : NULL,
-						    command_flags(flags));
+						    command_flags(flags), is_long);
 
 	operation_require(operation, device != NULL, FPGAECC_ERR_ARGUMENT);
 	operation_require(operation, !(flags & ~known_flags), FPGAECC_ERR_FLAGS);
 	return operation;
+}
+
+fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags)
+{
+	return begin(device, flags, known_flags, false);
+}
+
+fpgaecc_job *fpgaecc_operation_begin_long(fpgaecc_device *device, uint32_t flags,
+					  uint32_t known_flags)
+{
+	return begin(device, flags, known_flags, true);
 }
 
 static void add_output(fpgaecc_job *operation, struct output output, size_t bits)

@@ -16,6 +16,10 @@
  */
 fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags);
 
+/* The same for an operation that hw/spec/operations.toml marks as long. */
+fpgaecc_job *fpgaecc_operation_begin_long(fpgaecc_device *device, uint32_t flags,
+					  uint32_t known_flags);
+
 /* Records `error` unless the condition holds. Says whether there has been no error so far. */
 static inline bool operation_require(fpgaecc_job *operation, bool condition, fpgaecc_status error)
 {
@@ -33,7 +37,7 @@ static inline bool require_private_key(fpgaecc_job *operation, const fpgaecc_ec_
 	       operation_require(operation, key->has_private, FPGAECC_ERR_NO_PRIVATE_KEY);
 }
 
-/* Has the integer of `bits` bits at `block` delivered to the caller's buffer. */
+/* Has the integer of `bits` bits at `block` delivered to one of MAX_OUTPUTS buffers. */
 void fpgaecc_operation_output(fpgaecc_job *operation, unsigned block, uint8_t *buffer, size_t len,
 			      size_t bits);
 

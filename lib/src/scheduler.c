@@ -76,7 +76,7 @@ static bool conclude(fpgaecc_device *device, fpgaecc_job *job)
 	if (answered && outcome != FPGAECC_ERR_PROTOCOL) {
 		fpgaecc_count_hardware(job->cycles);
 	}
-	if (outcome == FPGAECC_OK) {
+	if (outcome == FPGAECC_OK && hw->command.opcode == FPGAECC_HW_OP_BINARY_POINT_MUL) {
 		job->core_cycles = fpgaecc_hw_word(hw, FPGAECC_BLOCK_CORE_CYCLES, 0);
 	}
 	set_outcome(device, job, outcome, hw->code == FPGAECC_HW_STATUS_OK);

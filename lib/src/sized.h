@@ -8,8 +8,8 @@
 #include "fpgaecc.h"
 
 /*
- * Copy from or to the caller's structure. `size` is that of ours. No structure has grown yet, so a
- * smaller one is refused; once one does, its first size becomes the minimum.
+ * Copy from or to the caller's structure. `size` bytes of ours count, and a smaller structure is
+ * refused.
  */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_sized_import(void *ours, size_t size, const void *theirs);
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_sized_export(void *theirs, const void *ours, size_t size);

@@ -151,6 +151,7 @@ class EngineInfo(c.Structure):
         ("polynomial", c.c_uint32 * 4),
         ("held_curves", c.c_uint32),
         ("reserved", c.c_uint32),
+        ("kind", c.c_char_p),
     )
 
 

@@ -30,8 +30,9 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev)
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 {
 	last_job = req->job;
+	last_job.data = last_job.page;
 	jobs_run++;
-	memset(req->job.data, 0, sizeof req->job.data);
+	memset(req->job.page, 0, sizeof req->job.page);
 	req->job.code = FPGAECC_HW_STATUS_OK;
 	req->job.status = req->job.code;
 	fpgaecc_hw_conclude(&req->job);

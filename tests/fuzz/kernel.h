@@ -48,6 +48,7 @@ typedef uint64_t u64;
 #define memzero_explicit explicit_bzero
 #define copy_from_user(to, from, len) (memcpy(to, from, len) == NULL)
 #define copy_to_user copy_from_user
+#define clear_user(to, len) (memset(to, 0, len) == NULL)
 #define get_random_bytes(to, len) memset(to, 0x5a, len)
 #define get_random_bytes_wait(to, len) (get_random_bytes(to, len) == NULL)
 

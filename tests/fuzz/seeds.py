@@ -143,3 +143,5 @@ def driver_ioctl() -> Iterator[bytes]:
     ]:
         counts = bytes(words * (block in blocks) for block in range(32))
         yield struct.pack("=24xB3x4H32s28x", opcode, 256, 256, 0, 0, counts)
+    for first_result in (1, 40):
+        yield struct.pack("=36x32sI24x32s", b" " * 32, first_result, b" " * 32)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """hw/spec, and the files that are generated from it."""
 
+import dataclasses
 import subprocess
 
 import pytest
@@ -55,7 +56,9 @@ def test_known_answers_and_test_keys_are_current(name):
     ("right", "wrong", "complaint"),
     [
         ("opcode = 2", "opcode = 1", "MOD_MUL: its opcode is taken"),
-        ("opcode = 1", "opcode = 24", "MOD_MUL: its opcode is 0 or among the steps"),
+        ("opcode = 1", "opcode = 24", "MOD_MUL: its opcode is 0, above 31 or among the steps"),
+        ("opcode = 1", "opcode = 32", "MOD_MUL: its opcode is 0, above 31"),
+        ('results = ["RESULT"]', 'long = true\nresults = ["RESULT", "CURVE_A"]', "or keep an operand"),
         ('engine = "prime"', 'engine = "lattice"', "MOD_MUL: no engine is of its kind"),
         ('"MODULUS", "INPUT"', '"MODULUS", "IMPUT"', "MOD_MUL: job.rdl has no operand IMPUT"),
         ('"MODULUS", "INPUT"', '"MODULUS", "COFACTOR", "INPUT"', "start in one block"),
@@ -71,6 +74,13 @@ def test_a_mistake_in_the_table_of_operations_is_named(right, wrong, complaint):
         load(REGISTERS, operations.parse(TABLE.replace(right, wrong, 1)), curves.held())
 
 
+@pytest.mark.parametrize("wrong", [0, 2, 32])
+def test_a_held_curve_needs_an_id_of_its_own(wrong):
+    first, *others = curves.held()
+    with pytest.raises(ValueError, match="an id of its own, from 1 to 31"):
+        load(REGISTERS, operations.table(), [dataclasses.replace(first, id=wrong), *others])
+
+
 def test_c_header_stands_alone_and_keeps_its_values():
     source = '#include "fpgaecc_regs.h"\n' + "".join(
         f'_Static_assert(FPGAECC_{macro} == {value:#x}, "{macro}");\n'
@@ -80,10 +90,9 @@ def test_c_header_stands_alone_and_keeps_its_values():
     subprocess.run(["cc", *flags, "-xc", "-"], input=source, text=True, check=True)
 
 
-def test_operands_have_distinct_names_and_lie_in_the_slot():
+def test_operands_have_distinct_names():
     names = [member.name for member in DEVICE.blocks()]
     assert len(set(names)) == len(names)
-    assert max(layout.Block) * layout.BLOCK_BYTES < layout.DATA_STRIDE
 
 
 def test_field_moves_values_and_refuses_what_does_not_fit():

@@ -105,9 +105,21 @@ def test_the_description_matches_the_configuration(name):
             engine = device.engine_info(index)
             assert (engine.field, engine.contexts) == (_abi.Field.PRIME, config.contexts)
             assert (engine.modulus_bits, engine.curve_bits) == (4096, 521)
+            assert engine.kind == b"prime"
             assert engine.operations & 1 << Opcode.ECDSA_VERIFY
         with refused("ARGUMENT"):
             device.engine_info(info.engines)
+
+
+def test_an_engine_is_described_in_a_structure_of_the_first_size():
+    first_size = _abi.EngineInfo.kind.offset
+    with Device() as device:
+        info = _abi.EngineInfo(size=first_size, kind=b"untouched")
+        assert library().fpgaecc_get_engine_info(device.handle, info, 0) == 0
+        assert (info.curve_bits, info.kind) == (521, b"untouched")
+        info.size -= 1
+        with refused("ARGUMENT"):
+            binding.check(library().fpgaecc_get_engine_info(device.handle, info, 0))
 
 
 def test_two_devices_are_independent():

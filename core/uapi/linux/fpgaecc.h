@@ -37,7 +37,7 @@ struct fpgaecc_ioc_engine {
 	__u32 polynomial[4];
 	__u32 cycle_bound;
 	__u32 curves;
-	__u32 reserved[2];
+	char kind_name[8];
 };
 
 /**
@@ -52,6 +52,7 @@ struct fpgaecc_ioc_engine {
  * @slots: job slots, shared by all users
  * @engines: how many of @engine are filled in
  * @name: the configuration's name, terminated
+ * @long_slots: 1 if the device takes long jobs
  * @reserved: zero
  * @engine: the engines
  */
@@ -64,7 +65,8 @@ struct fpgaecc_ioc_info {
 	__u32 slots;
 	__u32 engines;
 	char name[32];
-	__u32 reserved[16];
+	__u32 long_slots;
+	__u32 reserved[15];
 	struct fpgaecc_ioc_engine engine[FPGAECC_IOC_MAX_ENGINES];
 };
 
@@ -80,8 +82,14 @@ struct fpgaecc_ioc_info {
  * @transfer: 0, for operands that are copied; other values are kept for DMA
  * @size: the command's sizes in bits
  * @words: for each block at which an operand or a result starts, its length in
- *	words; 0 elsewhere. None may overlap the next, operands end before
- *	FPGAECC_IOC_FIRST_RESULT, and results within the slot.
+ *	words; 0 elsewhere. None may overlap the next, operands end before the
+ *	first result block, and results within the slot. Give one of more than
+ *	255 words as several that adjoin.
+ * @first_result: 0 for a job of FPGAECC_IOC_BLOCKS, with results from
+ *	FPGAECC_IOC_FIRST_RESULT on. Otherwise the job is long: it has twice the
+ *	blocks, with results from this one on, and needs long slots.
+ * @upper_words: in a long job, the address of FPGAECC_IOC_BLOCKS more bytes that
+ *	continue @words; otherwise 0
  * @reserved: zero
  */
 struct fpgaecc_ioc_job {
@@ -94,7 +102,9 @@ struct fpgaecc_ioc_job {
 	__u8 transfer;
 	__u16 size[4];
 	__u8 words[FPGAECC_IOC_BLOCKS];
-	__u32 reserved[7];
+	__u32 first_result;
+	__aligned_u64 upper_words;
+	__u32 reserved[4];
 };
 
 /**
@@ -105,8 +115,9 @@ struct fpgaecc_ioc_job {
  * @status: the device's status code. Only 0xa5 is success.
  * @cycles: the device's count from the command to the end
  * @reserved: zero
- * @results: the slot from FPGAECC_IOC_FIRST_RESULT on. Zero unless the job
- *	succeeded, and wherever it did not ask for a result.
+ * @results: the slot from the first result block on. Zero unless the job
+ *	succeeded, and wherever it did not ask for a result. FPGAECC_IOC_LONGER()
+ *	makes room for more.
  */
 struct fpgaecc_ioc_outcome {
 	__aligned_u64 id;
@@ -168,5 +179,14 @@ struct fpgaecc_ioc_counters {
  */
 #define FPGAECC_IOC_CANCEL	_IOW(FPGAECC_IOC_TYPE, 0x44, struct fpgaecc_ioc_cancel)
 #define FPGAECC_IOC_COUNTERS	_IOWR(FPGAECC_IOC_TYPE, 0x45, struct fpgaecc_ioc_counters)
+
+/*
+ * RUN or COLLECT, with room for so many more blocks of results straight after
+ * its structure. Either gives EMSGSIZE if the job's results would not fit; the
+ * job then has not run, or stays to be collected.
+ */
+#define FPGAECC_IOC_MAX_MORE_BLOCKS	60
+#define FPGAECC_IOC_LONGER(request, blocks) \
+	((request) + (4U * FPGAECC_IOC_BLOCK_WORDS * (blocks) << _IOC_SIZESHIFT))
 
 #endif

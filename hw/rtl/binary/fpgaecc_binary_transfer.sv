@@ -90,7 +90,9 @@ module fpgaecc_binary_transfer
   assign ready_o = !request_q.valid || request_q.action == StoreCycles
       || request_q.index == (adds(request_q.action) ? LastBlindedWord : LastWord);
   assign idle_o = !request_q.valid && !loading_o;
-  assign access_o = '{slot: slot_i, address: slot_address_q, write: {2{writes_q}}, data: word_q};
+  assign access_o = '{
+          slot: slot_i, address: 11'(slot_address_q), write: {2{writes_q}}, data: word_q
+      };
 
   always_comb begin
     loading_o = request_q.valid && !stores;

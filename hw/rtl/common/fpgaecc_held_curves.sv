@@ -39,7 +39,7 @@ module fpgaecc_held_curves
 
   curve_id_t curves[2**IndexBits];  // of the job in each slot
   curve_id_t curve;
-  logic [4:0] block;
+  logic [5:0] block;
   logic [15:0] field_bits, order_bits;
   logic [32:0] word, word_q;
   logic held;
@@ -47,8 +47,8 @@ module fpgaecc_held_curves
   logic corrupt_q;
   logic [2**IndexBits-1:0] spoiled_q;
 
-  assign block = access_i.address[9:5];
-  assign curve = block <= 5'(BlockBaseY) ? curves[IndexBits'(access_i.slot)] : CurveExplicit;
+  assign block = access_i.address[10:5];
+  assign curve = block <= 6'(BlockBaseY) ? curves[IndexBits'(access_i.slot)] : CurveExplicit;
   assign read_data_o = from_rom_q[SlotReadLatency-1] ? word_q[31:0] : slot_data_i;
 
   fpgaecc_curve_rom u_rom (

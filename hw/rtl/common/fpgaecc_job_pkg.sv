@@ -7,14 +7,12 @@ package fpgaecc_job_pkg;
   // Cycles from a read in slot_access_t to its data at the engine.
   localparam int SlotReadLatency = 3;
 
-  // The opcodes that are steps, and not operations that a host can ask for.
-  localparam logic [31:0] StepOpcodes = 32'hff000000;
   // An engine ends with StatusContinue | step to have the slot queue again under that opcode, with
   // its data, sizes and flags as they are.
   localparam logic [7:0] StatusContinue = 8'hc0;
 
   typedef logic [$clog2(MaxSlots)-1:0] slot_id_t;
-  typedef logic [1:0] curve_id_t;  // fpgaecc_regs_pkg's Curve*
+  typedef logic [4:0] curve_id_t;  // fpgaecc_regs_pkg's Curve*
 
   // The opcode, flags and curve are ones that the engine declares. With a held curve, sizes 0 and 1
   // are that curve's. Otherwise the sizes are unchecked.
@@ -37,7 +35,7 @@ package fpgaecc_job_pkg;
   // whenever it does not write.
   typedef struct packed {
     slot_id_t    slot;
-    logic [9:0]  address;  // of a 32-bit word
+    logic [10:0] address;  // of a 32-bit word; the top bit counts only in a long slot
     logic [1:0]  write;    // one bit for each 16-bit half
     logic [31:0] data;
   } slot_access_t;

@@ -34,12 +34,15 @@ package fpgaecc_regs_pkg;
   localparam int RegEngineFieldLow = 'h18;
   localparam int RegEngineCycleBound = 'h1C;
   localparam int RegEngineCurves = 'h20;
+  localparam int RegEngineKindName = 'h24;
   localparam int RegSlotSizesLow = 'h00;
   localparam int RegSlotSizesHigh = 'h04;
   localparam int RegSlotCommand = 'h08;
   localparam int RegSlotStatus = 'h0C;
   localparam int RegSlotCycles = 'h10;
   localparam int RegSlotControl = 'h14;
+  localparam int RegSlotFirstResult = 'h18;
+  localparam int RegSlotPage = 'h1C;
   localparam int EngineBase = 'h400;
   localparam int EngineStride = 'h40;
   localparam int EngineCount = 16;
@@ -58,6 +61,8 @@ package fpgaecc_regs_pkg;
   localparam int TopologySlotsWidth = 8;
   localparam int TopologyEnginesLsb = 8;
   localparam int TopologyEnginesWidth = 8;
+  localparam int TopologyLongSlotsLsb = 16;
+  localparam int TopologyLongSlotsWidth = 1;
   localparam int ControlResetLsb = 0;
   localparam int ControlResetWidth = 1;
   localparam int IrqDelayCyclesLsb = 0;
@@ -110,6 +115,10 @@ package fpgaecc_regs_pkg;
   localparam int SlotControlAbortWidth = 1;
   localparam int SlotControlFreeLsb = 1;
   localparam int SlotControlFreeWidth = 1;
+  localparam int SlotFirstResultBlockLsb = 0;
+  localparam int SlotFirstResultBlockWidth = 6;
+  localparam int SlotPageUpperLsb = 0;
+  localparam int SlotPageUpperWidth = 1;
 
   localparam logic [7:0] OpModMul = 8'h01;
   localparam logic [7:0] OpModAdd = 8'h02;
@@ -134,10 +143,10 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] StepVerifyPoints = 8'h1A;
   localparam logic [7:0] StepVerifyFinish = 8'h1B;
 
-  localparam logic [1:0] CurveExplicit = 2'h00;
-  localparam logic [1:0] CurveP256 = 2'h01;
-  localparam logic [1:0] CurveP384 = 2'h02;
-  localparam logic [1:0] CurveP521 = 2'h03;
+  localparam logic [4:0] CurveExplicit = 5'h00;
+  localparam logic [4:0] CurveP256 = 5'h01;
+  localparam logic [4:0] CurveP384 = 5'h02;
+  localparam logic [4:0] CurveP521 = 5'h03;
 
   localparam int FlagPublicExponent = 0;
   localparam int FlagSubgroup = 1;
@@ -190,10 +199,16 @@ package fpgaecc_regs_pkg;
   localparam int ActivityTransfer = 3;
   localparam int ActivityWaiting = 4;
 
-  // A bit for each opcode: of one kind of engine, and of those that take a curve's id.
+  // A bit for each opcode: of one kind of engine; of those that take a curve's id, that
+  // need a long slot, and that make a result from a secret; and of the steps.
   localparam logic [31:0] PrimeOperations = 32'h1FFE;
   localparam logic [31:0] BinaryOperations = 32'h1F0000;
   localparam logic [31:0] HeldCurveOperations = 32'hF00;
+  localparam logic [31:0] LongOperations = 32'h00;
+  localparam logic [31:0] PrivateOperations = 32'hB15FE;
+  localparam logic [31:0] StepOpcodes = 32'hF000000;
+
+  localparam logic [31:0] HeldCurves = 32'h0E;
 
   localparam int BlockBytes = 128;
   localparam int BlockModulus = 0;
@@ -227,6 +242,20 @@ package fpgaecc_regs_pkg;
   localparam int BlockResultY = 29;
   localparam int BlockCoreCycles = 30;
   localparam int BlockRandom = 27;
+
+  function automatic logic [5:0] first_result_of(logic [7:0] opcode);
+    case (opcode)
+      default: return 6'h1C;
+    endcase
+  endfunction
+
+  function automatic logic [63:0] name_of(logic [7:0] kind);
+    case (kind)
+      8'd1: return 64'h656D697270;
+      8'd2: return 64'h7972616E6962;
+      default: return 64'h0;
+    endcase
+  endfunction
 
   // verilator lint_on UNUSEDPARAM
 endpackage

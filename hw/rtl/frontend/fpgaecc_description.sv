@@ -8,9 +8,10 @@ module fpgaecc_description
   import fpgaecc_regs_pkg::*;
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter int           Slots   = 8,
-    parameter int           Engines = 1,
-    parameter logic [127:0] Name    = '0  // a string literal
+    parameter int           Slots     = 8,
+    parameter bit           LongSlots = 1'b0,
+    parameter int           Engines   = 1,
+    parameter logic [127:0] Name      = '0  // a string literal
 ) (
     input logic clk_i,
 
@@ -32,12 +33,14 @@ module fpgaecc_description
   endfunction
 
   localparam logic [127:0] Text = first_character_low(Name);
+  localparam int Topology = Slots << TopologySlotsLsb | Engines << TopologyEnginesLsb
+      | int'(LongSlots) << TopologyLongSlotsLsb;
 
   function automatic logic [31:0] device_word(int offset);
     case (offset)
       RegMagic:     return Magic;
       RegVersion:   return VersionMajor << VersionMajorLsb | VersionMinor << VersionMinorLsb;
-      RegTopology:  return Engines << TopologyEnginesLsb | Slots << TopologySlotsLsb;
+      RegTopology:  return Topology;
       RegName:      return Text[31:0];
       RegName + 4:  return Text[63:32];
       RegName + 8:  return Text[95:64];
@@ -54,7 +57,7 @@ module fpgaecc_description
         engine_word[EngineIdentityMultiplierLsb+:8] = info.multiplier;
         engine_word[EngineIdentityContextsLsb+:8]   = info.contexts;
       end
-      RegEngineOperations: engine_word = info.opcodes & ~fpgaecc_job_pkg::StepOpcodes;
+      RegEngineOperations: engine_word = info.opcodes & ~StepOpcodes;
       RegEngineFlags:      engine_word[EngineFlagsFlagsLsb+:8] = info.flags;
       RegEngineLimits: begin
         engine_word[EngineLimitsModulusBitsLsb+:16] = info.modulus_bits;
@@ -70,7 +73,9 @@ module fpgaecc_description
         engine_word[EngineFieldLowK1Lsb+:16] = info.field_k1;
       end
       RegEngineCycleBound: engine_word = info.cycle_bound;
-      RegEngineCurves:     engine_word = 32'(info.curves);
+      RegEngineCurves:     engine_word = info.curves;
+      RegEngineKindName:   engine_word = 32'(name_of(info.kind));
+      RegEngineKindName + 4: engine_word = 32'(name_of(info.kind) >> 32);
       default:             ;
     endcase
   endfunction

@@ -3,7 +3,7 @@
 // Everything between the AXI4-Lite port and the engines: see docs/registers.md.
 //
 // It knows an engine only by info_i, and gives it only jobs whose opcode, flags and curve it
-// declares.
+// declares. If one of those opcodes is among LongOperations, LongSlots must be set.
 // An engine takes job_o in a cycle with job_valid_o and job_ready_i; ready must not wait for valid.
 // It then holds the slot until its end_i, and abort_o stays high until then once it is set. An
 // access to a slot that the engine does not hold writes nothing and reads zero.
@@ -15,9 +15,10 @@ module fpgaecc_frontend
   import fpgaecc_job_pkg::*;
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter int           Slots   = 8,
-    parameter int           Engines = 1,
-    parameter logic [127:0] Name    = '0  // a string literal
+    parameter int           Slots     = 8,
+    parameter bit           LongSlots = 1'b0,
+    parameter int           Engines   = 1,
+    parameter logic [127:0] Name      = '0  // a string literal
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -77,6 +78,12 @@ module fpgaecc_frontend
     assign job_ended[e]   = end_i[e].valid;
     assign access[e]      = access_i[e];
     assign read_data_o[e] = engine_data[e];
+
+`ifndef SYNTHESIS
+    always @(posedge clk_i) begin
+      long_operations_have_long_slots: assert (LongSlots || (opcodes[e] & LongOperations) == '0);
+    end
+`endif
   end
 
   logic write_valid, write_ready, read;
@@ -99,9 +106,10 @@ module fpgaecc_frontend
   );
 
   fpgaecc_description #(
-      .Slots  (Slots),
-      .Engines(Engines),
-      .Name   (Name)
+      .Slots    (Slots),
+      .LongSlots(LongSlots),
+      .Engines  (Engines),
+      .Name     (Name)
   ) u_description (
       .clk_i,
       .info_i,
@@ -177,8 +185,9 @@ module fpgaecc_frontend
   logic [Engines-1:0] able[Slots], start[Slots], holder[Slots];
 
   fpgaecc_slot_bank #(
-      .Slots  (Slots),
-      .Engines(Engines)
+      .Slots    (Slots),
+      .LongSlots(LongSlots),
+      .Engines  (Engines)
   ) u_slots (
       .clk_i,
       .rst_ni        (job_rst_n),

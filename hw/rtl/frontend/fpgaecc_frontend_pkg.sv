@@ -6,11 +6,13 @@ package fpgaecc_frontend_pkg;
   import fpgaecc_job_pkg::*;
 
   localparam int AddressBits = $clog2(WindowBytes);
-  localparam int SlotWords = DataStride / 4;
+  localparam int PageWords = DataStride / 4;  // a slot has one page, or two if it is long
   localparam int BlockWords = BlockBytes / 4;
 
   typedef logic [AddressBits-1:0] address_t;  // of a byte in the window, aligned to a word
-  typedef logic [$clog2(SlotWords)-1:0] word_address_t;  // of a word in a slot's data
+  typedef logic [$clog2(PageWords)-1:0] word_address_t;  // of a word in a page
+  typedef logic [$clog2(PageWords):0] slot_word_t;  // of a word in a slot
+  typedef logic [SlotFirstResultBlockWidth-1:0] block_t;
   typedef logic [2**$bits(curve_id_t)-1:0] curves_t;  // a bit for each id
 
   // The contents of an engine's registers: see ENGINE in docs/registers.md.
@@ -33,12 +35,15 @@ package fpgaecc_frontend_pkg;
 
   // A bus write, decoded for the slots. It counts only in the slot that is selected with it.
   typedef struct packed {
-    logic [3:0]    operand_bytes;  // bytes of `data` for the word at `address`
-    logic [7:0]    size_bytes;     // bytes of `data`, twice over, for the sizes
+    logic [3:0]    data_bytes;    // bytes of `data` for the word at `address`
+    logic [7:0]    size_bytes;    // bytes of `data`, twice over, for the sizes
+    logic          set_first_result;
+    logic          set_page;
     logic          command;
     logic          abort_job;
     logic          free;
-    logic [7:0]    refusal;        // why no engine may take the command, or StatusNone
+    logic [7:0]    refusal;       // why no engine may take the command, or StatusNone
+    block_t        first_result;  // of the command's operation
     word_address_t address;
     logic [31:0]   data;
   } slot_write_t;
@@ -76,12 +81,11 @@ package fpgaecc_frontend_pkg;
 
   // Whether the opcode is one with a secret. None of those succeeds without a result.
   function automatic logic gives_result(logic [7:0] opcode);
-    return opcode inside {OpModExp, OpRsaPrivate, OpRsaCrt, OpPointMul, OpEcdsaSign, OpX25519,
-                          OpBinaryPointMul, OpBinaryEcdsaSign, StepSignFinish};
+    return PrivateOperations[opcode[4:0]] || opcode == StepSignFinish;
   endfunction
 
-  function automatic logic is_result(word_address_t address);
-    return address >= word_address_t'(BlockResult * BlockWords);
+  function automatic logic is_result(slot_word_t address, block_t first_result);
+    return block_t'(address >> $clog2(BlockWords)) >= first_result;
   endfunction
 
 endpackage

@@ -15,12 +15,16 @@
 // it was already DONE its code changes, so a host reads STATUS again after the results. It also ends
 // with CHECK_FAILED if its engine is reset, passes it to a step that no engine has, or claims OK for
 // an operation on a secret and has written no result.
+//
+// In a Long slot the bus chooses a page, and says where the results start. A command whose
+// operation has them start elsewhere is refused, so no choice lets the bus read an operand.
 module fpgaecc_slot
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter int Engines = 1
+    parameter int Engines = 1,
+    parameter bit Long    = 1'b0
 ) (
     input logic     clk_i,
     input logic     rst_ni,
@@ -68,6 +72,8 @@ module fpgaecc_slot
   logic wipe_operands_q, wipe_results_q, wiping;
 
   logic is_free, is_done, abort_now, wiped;
+  block_t first_result;
+  logic page;
 
   assign is_free   = state_q == StateFree;
   assign is_done   = state_q == StateDone;
@@ -80,6 +86,22 @@ module fpgaecc_slot
   assign job_o     = '{curve: curve_q, slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q};
   assign status_o  = '{state: state_q, code: code_q, tag: tag_q, cycles: cycles_q};
 
+  if (Long) begin : gen_long
+    always_ff @(posedge clk_i) begin
+      if (write_select_i && write_i.set_page) page <= write_i.data[SlotPageUpperLsb];
+      if (write_select_i && write_i.set_first_result && is_free) begin
+        first_result <= write_i.data[SlotFirstResultBlockLsb+:$bits(block_t)];
+      end
+      if (wiped) page <= 1'b0;
+      if (wiped && !busy_o) first_result <= block_t'(BlockResult);
+    end
+  end else begin : gen_short
+    logic unused_writes;
+
+    assign unused_writes        = write_i.set_page || write_i.set_first_result;
+    assign {page, first_result} = {1'b0, block_t'(BlockResult)};
+  end
+
   // Whether the job stops in this cycle, and with which code.
   logic stop;
   logic [7:0] code;
@@ -91,7 +113,8 @@ module fpgaecc_slot
     stop = 1'b0;
     code = write_i.refusal;
     if (is_free) begin
-      stop = write_select_i && write_i.command && write_i.refusal != StatusNone;
+      if (Long && code == StatusNone && first_result != write_i.first_result) code = StatusBadSize;
+      stop = write_select_i && write_i.command && code != StatusNone;
     end else if (busy_o) begin
       stop = state_q == StateQueued && (abort_o && start_i == '0 || able_o == '0) || lost != '0;
       code = '0;
@@ -183,19 +206,21 @@ module fpgaecc_slot
 
   // The data belongs to the holder if there is one, and otherwise to the bus.
   logic [3:0] write_bytes;
-  word_address_t write_address, read_address;
+  slot_word_t write_address, read_address;
   logic [31:0] write_data;
   logic read;
 
-  assign read_granted_o = read_select_i && is_done && ok_q && is_result(read_address_i);
+  assign read_granted_o = read_select_i && is_done && ok_q
+      && is_result({page, read_address_i}, first_result);
 
   always_comb begin
-    write_bytes      = write_select_i && is_free ? write_i.operand_bytes : '0;
-    write_address    = write_i.address;
+    write_address    = {page, write_i.address};
+    write_bytes      = write_select_i && is_free ? write_i.data_bytes : '0;
     write_data       = write_i.data;
     read             = read_granted_o;
-    read_address     = read_address_i;
+    read_address     = {page, read_address_i};
     access_granted_o = '0;
+    if (is_result(write_address, first_result)) write_bytes = '0;
     for (int e = 0; e < Engines; e++) begin
       if (holder_q[e]) begin
         write_address = access_i[e].address;
@@ -212,12 +237,15 @@ module fpgaecc_slot
 
   always_ff @(posedge clk_i) begin
     if (state_q == StateQueued) lacks_result_q <= gives_result(opcode_q);
-    else if (write_bytes != '0 && is_result(write_address)) lacks_result_q <= 1'b0;
+    else if (write_bytes != '0 && is_result(write_address, first_result)) lacks_result_q <= 1'b0;
   end
 
-  fpgaecc_slot_memory u_memory (
+  fpgaecc_slot_memory #(
+      .Long(Long)
+  ) u_memory (
       .clk_i,
       .rst_ni,
+      .first_result_i (first_result),
       .wipe_operands_i(wipe_operands_q),
       .wipe_results_i (wipe_results_q),
       .wiping_o       (wiping),

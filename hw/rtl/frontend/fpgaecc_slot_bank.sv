@@ -9,8 +9,9 @@ module fpgaecc_slot_bank
   import fpgaecc_job_pkg::*;
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter int Slots   = 8,
-    parameter int Engines = 1
+    parameter int Slots     = 8,
+    parameter bit LongSlots = 1'b0,
+    parameter int Engines   = 1
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -65,7 +66,8 @@ module fpgaecc_slot_bank
     assign done_o[s] = status[s].state == StateDone;
 
     fpgaecc_slot #(
-        .Engines(Engines)
+        .Engines(Engines),
+        .Long   (LongSlots)
     ) u_slot (
         .clk_i,
         .rst_ni,

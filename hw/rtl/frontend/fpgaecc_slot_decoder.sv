@@ -3,8 +3,8 @@
 // Turns a bus write into a slot_write_t, one cycle later, and judges commands for all the slots.
 //
 // A write to a slot whose bit is set in hold_i is not accepted until the bit clears. Every other
-// write is accepted at once, whatever its address. A write to a result does nothing, and neither
-// does one to COMMAND that lacks a byte.
+// write is accepted at once, whatever its address. A write to COMMAND that lacks a byte does
+// nothing.
 module fpgaecc_slot_decoder
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -81,15 +81,20 @@ module fpgaecc_slot_decoder
   always_ff @(posedge clk_i) begin
     select_o <= rst_ni && valid_i ? select & ~hold_i : '0;
     if (valid_i) begin
-      write_o.operand_bytes <= to_data && !is_result(word_in_data(address_i)) ? bytes_i : '0;
-      write_o.size_bytes    <= {bytes_for(RegSlotSizesHigh), bytes_for(RegSlotSizesLow)};
-      write_o.command       <= bytes_for(RegSlotCommand) == '1;
-      write_o.abort_job     <= control_bit(SlotControlAbortLsb);
-      write_o.free          <= control_bit(SlotControlFreeLsb);
-      write_o.refusal       <= refusal;
-      write_o.address       <= word_in_data(address_i);
-      write_o.data          <= data_i;
-      able_o                <= able;
+      write_o <= '{
+          data_bytes: to_data ? bytes_i : '0,
+          size_bytes: {bytes_for(RegSlotSizesHigh), bytes_for(RegSlotSizesLow)},
+          set_first_result: 1'(bytes_for(RegSlotFirstResult)),
+          set_page: 1'(bytes_for(RegSlotPage)),
+          command: bytes_for(RegSlotCommand) == '1,
+          abort_job: control_bit(SlotControlAbortLsb),
+          free: control_bit(SlotControlFreeLsb),
+          refusal: refusal,
+          first_result: first_result_of(opcode),
+          address: word_in_data(address_i),
+          data: data_i
+      };
+      able_o <= able;
     end
     if (!rst_ni) write_o.data <= '0;
   end

@@ -86,7 +86,7 @@ module fpgaecc_context
       ConditionFlag3: holds = job_flags_q[3];
       ConditionHeldCurve: holds = curve_q != '0;
       ConditionCombCurve: holds = curve_q == curve_id_t'(CombCurve);
-      ConditionStep: holds = StepOpcodes[opcode_q];
+      ConditionStep: holds = fpgaecc_regs_pkg::StepOpcodes[opcode_q];
       default: holds = 1'b1;
     endcase
 

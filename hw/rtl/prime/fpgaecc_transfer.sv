@@ -190,7 +190,7 @@ module fpgaecc_transfer
   always_ff @(posedge clk_i) begin
     access_o <= '{
         slot: transfer_q.slot,
-        address: address[10:1],
+        address: 11'(address[10:1]),
         write: rst_ni && state_q == Drain && !is_inversion && in_limit
             ? {address[0], !address[0]} : '0,
         data: {2{word_o[PieceBits-1:0]}}

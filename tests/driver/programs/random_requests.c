@@ -176,8 +176,10 @@ static void check_outcome(const struct fpgaecc_ioc_outcome *outcome)
 static unsigned long unknown_request(struct caller *caller)
 {
 	const unsigned long known = requests[below(caller, UNKNOWN)].number;
+	const unsigned long changed = known ^ 1UL << (5 + below(caller, 27));
 
-	return known ^ 1UL << (5 + below(caller, 27));
+	/* FPGAECC_IOC_LONGER() gives some larger sizes a meaning. */
+	return _IOC_SIZE(changed) >= _IOC_SIZE(known) + FPGAECC_BLOCK_BYTES ? changed + 8 : changed;
 }
 
 static void make_request(struct caller *caller, int fd, enum kind kind)

@@ -16,6 +16,7 @@ static void describes_itself(void)
 	CHECK(info.version == FPGAECC_IOC_VERSION && info.hw_major == FPGAECC_HW_VERSION_MAJOR);
 	CHECK(info.slots == attribute("slots") && info.engines == attribute("engines"));
 	CHECK(info.engine[0].modulus_bits == attribute("modulus_bits"));
+	CHECK(strcmp(info.engine[0].kind_name, "prime") == 0 && !info.long_slots);
 	CHECK(all_zero(info.reserved, sizeof info.reserved));
 	CHECK(all_zero(&info.engine[info.engines], sizeof info.engine[0]));
 
@@ -80,6 +81,11 @@ static void refuses_malformed_jobs(void)
 		job.reserved[i] = 1;
 		check_refused(fd, job, EINVAL);
 	}
+	/* This device has no long slots. */
+	job = squaring(0);
+	job.first_result = FPGAECC_IOC_FIRST_RESULT;
+	job.upper_words = job.operands;
+	check_refused(fd, job, EINVAL);
 	job = squaring(0);
 	job.transfer = 1;
 	check_refused(fd, job, EINVAL);

@@ -124,7 +124,7 @@ class Bench:
     async def reset(self):
         """Gives the shortest reset allowed, and waits for the wipe that follows."""
         await self.pulse_reset()
-        await self.cycles(SLOT_WORDS + 4)
+        await self.cycles(len(self._ram(0)) + 4)
         if self.stalls:
             write, read = self.axi.write_if, self.axi.read_if
             channels = (write.aw_channel, write.w_channel, write.b_channel)
@@ -187,7 +187,7 @@ class Bench:
     def memory(self, slot):
         """The words of a slot's RAM that are not zero, by address, from behind the scenes."""
         ram = self._ram(slot)
-        stored = {i: int(ram[i].value) for i in range(SLOT_WORDS)}
+        stored = {i: int(ram[i].value) for i in range(len(ram))}
         return {
             i: sum((bits >> 9 * byte & 0xFF) << 8 * byte for byte in range(4))
             for i, bits in stored.items()

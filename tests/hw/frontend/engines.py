@@ -25,12 +25,12 @@ FRONTEND_SOURCES = [
 # From fpgaecc_job_pkg and fpgaecc_frontend_pkg: the widths of each struct's members, first to last.
 READ_LATENCY = 3
 END_WIDTHS = (1, 5, 8)
-ACCESS_WIDTHS = (5, 10, 2, 32)
-INFO_WIDTHS = (8, 8, 8, 32, 8, 16, 16, 16, 16, 16, 16, 16, 32, 4)
+ACCESS_WIDTHS = (5, 11, 2, 32)
+INFO_WIDTHS = (8, 8, 8, 32, 8, 16, 16, 16, 16, 16, 16, 16, 32, 32)
 
 # Every engine has COMMON_OPCODE and COMMON_FLAG. Engine e alone has own_opcode(e), own_step(e),
 # own_flag(e) and, for the opcode CURVE_OPCODE that all have, own_curve(e).
-COMMON_OPCODE = Opcode.MOD_MUL
+COMMON_OPCODE = Opcode.BINARY_POINT_CHECK  # It needs no result, and takes no curve's id.
 CURVE_OPCODE = Opcode.POINT_MUL
 COMMON_FLAG = 1
 
@@ -40,7 +40,7 @@ def own_opcode(engine):
 
 
 def own_step(engine):
-    return 31 - engine
+    return 27 - engine
 
 
 def own_flag(engine):
@@ -48,7 +48,7 @@ def own_flag(engine):
 
 
 def own_curve(engine):
-    return 1 + engine
+    return 31 - 15 * engine
 
 
 class Info(NamedTuple):

@@ -18,7 +18,8 @@ def _lint(top, parameters):
 
 @pytest.mark.parametrize(("slots", "engines"), [(1, 1), (1, 16), (32, 1), (32, 16)])
 def test_extreme_shapes_lint_clean(slots, engines):
-    result = _lint("fpgaecc_frontend", {"Slots": slots, "Engines": engines})
+    shape = {"Slots": slots, "Engines": engines, "LongSlots": f"1'b{int(engines > 1)}"}
+    result = _lint("fpgaecc_frontend", shape)
     assert result.returncode == 0, result.stderr
 
 

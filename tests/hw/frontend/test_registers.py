@@ -63,8 +63,8 @@ async def registers_honour_byte_strobes(bench):
 
 def _is_mapped(bench, address):
     ranges = [(Reg.MAGIC, Reg.IRQ_DELAY + 4), (Reg.NAME, 16), (Reg.ACTIVITY, 4 * len(Activity))]
-    ranges += [(engine_register(e.index, 0), 4 * len(EngineReg)) for e in bench.engines]
-    ranges += [(slot_register(slot, 0), 4 * len(SlotReg)) for slot in range(bench.slots)]
+    ranges += [(engine_register(e.index, 0), EngineReg.KIND_NAME + 8) for e in bench.engines]
+    ranges += [(slot_register(slot, 0), max(SlotReg) + 4) for slot in range(bench.slots)]
     ranges += [(layout.DATA_BASE, bench.slots * layout.DATA_STRIDE)]
     return any(0 <= address - base < size for base, size in ranges)
 

@@ -75,7 +75,7 @@ async def refuses_what_no_engine_declares(bench):
         (Status.BAD_CURVE_ID, {"opcode": COMMON_OPCODE, "curve": 0x80}),
         (Status.BAD_CURVE_ID, {"opcode": COMMON_OPCODE, "curve": own_curve(0)}),
         (Status.BAD_CURVE_ID, {"opcode": CURVE_OPCODE, "curve": own_curve(2)}),
-        (Status.BAD_CURVE_ID, {"opcode": CURVE_OPCODE, "curve": own_curve(0) | 4}),
+        (Status.BAD_CURVE_ID, {"opcode": CURVE_OPCODE, "curve": own_curve(0) | 32}),
         (
             Status.BAD_CURVE_ID,
             {"opcode": CURVE_OPCODE, "curve": own_curve(0), "flags": own_flag(1)},

@@ -82,7 +82,7 @@ def _check_nothing_is_left(bench):
 async def describes_the_prime_engine(bench):
     assert await bench.read_bytes(Reg.NAME, 16) == b"prime".ljust(16, b"\0")
     assert await bench.read(Reg.TOPOLOGY) == 0x103
-    words = dict(zip(EngineReg, await bench.read_words(engine_register(0, 0), 9), strict=True))
+    words = dict(zip(EngineReg, await bench.read_words(engine_register(0, 0), 10), strict=True))
     assert words[EngineReg.IDENTITY] == 2 << 16 | Multiplier.KARATSUBA << 8 | EngineKind.PRIME
     assert words[EngineReg.OPERATIONS] == 0b1_1111_0111_1110
     assert words[EngineReg.FLAGS] == sum(1 << flag for flag in layout.Flag)
@@ -92,6 +92,7 @@ async def describes_the_prime_engine(bench):
     assert words[EngineReg.FIELD_HIGH] == words[EngineReg.FIELD_LOW] == 0
     assert words[EngineReg.CYCLE_BOUND] > 0
     assert words[EngineReg.CURVES] == 0b1110
+    assert await bench.read_bytes(engine_register(0, EngineReg.KIND_NAME), 8) == b"prime\0\0\0"
 
 
 @top_test

@@ -101,7 +101,7 @@ class Bench:
 
     def serve_slots(self):
         access = self.dut.access_o.value.integer
-        slot, position, data = access >> 44, (access >> 34 & 1023) * 32, access & 0xFFFFFFFF
+        slot, position, data = access >> 45, (access >> 34 & 2047) * 32, access & 0xFFFFFFFF
         mask = [0, 0xFFFF, 0xFFFF0000, 0xFFFFFFFF][access >> 32 & 3]
         seen = self.running[slot][1] if mask or slot in self.running else prime_engine.Outcome()
         word = seen.slot >> position & 0xFFFFFFFF

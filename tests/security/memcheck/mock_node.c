@@ -30,10 +30,12 @@ static void run(struct fpgaecc_ioc_outcome *outcome, const struct fpgaecc_ioc_jo
 {
 	struct fpgaecc_hw_job job = {
 		.command = { .opcode = in->opcode, .flags = in->flags, .curve = in->curve },
+		.first_result = FPGAECC_BLOCK_RESULT,
 	};
 
+	job.data = job.page;
 	memcpy(job.command.size, in->size, sizeof in->size);
-	for (unsigned block = 0; block < FPGAECC_HW_BLOCKS; block++) {
+	for (unsigned block = 0; block < FPGAECC_IOC_BLOCKS; block++) {
 		fpgaecc_hw_span(&job, block, in->words[block]);
 	}
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the interface has pointers as integers */

@@ -24,7 +24,7 @@ def engine(kind: Multiplier, exponents: Sequence[int], width: int) -> Module:
         "fpgaecc_binary_engine",
         {"Kind": f"8'd{kind.value}", "M": m, "K3": k3, "K2": k2, "K1": k1, "Width": width},
         {"rst_ni": 1, "job_valid_i": 1, "job_i": 85, "abort_i": 32, "read_data_i": 32},
-        {"job_ready_o": 1, "end_o": 14, "access_o": 49},
+        {"job_ready_o": 1, "end_o": 14, "access_o": 50},
     )
 
 
@@ -85,9 +85,9 @@ class Run:
             if self.status is not None:
                 break
             access = device.get("access_o")
-            block, word = divmod(access >> 34 & 0x3FF, _BLOCK_WORDS)
-            if access >> 44 != SLOT:
-                raise ReportError(f"an access to slot {access >> 44}")
+            block, word = divmod(access >> 34 & 0x7FF, _BLOCK_WORDS)
+            if access >> 45 != SLOT:
+                raise ReportError(f"an access to slot {access >> 45}")
             if access >> 32 & 3:
                 self.written[block] = self.written.get(block, 0) | access % 2**32 << 32 * word
             self.accesses.append(access >> 32)
