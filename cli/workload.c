@@ -239,7 +239,7 @@ fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party
 			message->len, party->nonce.data, party->nonce.len, flags, job);
 	case STEP_ECDH:
 		return fpgaecc_ecdh(device, result->data, result->len, party->ec_key, peer->x,
-				    peer->y, sizeof peer->x, flags, job);
+				    peer->y, sizeof peer->x, flags | FPGAECC_PEER_VALIDATED, job);
 	case STEP_ECDSA_SIGN:
 		return fpgaecc_ecdsa_sign(device, party->r, party->s, sizeof party->r,
 					  party->ec_key, message->data, message->len, flags, job);

@@ -67,6 +67,9 @@ bool fpgaecc_hw_put_curve(struct fpgaecc_hw_job *job, uint8_t opcode,
 	}
 	if (curve->names[0]) {
 		job->command.flags |= FPGAECC_HW_FLAG(KNOWN_PRIMES);
+	} else if (!curve->binary && opcode != FPGAECC_HW_OP_POINT_CHECK) {
+		/* Nothing vouches for its order. A binary engine's ladder does not rely on that. */
+		job->command.flags |= FPGAECC_HW_FLAG(SUBGROUP);
 	}
 	job->command.curve = curve->id;
 	job->command.size[0] = curve->field_bits;

@@ -22,6 +22,7 @@
 
 struct fpgaecc_hw_job {
 	struct fpgaecc_hw_command command;
+	struct fpgaecc_hw_command next; /* kept for conclude(), in a job of two commands */
 	unsigned int status;
 	uint8_t code;	  /* the device's own verdict; NONE if it gave none */
 	uint8_t attempts; /* how many verdicts conclude() has seen, the present one included */

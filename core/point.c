@@ -19,6 +19,24 @@ static void put_cofactor(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_cur
 	}
 }
 
+static void multiply_if_valid(struct fpgaecc_hw_job *job)
+{
+	if (job->status == FPGAECC_HW_STATUS_OK) {
+		job->status = FPGAECC_HW_STATUS_PENDING;
+		job->command = job->next;
+		job->conclude = NULL;
+	}
+}
+
+/* The check's operands are among the multiplication's, and it ignores the others. */
+static void check_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve)
+{
+	job->next = job->command;
+	job->conclude = multiply_if_valid;
+	job->command = (struct fpgaecc_hw_command){ .flags = FPGAECC_HW_FLAG(SUBGROUP) };
+	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_CHECK, curve);
+}
+
 void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			  struct fpgaecc_hw_int scalar, const struct fpgaecc_hw_point *point,
 			  unsigned int options)
@@ -31,6 +49,9 @@ void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_cu
 	fpgaecc_hw_fetch(job, FPGAECC_BLOCK_RESULT_X, curve->field_bits);
 	if (!(options & FPGAECC_HW_X_ONLY)) {
 		fpgaecc_hw_fetch(job, FPGAECC_BLOCK_RESULT_Y, curve->field_bits);
+	}
+	if (options & FPGAECC_HW_CHECK_FIRST) {
+		check_first(job, curve);
 	}
 }
 

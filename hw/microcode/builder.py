@@ -128,6 +128,7 @@ COUNT_NEGATIVE = Test(Condition.COUNT_NEGATIVE)
 BIT_SET = Test(Condition.BIT)  # in digit 0
 HELD_CURVE = Test(Condition.HELD_CURVE)
 COMB_CURVE = Test(Condition.COMB_CURVE)
+MASKED_OR_SUBGROUP = Test(Condition.MASKED_OR_SUBGROUP)
 IS_STEP = Test(Condition.STEP)
 
 # Where the program goes to end a job with each status.

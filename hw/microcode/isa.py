@@ -120,6 +120,7 @@ class Condition(IntEnum):
     HELD_CURVE = 9  # the job names a curve that the device holds
     COMB_CURVE = 10  # and that is the comb's
     STEP = 11  # the job came from a binary engine
+    MASKED_OR_SUBGROUP = 12  # the job has either flag
 
 
 def _bits(width: int) -> int:

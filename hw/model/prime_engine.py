@@ -302,6 +302,7 @@ class _Context:
             Condition.FLAG1: bool(self.job.flags & 2),
             Condition.FLAG2: bool(self.job.flags & 4),
             Condition.FLAG3: bool(self.job.flags & 8),
+            Condition.MASKED_OR_SUBGROUP: bool(self.job.flags & 6),
             Condition.STEP: self.job.opcode >= min(Step),
             Condition.HELD_CURVE: self.job.curve != 0,
             Condition.COMB_CURVE: self.job.curve == comb_table.CURVE,

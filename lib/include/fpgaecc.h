@@ -147,6 +147,7 @@ FPGAECC_API const char *fpgaecc_version(void);
 #define FPGAECC_PUBLIC_EXPONENT 0x1U /* fpgaecc_mod_exp() */
 #define FPGAECC_CHECK_SUBGROUP 0x2U  /* fpgaecc_point_check() */
 #define FPGAECC_COFACTOR 0x4U	     /* fpgaecc_ecdh(), fpgaecc_point_mul() */
+#define FPGAECC_PEER_VALIDATED 0x10U /* fpgaecc_ecdh() */
 
 /*
  * For every operation that computes with a secret exponent, scalar or private key; "no flags" below
@@ -595,8 +596,9 @@ fpgaecc_ec_derive_public(fpgaecc_device *device, uint8_t *x, uint8_t *y, size_t 
 
 /*
  * secret = the x of (private key * peer), with FPGAECC_COFACTOR times the cofactor too. The peer's
- * point gets the partial validation. If the cofactor is not 1, use that flag or validate the point
- * in full first.
+ * point gets the partial validation. Without that flag, and unless the cofactor is known to be 1, a
+ * job before the multiplication makes it the full one, and may give FPGAECC_ERR_NOT_IN_SUBGROUP.
+ * FPGAECC_PEER_VALIDATED spares that job, for a caller who has seen to the full validation.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device, uint8_t *secret,
 							  size_t secret_len,

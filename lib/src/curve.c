@@ -88,6 +88,7 @@ static fpgaecc_status create(fpgaecc_curve **out, const struct fpgaecc_hw_curve 
 	}
 	curve->hw = *hw;
 	curve->name = name;
+	curve->has_prime_order = hw->cofactor_bits == 1;
 	atomic_init(&curve->holders, 1);
 	*out = curve;
 	return FPGAECC_OK;
@@ -145,6 +146,7 @@ fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **curve, const fpgaecc_curve_para
 	status = create(curve, &hw, NULL, (size_t)NUMBERS * FPGAECC_HW_MAX_CURVE_BYTES);
 	if (status == FPGAECC_OK) {
 		own_numbers(*curve);
+		(*curve)->has_prime_order |= entry && entry->cofactor_bits == 1;
 	}
 	return status;
 }

@@ -11,6 +11,7 @@
 struct fpgaecc_curve {
 	struct fpgaecc_hw_curve hw;
 	const char *name;      /* NULL if it was made from numbers */
+	bool has_prime_order;  /* its cofactor is known to be 1 */
 	atomic_size_t holders; /* the caller, and each key */
 	uint8_t numbers[];     /* what `hw` points to, unless the core's table has them */
 };

@@ -107,17 +107,26 @@ fpgaecc_status fpgaecc_ec_keygen(fpgaecc_device *device, fpgaecc_ec_key **key,
 	return fpgaecc_operation_run(operation, job);
 }
 
+/* A peer outside the subgroup would learn the key modulo the cofactor from the secret. */
+static unsigned int check_option(const fpgaecc_curve *curve, uint32_t flags)
+{
+	return curve->has_prime_order || flags & (FPGAECC_COFACTOR | FPGAECC_PEER_VALIDATED)
+		       ? 0
+		       : FPGAECC_HW_CHECK_FIRST;
+}
+
 fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device, uint8_t *secret, size_t secret_len,
 			    const fpgaecc_ec_key *key, const uint8_t *peer_x, const uint8_t *peer_y,
 			    size_t peer_len, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation =
-		fpgaecc_operation_begin(device, flags, FPGAECC_COFACTOR | FPGAECC_MASKED);
+	fpgaecc_job *operation = fpgaecc_operation_begin(
+		device, flags, FPGAECC_COFACTOR | FPGAECC_PEER_VALIDATED | FPGAECC_MASKED);
 	const struct fpgaecc_hw_point peer = point_of(peer_x, peer_y, peer_len);
 
 	if (require_private_key(operation, key)) {
 		multiply(operation, secret, NULL, secret_len, key->curve, scalar_of(key), &peer,
-			 cofactor_option(flags) | FPGAECC_HW_X_ONLY);
+			 cofactor_option(flags) | check_option(key->curve, flags) |
+				 FPGAECC_HW_X_ONLY);
 	}
 	return fpgaecc_operation_run(operation, job);
 }

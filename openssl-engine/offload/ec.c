@@ -53,7 +53,9 @@ fpgaecc_status offload_ec_keygen(number *private_key, point *public_key, const c
 fpgaecc_status offload_ecdh(number *secret, const curve *c, fpgaecc_bytes private_key,
 			    const point *peer, bool cofactor)
 {
-	const uint32_t flags = offload_secret_flags() | (cofactor ? FPGAECC_COFACTOR : 0);
+	/* OpenSSL validates a peer when it is set, unless the program declines that. */
+	const uint32_t flags =
+		offload_secret_flags() | (cofactor ? FPGAECC_COFACTOR : FPGAECC_PEER_VALIDATED);
 	fpgaecc_status status = FPGAECC_OK;
 
 	secret->len = c->field_len;

@@ -163,7 +163,7 @@ class Submitter:
         """The x of private key * peer, as long as the field.
 
         The peer is a point on the key's curve, or a key of that curve with a public part.
-        If the curve's cofactor is not 1, pass `cofactor` or check the peer's subgroup first.
+        Without `cofactor`, a first job checks its subgroup unless the curve's cofactor is 1.
         """
         secret = output(_ec_key(key).curve.field_bits)
         if isinstance(peer, EcKey):

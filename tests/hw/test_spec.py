@@ -58,7 +58,11 @@ def test_known_answers_and_test_keys_are_current(name):
         ("opcode = 2", "opcode = 1", "MOD_MUL: its opcode is taken"),
         ("opcode = 1", "opcode = 24", "MOD_MUL: its opcode is 0, above 31 or among the steps"),
         ("opcode = 1", "opcode = 32", "MOD_MUL: its opcode is 0, above 31"),
-        ('results = ["RESULT"]', 'long = true\nresults = ["RESULT", "CURVE_A"]', "or keep an operand"),
+        (
+            'results = ["RESULT"]',
+            'long = true\nresults = ["RESULT", "CURVE_A"]',
+            "or keep an operand",
+        ),
         ('engine = "prime"', 'engine = "lattice"', "MOD_MUL: no engine is of its kind"),
         ('"MODULUS", "INPUT"', '"MODULUS", "IMPUT"', "MOD_MUL: job.rdl has no operand IMPUT"),
         ('"MODULUS", "INPUT"', '"MODULUS", "COFACTOR", "INPUT"', "start in one block"),

@@ -126,6 +126,7 @@ def test_every_unknown_flag_is_refused(device, calls):
     with device.expect_jobs(0):
         for name, arguments in calls.items():
             allowed = {known.get(name), None if name in public else binding.MASKED}
+            allowed |= {binding.PEER_VALIDATED} if name == "ecdh" else set()
             for flag in {1 << bit for bit in range(32)} - allowed:
                 assert_refused("FLAGS", name, device.handle, arguments, flag)
 

@@ -84,7 +84,7 @@ def test_field_multiplication_refuses_bad_input(device):
 @pytest.mark.parametrize("name", ["sect163k1", "sect163r1", "sect163r2"])
 def test_keys_and_signatures_interoperate_with_openssl(device, name, tmp_path):
     curve, peer = named_curve(name), SoftwareKey(tmp_path / "key", name)
-    with device.expect_jobs(7):
+    with device.expect_jobs(8):
         private, public = device.keygen(name)
         encoded = b"\4" + b"".join(binding.encode(value, 21) for value in public)
         for cofactor in (False, True):
@@ -114,7 +114,7 @@ NUMBERS = st.integers(0, 2**163) | st.integers(-(2**8), 0)
 def test_drawn_keys_nonces_and_digests(device, numbers, digest):
     d, k = (1 + number % (B163.n - 1) for number in numbers)
     public, signature = B163.mul(d, B163.g), B163.sign(d, k, B163.truncate(digest))
-    with device.expect_jobs(3):
+    with device.expect_jobs(4):
         jobs = [
             device.submit.ecdh(B163, k, public),
             device.submit.sign(B163, d, digest, k),
@@ -142,6 +142,8 @@ def test_a_point_outside_the_subgroup_fails_the_full_check(device):
         assert device.ecdh(K163, d, outside, cofactor=True) == K163.mul(2 * d, inside)[0]
     with device.expect_refusal("NOT_IN_SUBGROUP"):
         device.point_check(K163, outside, subgroup=True)
+    with device.expect_refusal("NOT_IN_SUBGROUP"):
+        device.ecdh(K163, d, outside)
 
 
 def test_a_long_cofactor_is_multiplied_in(device):

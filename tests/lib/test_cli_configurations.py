@@ -62,7 +62,7 @@ def test_bench_gives_core_cycles_for_binary_curves():
     names = ["ecdhk163", "ecdhb163", "ecdsak163-sign", "ecdsab163-verify", QUICK]
     *binary, rsa = json.loads(on("pynq-z2", "bench", "--json", "--jobs=2", *names))
     with open_sim("pynq-z2") as device:
-        job = device.submit.ecdh("K-163", 5, named_curve("K-163").g)
+        job = device.submit.ecdh("K-163", 5, named_curve("K-163").g, validated=True)
         job.wait()
     assert [result["op"] for result in (*binary, rsa)] == names
     assert {result["core_cycles"] for result in binary} == {job.core_cycles}

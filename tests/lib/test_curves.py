@@ -97,7 +97,7 @@ def test_drawn_keys_nonces_and_digests(device, name, numbers, digest):
     curve = named_curve(name)
     d, k = (1 + number % (curve.n - 1) for number in numbers)
     public, signature = curve.mul(d, curve.g), curve.sign(d, k, curve.truncate(digest))
-    with device.expect_jobs(3):
+    with device.expect_jobs(3 + (curve.h > 1)):
         jobs = [
             device.submit.ecdh(curve, k, public),
             device.submit.sign(curve, d, digest, k),
@@ -151,9 +151,32 @@ def test_cofactor_ecdh_removes_the_part_of_small_order(device, d):
     # Multiplying by h * d mod n instead would leave that part in.
     curve = COFACTOR_4
     peer = curve.add(curve.g, point_of_order(curve, 4))
-    with device.expect_jobs(2):
+    with device.expect_jobs(1):
         assert device.ecdh(curve, d, peer, cofactor=True) == curve.mul(curve.h * d, curve.g)[0]
-        assert device.ecdh(curve, d, peer) == curve.mul(d, peer)[0]
+
+
+@pytest.mark.parametrize("stated", [COFACTOR_4.h, 0], ids=["cofactor given", "left out"])
+def test_ecdh_refuses_a_peer_outside_the_subgroup(device, stated):
+    curve, d = COFACTOR_4, 0x123456789ABCDEF
+    given = dataclasses.replace(curve, h=stated)
+    for order in (2, 4):
+        small = point_of_order(curve, order)
+        for peer in (small, curve.add(small, curve.g)):
+            with device.expect_refusal("NOT_IN_SUBGROUP"):
+                device.ecdh(given, d, peer)
+    with device.expect_jobs(2):
+        assert device.ecdh(given, d, curve.g) == curve.mul(d, curve.g)[0]
+    with device.expect_jobs(1):
+        assert device.ecdh(given, d, peer, validated=True) == curve.mul(d, peer)[0]
+
+
+def test_a_false_order_gives_no_false_multiple(device):
+    """Hamburg's ladder would take n - 1 for -1, and fail at the true order."""
+    curve = named_curve("secp112r1")
+    false = dataclasses.replace(curve, n=curve.n + 4)
+    for k in (false.n - 1, curve.n + 1, curve.n - 1):
+        with device.expect_jobs(1):
+            assert device.point_mul(false, k, curve.g) == curve.mul(k % curve.n, curve.g)
 
 
 @pytest.mark.parametrize("name", ["brainpoolP256r1", "secp160r1"])

@@ -71,7 +71,8 @@ def test_masking_on_a_binary_engine_keeps_the_result(name):
     with Device("sim:pynq-z2") as device:
         device.mod_mul(1, 1, 3)
         for operation, arguments, expected in (
-            ("ecdh", (curve, d, outside, False), curve.mul(d, outside)[0]),
+            ("ecdh", (curve, d, outside, False, True), curve.mul(d, outside)[0]),
+            ("ecdh", (curve, d, curve.g), curve.mul(d, curve.g)[0]),
             ("ecdh", (curve, d, outside, True), curve.mul(d * curve.h, outside)[0]),
             ("sign", (curve, d, b"\x05", k), curve.sign(d, k, 5)),
         ):

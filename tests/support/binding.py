@@ -24,7 +24,7 @@ from typing import Any
 
 import fpgaecc
 from fpgaecc import Field, Status, _abi, _library
-from fpgaecc._abi import CHECK_SUBGROUP, COFACTOR, PUBLIC_EXPONENT, X25519_BYTES
+from fpgaecc._abi import CHECK_SUBGROUP, COFACTOR, PEER_VALIDATED, PUBLIC_EXPONENT, X25519_BYTES
 from fpgaecc._library import sized
 from model.reference import BinaryCurve, Curve, Point, RsaKey
 
@@ -259,10 +259,17 @@ class _Operations:
             out = _Outputs(2, _field_bits(key))
             return self._run("ec_derive_public", out.collect, *out.arguments, key, 0)
 
-    def ecdh(self, curve: AnyCurve, private: Number, peer: Point, cofactor: bool = False) -> Any:
+    def ecdh(
+        self,
+        curve: AnyCurve,
+        private: Number,
+        peer: Point,
+        cofactor: bool = False,
+        validated: bool = False,
+    ) -> Any:
         with ec_key_handle(curve, private) as key:
             out = _Outputs(1, _field_bits(key))
-            inputs = (key, *_inputs(*peer), COFACTOR * cofactor)
+            inputs = (key, *_inputs(*peer), COFACTOR * cofactor | PEER_VALIDATED * validated)
             return self._run("ecdh", out.collect, *out.arguments, *inputs)
 
     def sign(

@@ -4,9 +4,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from spec.layout import Block, Status
+from spec.layout import Block, Flag, Status
 
-from ..builder import COMB_CURVE, Label, Register
+from ..builder import COMB_CURVE, MASKED_OR_SUBGROUP, Label, Register, job_flag
 from . import comb, complete_ladder, fast_ladder, limits
 from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, Curve
 from .masking import MASKED, blinded_scalar, count_scalar_blinding, random_factor
@@ -31,8 +31,8 @@ def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | No
     `masking`, the scalar is public."""
     code, complete, done = curve.code, Label(), Label()
     # A blinded scalar passes multiples of the order, which only the complete ladder can do.
-    if masking:
-        code.jump(complete, MASKED)
+    # So may any scalar, if the order is in doubt.
+    code.jump(complete, MASKED_OR_SUBGROUP if masking else job_flag(Flag.SUBGROUP))
     fast_ladder.jump_unless_served(curve, complete)
     count_bits()
     code.call(fast_ladder.multiply, curve)

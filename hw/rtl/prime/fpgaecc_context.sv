@@ -84,6 +84,7 @@ module fpgaecc_context
       ConditionFlag1: holds = job_flags_q[1];
       ConditionFlag2: holds = job_flags_q[2];
       ConditionFlag3: holds = job_flags_q[3];
+      ConditionMaskedOrSubgroup: holds = job_flags_q[2] || job_flags_q[1];
       ConditionHeldCurve: holds = curve_q != '0;
       ConditionCombCurve: holds = curve_q == curve_id_t'(CombCurve);
       ConditionStep: holds = fpgaecc_regs_pkg::StepOpcodes[opcode_q];

@@ -96,7 +96,8 @@ package fpgaecc_microcode_pkg;
     ConditionFlag3 = 4'd8,
     ConditionHeldCurve = 4'd9,
     ConditionCombCurve = 4'd10,
-    ConditionStep = 4'd11
+    ConditionStep = 4'd11,
+    ConditionMaskedOrSubgroup = 4'd12
   } condition_e;
 
   typedef struct packed {

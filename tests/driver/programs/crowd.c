@@ -270,8 +270,8 @@ static void on_curve(const char *name)
 	const size_t bytes = (fpgaecc_curve_field_bits(curve) + 7) / 8;
 	const fpgaecc_ec_key *key = share_key(reference, curve, x, y, bytes);
 
-	CHECK_OK(fpgaecc_point_check(device, curve, x, y, bytes, 0, NULL));
-	CHECK_OK(fpgaecc_ecdh(device, r, bytes, key, x, y, bytes, 0, NULL));
+	CHECK_OK(fpgaecc_point_check(device, curve, x, y, bytes, FPGAECC_CHECK_SUBGROUP, NULL));
+	CHECK_OK(fpgaecc_ecdh(device, r, bytes, key, x, y, bytes, FPGAECC_PEER_VALIDATED, NULL));
 	CHECK(ECDH_compute_key(s, bytes, EC_KEY_get0_public_key(reference), reference, NULL) > 0);
 	CHECK(memcmp(r, s, bytes) == 0);
 

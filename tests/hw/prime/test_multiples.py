@@ -83,6 +83,8 @@ def test_public_facts_choose_the_method():
     assert products_a_bit(key.held(Curve.P_256)) == 3
     for case in (vouched(key), shared.held(Curve.P_256), with_cofactor.held(Curve.P_256)):
         assert products_a_bit(case) == 11
+    doubted = replace(shared, job=replace(shared.job, flags=1 << Flag.SUBGROUP))
+    assert products_a_bit(vouched(doubted)) == 19
     assert products_a_bit(at_x_zero.held(Curve.P_256)) == 19
     assert products_a_bit(masked(key, 1).held(Curve.P_256)) == 19 * 3 // 2 + 1
 
