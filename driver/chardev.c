@@ -26,7 +26,7 @@
  * @client: its share of the device
  * @token: its name in requests
  * @node: in &fpgaecc_chardev.files, under files_mutex
- * @wait: woken when anything below @lock changes
+ * @wait: woken with the events that have come about
  * @lock: guards the rest; taken before the queue's lock
  * @pending: submitted jobs that have not ended
  * @ended: submitted jobs that wait to be collected, oldest first
@@ -169,7 +169,7 @@ static void submitted_job_ended(struct fpgaecc_request *req, int err)
 	job->err = err;
 	spin_lock_irq(&file->lock);
 	list_move_tail(&job->node, &file->ended);
-	wake_up(&file->wait);
+	wake_up_poll(&file->wait, EPOLLIN | EPOLLRDNORM);
 	spin_unlock_irq(&file->lock);
 }
 
@@ -224,11 +224,12 @@ static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user 
 
 	/* A bad pointer or too little room does not cost the caller the outcome. */
 	spin_lock_irq(&file->lock);
-	if (err)
+	if (err) {
 		list_add(&job->node, &file->ended);
-	else
-		file->jobs--;
-	wake_up(&file->wait);
+		wake_up_poll(&file->wait, EPOLLIN | EPOLLRDNORM);
+	} else if (file->jobs-- == MAX_JOBS) {
+		wake_up_poll(&file->wait, EPOLLOUT | EPOLLWRNORM);
+	}
 	spin_unlock_irq(&file->lock);
 
 	if (!err)
@@ -423,7 +424,7 @@ void fpgaecc_chardev_remove(struct fpgaecc_device *fdev)
 		list_del_init(&file->node);
 		spin_lock_irq(&file->lock);
 		file->hung_up = true;
-		wake_up(&file->wait);
+		wake_up_all(&file->wait);
 		spin_unlock_irq(&file->lock);
 	}
 	mutex_unlock(&files_mutex);

@@ -46,7 +46,7 @@ static fpgaecc_status finish_open(fpgaecc_device **out, struct backend *backend,
 	device->simulated = backend->simulated;
 	(void)snprintf(device->name, sizeof device->name, "%s", name);
 	pthread_mutex_init(&device->lock, NULL);
-	pthread_cond_init(&device->changed, NULL);
+	pthread_cond_init(&device->released, NULL);
 	device->backend = backend;
 	TAILQ_INIT(&device->queued);
 	TAILQ_INIT(&device->started);

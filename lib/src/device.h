@@ -28,7 +28,8 @@ struct fpgaecc_device {
 	LIST_ENTRY(fpgaecc_device) link; /* under the registry's lock */
 
 	pthread_mutex_t lock;
-	pthread_cond_t changed; /* a job ended, or the back end came free */
+	pthread_cond_t released;       /* for the claimants: the back end has come free */
+	LIST_HEAD(, sleeper) sleepers; /* the other threads that wait, newest first */
 	/* NULL once closed. The rest lives until the last handle is freed. */
 	struct backend *backend;
 	bool driven;

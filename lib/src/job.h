@@ -33,6 +33,7 @@ struct fpgaecc_job {
 
 	/* Under the device's lock. */
 	TAILQ_ENTRY(fpgaecc_job) link;
+	LIST_HEAD(, sleeper) sleepers; /* the threads that wait for its outcome */
 	fpgaecc_status outcome;
 	uint64_t cycles;
 	uint32_t core_cycles;

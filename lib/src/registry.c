@@ -45,9 +45,10 @@ static void after_fork_in_child(void)
 	LIST_FOREACH(device, &devices, link)
 	{
 		/* The threads that drove the device or slept on it do not exist here. */
-		pthread_cond_init(&device->changed, NULL);
+		pthread_cond_init(&device->released, NULL);
 		device->driven = false;
 		device->claimants = 0;
+		fpgaecc_scheduler_wake_all(device);
 		if (device->backend) {
 			device->parent_owns_bus = !device->backend->ops->forked(device->backend);
 		}
@@ -86,7 +87,7 @@ void fpgaecc_registry_destroy(fpgaecc_device *device)
 	LIST_REMOVE(device, link);
 	pthread_mutex_unlock(&registry_lock);
 
-	pthread_cond_destroy(&device->changed);
+	pthread_cond_destroy(&device->released);
 	pthread_mutex_destroy(&device->lock);
 	free(device);
 }

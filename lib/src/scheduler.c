@@ -5,14 +5,58 @@
  *
  * Whoever drives the back end refills it before letting go. So while nobody drives, either the
  * queue is empty or the device is full.
+ *
+ * The others sleep, each by itself. A job that ends wakes only those who wait for it, and a thread
+ * that stops driving wakes one to take over. So a job costs the same however many threads wait.
  */
 #include "scheduler.h"
 
+#include <semaphore.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "stats.h"
 #include "status.h"
+
+/* On the stack of a thread that waits. Whoever wakes it takes it off its lists. */
+struct sleeper {
+	LIST_ENTRY(sleeper) on_device, on_job;
+	fpgaecc_job *job; /* NULL for the worker */
+	sem_t woken;
+};
+
+static void wake(struct sleeper *sleeper)
+{
+	LIST_REMOVE(sleeper, on_device);
+	if (sleeper->job) {
+		LIST_REMOVE(sleeper, on_job);
+	}
+	sem_post(&sleeper->woken);
+}
+
+static void sleep_until_woken(fpgaecc_device *device, fpgaecc_job *job)
+{
+	struct sleeper self = { .job = job };
+
+	sem_init(&self.woken, 0, 0);
+	LIST_INSERT_HEAD(&device->sleepers, &self, on_device);
+	if (job) {
+		LIST_INSERT_HEAD(&job->sleepers, &self, on_job);
+	}
+	pthread_mutex_unlock(&device->lock);
+	while (sem_wait(&self.woken) != 0) {
+		/* A signal's handler has run. */
+	}
+	pthread_mutex_lock(&device->lock);
+	sem_destroy(&self.woken);
+}
+
+void fpgaecc_scheduler_wake_all(fpgaecc_device *device)
+{
+	while (!LIST_EMPTY(&device->sleepers)) {
+		wake(LIST_FIRST(&device->sleepers));
+	}
+}
 
 static fpgaecc_job *owner_of(struct fpgaecc_hw_job *hw)
 {
@@ -45,7 +89,9 @@ static void set_outcome(fpgaecc_device *device, fpgaecc_job *job, fpgaecc_status
 	} else {
 		signal_outcome(device, job);
 	}
-	pthread_cond_broadcast(&device->changed);
+	while (!LIST_EMPTY(&job->sleepers)) {
+		wake(LIST_FIRST(&job->sleepers));
+	}
 }
 
 static void unlink_job(fpgaecc_device *device, fpgaecc_job *job)
@@ -153,18 +199,28 @@ static bool may_drive(const fpgaecc_device *device)
 }
 
 /*
- * One turn of a waiting thread. A driver that will drive again at once wakes nobody, so callers
- * broadcast when they stop.
+ * For a thread that might have been the one to drive, and will not now. The newest sleeper takes
+ * over, since its job is likely to end last.
  */
-static void drive_or_sleep(fpgaecc_device *device)
+static void hand_over(fpgaecc_device *device)
+{
+	if (device->claimants > 0 && !device->driven) {
+		pthread_cond_signal(&device->released);
+	} else if (may_drive(device) && !LIST_EMPTY(&device->sleepers)) {
+		wake(LIST_FIRST(&device->sleepers));
+	}
+}
+
+/* One turn of a waiting thread. The caller hands over after the last. */
+static void drive_or_sleep(fpgaecc_device *device, fpgaecc_job *job)
 {
 	if (!may_drive(device)) {
-		pthread_cond_wait(&device->changed, &device->lock);
+		sleep_until_woken(device, job);
 		return;
 	}
 	advance(device, true);
 	if (device->claimants > 0) {
-		pthread_cond_broadcast(&device->changed);
+		hand_over(device);
 	}
 }
 
@@ -176,7 +232,7 @@ void fpgaecc_scheduler_submit(fpgaecc_device *device, fpgaecc_job *job)
 		device->driven = true;
 		refill(device);
 		device->driven = false;
-		pthread_cond_broadcast(&device->changed);
+		hand_over(device);
 	}
 }
 
@@ -184,16 +240,16 @@ void fpgaecc_scheduler_poll(fpgaecc_device *device)
 {
 	if (may_drive(device)) {
 		advance(device, false);
-		pthread_cond_broadcast(&device->changed);
+		hand_over(device);
 	}
 }
 
-void fpgaecc_scheduler_wait(fpgaecc_device *device, const fpgaecc_job *job)
+void fpgaecc_scheduler_wait(fpgaecc_device *device, fpgaecc_job *job)
 {
 	while (job->outcome == FPGAECC_PENDING) {
-		drive_or_sleep(device);
+		drive_or_sleep(device, job);
 	}
-	pthread_cond_broadcast(&device->changed);
+	hand_over(device);
 }
 
 /* The job is in a list meanwhile, so that a forked child finds it and wipes it. */
@@ -247,20 +303,20 @@ fpgaecc_status fpgaecc_scheduler_collect(fpgaecc_device *device, fpgaecc_job *jo
 void fpgaecc_scheduler_serve(fpgaecc_device *device)
 {
 	while (!device->stop_worker) {
-		drive_or_sleep(device);
+		drive_or_sleep(device, NULL);
 	}
-	pthread_cond_broadcast(&device->changed);
+	hand_over(device);
 }
 
 void fpgaecc_scheduler_await_idle(fpgaecc_device *device)
 {
 	device->claimants++;
 	while (device->driven) {
-		pthread_cond_wait(&device->changed, &device->lock);
+		pthread_cond_wait(&device->released, &device->lock);
 	}
 	device->claimants--;
-	/* Those who stood back for this thread look again once it lets go of the lock. */
-	pthread_cond_broadcast(&device->changed);
+	/* One who stood back for this thread looks again once it lets go of the lock. */
+	hand_over(device);
 }
 
 void fpgaecc_scheduler_cancel(fpgaecc_device *device, fpgaecc_job *job)
@@ -280,7 +336,7 @@ void fpgaecc_scheduler_cancel(fpgaecc_device *device, fpgaecc_job *job)
 		leave_backend(device);
 		/* Not left to take_back(): it may be long before anyone drives the device again. */
 		fpgaecc_job_wipe(job);
-		pthread_cond_broadcast(&device->changed);
+		hand_over(device);
 	}
 }
 
@@ -339,7 +395,7 @@ fpgaecc_status fpgaecc_scheduler_read_counters(fpgaecc_device *device, fpgaecc_c
 	struct backend *backend = enter_backend(device);
 	fpgaecc_status status = backend->ops->read_counters(backend, &read, &counters->resets);
 	leave_backend(device);
-	pthread_cond_broadcast(&device->changed);
+	hand_over(device);
 	export_counters(counters, &read);
 	return status;
 }

@@ -12,10 +12,13 @@ void fpgaecc_scheduler_submit(fpgaecc_device *device, fpgaecc_job *job);
 void fpgaecc_scheduler_poll(fpgaecc_device *device);
 
 /* Drives the device, or sleeps while another thread does, until the job has an outcome. */
-void fpgaecc_scheduler_wait(fpgaecc_device *device, const fpgaecc_job *job);
+void fpgaecc_scheduler_wait(fpgaecc_device *device, fpgaecc_job *job);
 
 /* The same for all jobs, present and future, until stop_worker is set. */
 void fpgaecc_scheduler_serve(fpgaecc_device *device);
+
+/* Has every thread inside the last two look again. In a forked child, forgets them. */
+void fpgaecc_scheduler_wake_all(fpgaecc_device *device);
 
 /* Submits a blocking job and waits for it. It is then in no list. */
 void fpgaecc_scheduler_run(fpgaecc_device *device, fpgaecc_job *job);

@@ -40,7 +40,7 @@ void fpgaecc_worker_stop(fpgaecc_device *device)
 	pthread_t worker = device->worker;
 	device->has_worker = false;
 	device->stop_worker = true;
-	pthread_cond_broadcast(&device->changed);
+	fpgaecc_scheduler_wake_all(device);
 	pthread_mutex_unlock(&device->lock);
 	pthread_join(worker, NULL);
 	pthread_mutex_lock(&device->lock);

@@ -37,6 +37,13 @@ def test_threads_share_a_device(threads, exclusive, config, worker):
     assert run_program(threads, "sim:prime", worker, **exclusive(config)) == ["ok"]
 
 
+@pytest.mark.parametrize("worker", ["with-worker", "without-worker"])
+def test_a_job_wakes_few_threads_however_many_wait(tmp_path, worker):
+    """Waking them all makes hundreds of switches a job."""
+    switches, _ = run_program(compile_program(tmp_path, "waiters.c"), "sim:prime", worker)
+    assert int(switches) < 20
+
+
 @pytest.mark.parametrize("scenario", ["pending-jobs", "busy-threads", "descriptor"])
 def test_a_child_goes_on_with_a_simulated_device(process, exclusive, scenario):
     assert run_program(process, scenario, **exclusive("prime")) == ["ok"]

@@ -140,5 +140,5 @@ def test_freed_memory_holds_no_secret(tmp_path):
 
 @pytest.mark.parametrize("scenario", ["freed", "cancelled", "cancelled-late", "forked"])
 def test_a_job_that_nobody_will_collect_holds_no_secret(tmp_path, scenario):
-    wrap = "-Wl,--wrap=malloc,--wrap=free,--wrap=pthread_cond_wait"
+    wrap = "-Wl,--wrap=malloc,--wrap=free,--wrap=sem_wait"
     assert run_program(compile_program(tmp_path, "held.c", flags=(wrap,)), scenario) == ["ok"]

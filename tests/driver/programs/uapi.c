@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include "rig.h"
@@ -224,6 +225,43 @@ static void shares_slots_fairly(void)
 	FAULT("none");
 }
 
+/* Forks a process that waits for `wanted`. It fails if it was woken before that came about. */
+static pid_t start_waiter(int fd, short wanted)
+{
+	struct rusage before, after;
+	char path[32], state = 0;
+	const pid_t child = fork();
+
+	if (child == 0) {
+		getrusage(RUSAGE_SELF, &before);
+		CHECK(events(fd, wanted, HANG_SECONDS) == wanted);
+		getrusage(RUSAGE_SELF, &after);
+		_exit(after.ru_nvcsw - before.ru_nvcsw > 2);
+	}
+	snprintf(path, sizeof path, "/proc/%d/stat", child);
+	while (state != 'S') {
+		FILE *file = fopen(path, "r");
+
+		CHECK(file && fscanf(file, "%*d %*s %c", &state) == 1 && fclose(file) == 0);
+	}
+	return child;
+}
+
+static void wakes_only_for_the_event_awaited(void)
+{
+	const int fd = open_node();
+	const struct fpgaecc_ioc_info info = info_of(fd);
+
+	hold(fd, 0, info.max_jobs);
+	const pid_t waiter = start_waiter(fd, POLLOUT);
+	for (uint64_t id = info.slots; id < info.max_jobs; id++) {
+		CHECK(cancel(fd, id) == 0);
+		await_pending(info.max_jobs - 1 - (id - info.slots));
+		usleep(1000); /* for the waiter to run, had it been woken */
+	}
+	CHECK(is_failure(collect(fd), info.slots, ECANCELED) && status_of(waiter) == 0);
+}
+
 static volatile sig_atomic_t signals;
 
 static void count_signal(int number)
@@ -256,6 +294,7 @@ int main(int argc, char **argv)
 		{ "keeps-files-apart", keeps_files_apart },
 		{ "cancels", cancels },
 		{ "shares-slots-fairly", shares_slots_fairly },
+		{ "wakes-only-for-the-event-awaited", wakes_only_for_the_event_awaited },
 		{ "ignores-handled-signals", ignores_handled_signals },
 	};
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Usage: held SCENARIO. Linked with --wrap for malloc, free and pthread_cond_wait. Looks for a
+ * Usage: held SCENARIO. Linked with --wrap for malloc, free and sem_wait. Looks for a
  * secret in the blocks that the library still holds.
  */
 #define _GNU_SOURCE
@@ -30,8 +30,8 @@ void *__real_malloc(size_t size);
 void *__wrap_malloc(size_t size);
 void __real_free(void *block);
 void __wrap_free(void *block);
-int __real_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *lock);
-int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *lock);
+int __real_sem_wait(sem_t *semaphore);
+int __wrap_sem_wait(sem_t *semaphore);
 
 static bool replace_block(void *old, void *new)
 {
@@ -60,15 +60,13 @@ void __wrap_free(void *block)
 }
 
 /* Stands for a thread that is slow to wake: it sleeps once, until it is told to go on. */
-int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *lock)
+int __wrap_sem_wait(sem_t *semaphore)
 {
-	if (!oversleeps) {
-		return __real_pthread_cond_wait(condition, lock);
+	if (oversleeps) {
+		oversleeps = false;
+		CHECK(sem_post(&asleep) == 0 && __real_sem_wait(&wake) == 0);
 	}
-	oversleeps = false;
-	pthread_mutex_unlock(lock);
-	CHECK(sem_post(&asleep) == 0 && sem_wait(&wake) == 0);
-	return pthread_mutex_lock(lock);
+	return __real_sem_wait(semaphore);
 }
 
 static bool secret_is_held(void)
