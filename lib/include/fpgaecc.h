@@ -38,7 +38,8 @@
  * operations give FPGAECC_ERR_FORKED, and closing it does not touch the bus.
  *
  * Secrets. The library neither branches nor indexes on private keys, nonces, secret exponents or
- * results, and wipes its copies of them. Buffer lengths, moduli, the bit lengths of RSA primes and
+ * results. It keeps its copies out of core dumps, locks them in memory as far as RLIMIT_MEMLOCK
+ * allows, and wipes them. Buffer lengths, moduli, the bit lengths of RSA primes and
  * whether a value is in range are public.
  */
 #ifndef FPGAECC_H

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /* Elliptic-curve key handles. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "curve.h"
+#include "secret_memory.h"
 
 fpgaecc_ec_key *fpgaecc_ec_key_create(const fpgaecc_curve *curve)
 {
-	fpgaecc_ec_key *key = calloc(1, sizeof *key);
+	fpgaecc_ec_key *key = fpgaecc_secret_alloc(sizeof *key);
 
 	if (key) {
 		/* Every curve is on the heap, and its count is no part of its value. */
-		key->curve = (fpgaecc_curve *)curve;
+		*key = (fpgaecc_ec_key){ .curve = (fpgaecc_curve *)curve };
 		atomic_fetch_add(&key->curve->holders, 1);
 	}
 	return key;
@@ -69,7 +69,7 @@ void fpgaecc_ec_key_free(fpgaecc_ec_key *key)
 	if (key) {
 		fpgaecc_curve_free(key->curve);
 		explicit_bzero(key, sizeof *key);
-		free(key);
+		fpgaecc_secret_free(key, sizeof *key);
 	}
 }
 

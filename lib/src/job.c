@@ -1,16 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 #include "job.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "random.h"
+#include "secret_memory.h"
+
+_Static_assert(sizeof(fpgaecc_job) + FPGAECC_HW_LONG_BYTES <= MAX_SECRET_BYTES, "the largest");
+
+static size_t size_of(bool is_long)
+{
+	return sizeof(fpgaecc_job) + (is_long ? FPGAECC_HW_LONG_BYTES : 0);
+}
 
 fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
 				const struct fpgaecc_hw_description *description, uint8_t flags,
 				bool is_long)
 {
-	fpgaecc_job *job = malloc(sizeof *job + (is_long ? FPGAECC_HW_LONG_BYTES : 0));
+	fpgaecc_job *job = fpgaecc_secret_alloc(size_of(is_long));
 
 	if (job) {
 		memset(job, 0, offsetof(fpgaecc_job, hw));
@@ -52,5 +59,5 @@ void fpgaecc_job_wipe(fpgaecc_job *job)
 void fpgaecc_job_dispose(fpgaecc_job *job)
 {
 	fpgaecc_job_wipe(job);
-	free(job);
+	fpgaecc_secret_free(job, size_of(job->hw.data != job->hw.page));
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "scheduler.h"
+#include "secret_memory.h"
 #include "worker.h"
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -25,12 +26,14 @@ static void before_fork(void)
 			fpgaecc_scheduler_await_idle(device);
 		}
 	}
+	fpgaecc_secret_before_fork();
 }
 
 static void after_fork_in_parent(void)
 {
 	fpgaecc_device *device = NULL;
 
+	fpgaecc_secret_after_fork(false);
 	LIST_FOREACH(device, &devices, link)
 	{
 		pthread_mutex_unlock(&device->lock);
@@ -42,6 +45,7 @@ static void after_fork_in_child(void)
 {
 	fpgaecc_device *device = NULL;
 
+	fpgaecc_secret_after_fork(true);
 	LIST_FOREACH(device, &devices, link)
 	{
 		/* The threads that drove the device or slept on it do not exist here. */

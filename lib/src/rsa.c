@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* RSA keys and the two RSA operations. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "operation.h"
+#include "secret_memory.h"
 #include "sized.h"
 
 struct fpgaecc_rsa_key {
@@ -26,10 +26,11 @@ fpgaecc_status fpgaecc_rsa_key_new(fpgaecc_rsa_key **key, const fpgaecc_rsa_para
 	if (flags) {
 		return FPGAECC_ERR_FLAGS;
 	}
-	fpgaecc_rsa_key *created = calloc(1, sizeof *created);
+	fpgaecc_rsa_key *created = fpgaecc_secret_alloc(sizeof *created);
 	if (!created) {
 		return FPGAECC_ERR_NO_MEMORY;
 	}
+	memset(created, 0, sizeof *created);
 
 	const struct fpgaecc_hw_rsa_numbers numbers = {
 		int_of(ours.n), int_of(ours.e),	 int_of(ours.d),  int_of(ours.p),
@@ -39,7 +40,7 @@ fpgaecc_status fpgaecc_rsa_key_new(fpgaecc_rsa_key **key, const fpgaecc_rsa_para
 	if (status == FPGAECC_HW_STATUS_OK) {
 		*key = created;
 	} else {
-		free(created);
+		fpgaecc_rsa_key_free(created);
 	}
 	return fpgaecc_status_of(status);
 }
@@ -48,7 +49,7 @@ void fpgaecc_rsa_key_free(fpgaecc_rsa_key *key)
 {
 	if (key) {
 		explicit_bzero(key, sizeof *key);
-		free(key);
+		fpgaecc_secret_free(key, sizeof *key);
 	}
 }
 

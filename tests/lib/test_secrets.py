@@ -134,11 +134,15 @@ def test_the_transfers_do_not_depend_on_a_secret():
 
 
 def test_freed_memory_holds_no_secret(tmp_path):
-    program = compile_program(tmp_path, "wipe.c", flags=("-Wl,--wrap=free,--wrap=getrandom",))
-    assert run_program(program) == ["ok"]
+    wrap = "-Wl,--wrap=fpgaecc_secret_free,--wrap=getrandom"
+    assert run_program(compile_program(tmp_path, "wipe.c", flags=(wrap,))) == ["ok"]
+
+
+def test_keys_and_jobs_stay_out_of_swap_and_core_dumps(tmp_path):
+    assert run_program(compile_program(tmp_path, "locked.c", flags=("-Wl,--wrap=mmap",))) == ["ok"]
 
 
 @pytest.mark.parametrize("scenario", ["freed", "cancelled", "cancelled-late", "forked"])
 def test_a_job_that_nobody_will_collect_holds_no_secret(tmp_path, scenario):
-    wrap = "-Wl,--wrap=malloc,--wrap=free,--wrap=sem_wait"
+    wrap = "-Wl,--wrap=fpgaecc_secret_alloc,--wrap=fpgaecc_secret_free,--wrap=sem_wait"
     assert run_program(compile_program(tmp_path, "held.c", flags=(wrap,)), scenario) == ["ok"]

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Usage: held SCENARIO. Linked with --wrap for malloc, free and sem_wait. Looks for a
+ * Usage: held SCENARIO. Linked with --wrap for the library's allocator and sem_wait. Looks for a
  * secret in the blocks that the library still holds.
  */
 #define _GNU_SOURCE
-#include <malloc.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -23,13 +22,14 @@ static const uint8_t modulus[] = { 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xc
 
 static fpgaecc_device *device;
 static _Atomic(void *) blocks[MAX_BLOCKS];
+static _Atomic size_t job_bytes; /* only jobs are allocated */
 static _Thread_local bool oversleeps;
 static sem_t asleep, wake;
 
-void *__real_malloc(size_t size);
-void *__wrap_malloc(size_t size);
-void __real_free(void *block);
-void __wrap_free(void *block);
+void *__real_fpgaecc_secret_alloc(size_t size);
+void *__wrap_fpgaecc_secret_alloc(size_t size);
+void __real_fpgaecc_secret_free(void *block, size_t size);
+void __wrap_fpgaecc_secret_free(void *block, size_t size);
 int __real_sem_wait(sem_t *semaphore);
 int __wrap_sem_wait(sem_t *semaphore);
 
@@ -45,18 +45,19 @@ static bool replace_block(void *old, void *new)
 	return false;
 }
 
-void *__wrap_malloc(size_t size)
+void *__wrap_fpgaecc_secret_alloc(size_t size)
 {
-	void *block = __real_malloc(size);
+	void *block = __real_fpgaecc_secret_alloc(size);
 
+	job_bytes = size;
 	CHECK(replace_block(NULL, block));
 	return block;
 }
 
-void __wrap_free(void *block)
+void __wrap_fpgaecc_secret_free(void *block, size_t size)
 {
 	replace_block(block, NULL);
-	__real_free(block);
+	__real_fpgaecc_secret_free(block, size);
 }
 
 /* Stands for a thread that is slow to wake: it sleeps once, until it is told to go on. */
@@ -74,7 +75,7 @@ static bool secret_is_held(void)
 	for (size_t i = 0; i < MAX_BLOCKS; i++) {
 		void *block = blocks[i];
 
-		if (block && memmem(block, malloc_usable_size(block), secret, sizeof secret)) {
+		if (block && memmem(block, job_bytes, secret, sizeof secret)) {
 			return true;
 		}
 	}

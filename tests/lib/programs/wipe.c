@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* Looks for a secret in every block that the library frees. free() and getrandom() are wrapped. */
+/* Looks for a secret in every key and job that is freed. Their allocator and getrandom() are
+ * wrapped. */
 #define _GNU_SOURCE
-#include <malloc.h>
 #include <string.h>
 #include <sys/types.h>
 
 #include "check.h"
+#include "secret_memory.h"
 
 /* One repeated byte looks the same in the caller's order and in the device's. */
 static const uint8_t secret[] = { 0x5b, 0x5b, 0x5b, 0x5b, 0x5b, 0x5b, 0x5b, 0x5b };
 static const uint8_t modulus[] = { 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xc5 };
 static unsigned blocks, blocks_with_secret;
 
-void __real_free(void *block);
-void __wrap_free(void *block);
+void __real_fpgaecc_secret_free(void *block, size_t size);
+void __wrap_fpgaecc_secret_free(void *block, size_t size);
 ssize_t __wrap_getrandom(void *out, size_t len, unsigned flags);
 
 /* So that generated keys and nonces are the secret too. */
@@ -24,14 +25,11 @@ ssize_t __wrap_getrandom(void *out, size_t len, unsigned flags)
 	return (ssize_t)len;
 }
 
-void __wrap_free(void *block)
+void __wrap_fpgaecc_secret_free(void *block, size_t size)
 {
-	if (block) {
-		blocks++;
-		blocks_with_secret +=
-			memmem(block, malloc_usable_size(block), secret, sizeof secret) != NULL;
-	}
-	__real_free(block);
+	blocks++;
+	blocks_with_secret += memmem(block, size, secret, sizeof secret) != NULL;
+	__real_fpgaecc_secret_free(block, size);
 }
 
 /* The secret is both an operand and the result. */
@@ -85,10 +83,11 @@ int main(void)
 	CHECK(add_zero(device, &pending_at_close) == FPGAECC_PENDING);
 	fpgaecc_close(device);
 	fpgaecc_job_free(pending_at_close);
-	CHECK(blocks >= 8 && blocks_with_secret == 0);
+	CHECK(blocks == 8 && blocks_with_secret == 0);
 
 	/* The search does find a block that was not wiped. */
-	__wrap_free(strndup((const char *)secret, sizeof secret));
+	fpgaecc_secret_free(memcpy(fpgaecc_secret_alloc(sizeof secret), secret, sizeof secret),
+			    sizeof secret);
 	CHECK(blocks_with_secret == 1);
 	puts("ok");
 	return 0;

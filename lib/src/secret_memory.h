@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Memory for keys and jobs: out of core dumps, and out of swap as far as RLIMIT_MEMLOCK allows. */
+#ifndef FPGAECC_SECRET_MEMORY_H
+#define FPGAECC_SECRET_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MAX_SECRET_BYTES 16384
+
+/* Like malloc(), for at most MAX_SECRET_BYTES. Only a new peak of use costs system calls. */
+void *fpgaecc_secret_alloc(size_t size);
+
+/* `size` is what was asked for. The caller has wiped what needs it. */
+void fpgaecc_secret_free(void *block, size_t size);
+
+/* The first comes after every other lock has been taken, and the second before any is released. */
+void fpgaecc_secret_before_fork(void);
+void fpgaecc_secret_after_fork(bool in_child);
+
+#endif
