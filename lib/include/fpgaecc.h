@@ -173,6 +173,7 @@ FPGAECC_API const char *fpgaecc_version(void);
  *
  * A node is opened again if its descriptor was closed behind the library's back or its device was
  * unbound. Jobs that were with the driver then give FPGAECC_ERR_ABORTED or FPGAECC_ERR_NO_DEVICE.
+ * If another bitstream is there now, the handle describes and uses that one.
  *
  * A simulator is the file libfpgaecc-sim-CONFIGURATION.so in $FPGAECC_SIM_DIR if that is set, else
  * in fpgaecc/ beside this library, else in the folder it was installed to. Privileged programs

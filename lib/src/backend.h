@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A way to run whole jobs on a device. Nothing above this interface knows of registers or slots.
- * One thread at a time calls a back end, apart from run(). A job belongs to the back end from
- * start() until collect(), and comes back with a status that is not PENDING.
+ * One thread at a time calls a back end, apart from run() and refresh(). A job belongs to the back
+ * end from start() until collect(), and comes back with a status that is not PENDING.
  */
 #ifndef FPGAECC_BACKEND_H
 #define FPGAECC_BACKEND_H
@@ -15,7 +15,9 @@ struct backend;
 struct backend_ops {
 	/* Optional. Runs a job to its end. Any number of threads may call it at any time. */
 	void (*run)(struct backend *backend, struct fpgaecc_hw_job *job);
-	/* Takes a job, with fewer than description.slots uncollected. Errors come by collect(). */
+	/* Optional. Brings `description` up to date. Any thread may call it at any time. */
+	void (*refresh)(struct backend *backend);
+	/* Takes a job, with fewer than description->slots uncollected. Errors come by collect(). */
 	void (*start)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Hurries a started job to its end, and is done with its operands. Still collect it. */
 	void (*cancel)(struct backend *backend, const struct fpgaecc_hw_job *job);
@@ -38,7 +40,9 @@ struct backend_ops {
 
 struct backend {
 	const struct backend_ops *ops;
-	struct fpgaecc_hw_description description;
+	/* A node's changes with the bitstream. Each lasts until close(), and never changes itself.
+	 */
+	const struct fpgaecc_hw_description *_Atomic description;
 	bool simulated; /* the device is in this process's memory */
 };
 

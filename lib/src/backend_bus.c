@@ -16,6 +16,7 @@
 
 struct bus_backend {
 	struct backend base;
+	struct fpgaecc_hw_description description;
 	struct fpgaecc_hw_slots slots;
 	void (*wait)(void *context, uint32_t max_cycles);
 	const struct simulator_ops *simulator;
@@ -38,7 +39,7 @@ static void bus_cancel(struct backend *backend, const struct fpgaecc_hw_job *job
 {
 	struct fpgaecc_hw_slots *slots = &from_base(backend)->slots;
 
-	for (uint32_t index = 0; index < backend->description.slots; index++) {
+	for (uint32_t index = 0; index < backend->description->slots; index++) {
 		if (slots->slot[index].job == job) {
 			fpgaecc_hw_slots_cancel(slots, index);
 			/* A job that had already ended keeps its result in the slot until this. */
@@ -142,14 +143,14 @@ fpgaecc_status fpgaecc_backend_open_bus(struct backend **backend, const fpgaecc_
 		return FPGAECC_ERR_NO_MEMORY;
 	}
 	self->base.ops = &ops;
+	self->base.description = &self->description;
 	self->base.simulated = simulator != NULL;
 	self->wait = bus->wait;
 	self->simulator = simulator;
 
-	unsigned int status = fpgaecc_hw_probe(&registers, &self->base.description);
+	unsigned int status = fpgaecc_hw_probe(&registers, &self->description);
 	if (status == FPGAECC_HW_STATUS_OK) {
-		status = fpgaecc_hw_slots_init(&self->slots, &registers, &self->base.description,
-					       NULL);
+		status = fpgaecc_hw_slots_init(&self->slots, &registers, &self->description, NULL);
 	}
 	if (status == FPGAECC_HW_STATUS_OK) {
 		*backend = &self->base;

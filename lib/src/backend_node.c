@@ -148,6 +148,11 @@ static void node_run(struct backend *backend, struct fpgaecc_hw_job *job)
 	}
 }
 
+static void node_refresh(struct backend *backend)
+{
+	fpgaecc_node_refresh(&from_base(backend)->node);
+}
+
 static void end(struct node_backend *self, uint32_t id)
 {
 	self->ended[self->ended_count++] = self->started[id];
@@ -302,6 +307,7 @@ fpgaecc_status fpgaecc_backend_open_node(struct backend **backend, const char *p
 {
 	static const struct backend_ops ops = {
 		.run = node_run,
+		.refresh = node_refresh,
 		.start = node_start,
 		.cancel = node_cancel,
 		.advance = node_advance,
@@ -315,13 +321,12 @@ fpgaecc_status fpgaecc_backend_open_node(struct backend **backend, const char *p
 	if (!self) {
 		return FPGAECC_ERR_NO_MEMORY;
 	}
-	fpgaecc_status status = fpgaecc_node_open(&self->node, path);
+	fpgaecc_status status = fpgaecc_node_open(&self->node, &self->base.description, path);
 	if (status != FPGAECC_OK) {
 		free(self);
 		return status;
 	}
 	self->base.ops = &ops;
-	self->base.description = self->node.description;
 	restart_resets(self);
 	*backend = &self->base;
 	return FPGAECC_OK;

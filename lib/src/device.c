@@ -42,7 +42,6 @@ static fpgaecc_status finish_open(fpgaecc_device **out, struct backend *backend,
 		backend->ops->close(backend);
 		return FPGAECC_ERR_NO_MEMORY;
 	}
-	device->description = backend->description;
 	device->simulated = backend->simulated;
 	(void)snprintf(device->name, sizeof device->name, "%s", name);
 	pthread_mutex_init(&device->lock, NULL);
@@ -137,13 +136,14 @@ fpgaecc_status fpgaecc_get_device_info(fpgaecc_device *device, fpgaecc_device_in
 	if (!device) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
+	const struct fpgaecc_hw_description *description = describe_afresh(device);
 	const fpgaecc_device_info ours = {
 		.name = device->name,
-		.configuration = device->description.name,
-		.version_major = device->description.version_major,
-		.version_minor = device->description.version_minor,
-		.slots = device->description.slots,
-		.engines = device->description.engines,
+		.configuration = description->name,
+		.version_major = description->version_major,
+		.version_minor = description->version_minor,
+		.slots = description->slots,
+		.engines = description->engines,
 		.simulated = device->simulated,
 	};
 	return fpgaecc_sized_export(info, &ours, sizeof ours);
@@ -152,10 +152,12 @@ fpgaecc_status fpgaecc_get_device_info(fpgaecc_device *device, fpgaecc_device_in
 fpgaecc_status fpgaecc_get_engine_info(fpgaecc_device *device, fpgaecc_engine_info *info,
 				       uint32_t index)
 {
-	if (!device || index >= device->description.engines) {
+	const struct fpgaecc_hw_description *description = device ? describe_afresh(device) : NULL;
+
+	if (!description || index >= description->engines) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	const struct fpgaecc_hw_engine *engine = &device->description.engine[index];
+	const struct fpgaecc_hw_engine *engine = &description->engine[index];
 	fpgaecc_engine_info ours = {
 		.field = engine->kind,
 		.multiplier = engine->multiplier,

@@ -21,7 +21,6 @@ TAILQ_HEAD(job_list, fpgaecc_job);
 
 struct fpgaecc_device {
 	/* Constant. */
-	struct fpgaecc_hw_description description;
 	bool simulated;
 	char name[80];
 
@@ -47,5 +46,14 @@ struct fpgaecc_device {
 	pthread_t worker;
 	bool has_worker, stop_worker;
 };
+
+/* What the device is now. On a node this makes a system call. It needs no lock. */
+static inline const struct fpgaecc_hw_description *describe_afresh(const fpgaecc_device *device)
+{
+	if (device->backend->ops->refresh) {
+		device->backend->ops->refresh(device->backend);
+	}
+	return device->backend->description;
+}
 
 #endif

@@ -6,18 +6,20 @@ static fpgaecc_status sign(fpgaecc_device *device, uint8_t *r, uint8_t *s, size_
 			   const fpgaecc_ec_key *key, struct fpgaecc_hw_int digest,
 			   const struct fpgaecc_hw_int *nonce, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
-	if (require_private_key(operation, key)) {
-		const struct fpgaecc_hw_curve *curve = &key->curve->hw;
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (require_private_key(operation, key)) {
+			const struct fpgaecc_hw_curve *curve = &key->curve->hw;
 
-		fpgaecc_hw_ecdsa_sign(&operation->hw, curve, scalar_of(key), digest, nonce);
-		fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_X, r, len,
-					 curve->order_bits);
-		fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_Y, s, len,
-					 curve->order_bits);
+			fpgaecc_hw_ecdsa_sign(&operation->hw, curve, scalar_of(key), digest, nonce);
+			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_X, r, len,
+						 curve->order_bits);
+			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_Y, s, len,
+						 curve->order_bits);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_ecdsa_sign(fpgaecc_device *device, uint8_t *r, uint8_t *s,
@@ -46,16 +48,19 @@ fpgaecc_status fpgaecc_ecdsa_verify(fpgaecc_device *device, const fpgaecc_ec_key
 				    const uint8_t *s, size_t signature_len, uint32_t flags,
 				    fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
+	struct call call = call_of(device, flags, 0, job);
 
-	if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT) &&
-	    operation_require(operation, key->has_public, FPGAECC_ERR_NO_PUBLIC_KEY)) {
-		const struct fpgaecc_hw_point point =
-			point_of(key->x, key->y, coordinate_len(key->curve));
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT) &&
+		    operation_require(operation, key->has_public, FPGAECC_ERR_NO_PUBLIC_KEY)) {
+			const struct fpgaecc_hw_point point =
+				point_of(key->x, key->y, coordinate_len(key->curve));
 
-		fpgaecc_hw_ecdsa_verify(
-			&operation->hw, &key->curve->hw, &point, fpgaecc_hw_int(digest, digest_len),
-			fpgaecc_hw_int(r, signature_len), fpgaecc_hw_int(s, signature_len));
+			fpgaecc_hw_ecdsa_verify(&operation->hw, &key->curve->hw, &point,
+						fpgaecc_hw_int(digest, digest_len),
+						fpgaecc_hw_int(r, signature_len),
+						fpgaecc_hw_int(s, signature_len));
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }

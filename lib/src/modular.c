@@ -14,13 +14,13 @@ static fpgaecc_status combine(fpgaecc_device *device, uint8_t *result, size_t re
 			      uint8_t opcode, struct fpgaecc_hw_int a, struct fpgaecc_hw_int b,
 			      struct fpgaecc_hw_int modulus, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
+	struct call call = call_of(device, flags, 0, job);
 
-	if (operation_ready(operation)) {
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		fpgaecc_hw_mod_combine(&operation->hw, opcode, a, b, modulus);
 		receive(operation, result, result_len);
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_mod_mul(fpgaecc_device *device, uint8_t *result, size_t result_len,
@@ -55,15 +55,15 @@ fpgaecc_status fpgaecc_gf2m_mul(fpgaecc_device *device, uint8_t *result, size_t 
 				const uint8_t *polynomial, size_t polynomial_len, uint32_t flags,
 				fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
+	struct call call = call_of(device, flags, 0, job);
 
-	if (operation_ready(operation)) {
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		fpgaecc_hw_gf2m_mul(&operation->hw, fpgaecc_hw_int(a, a_len),
 				    fpgaecc_hw_int(b, b_len),
 				    fpgaecc_hw_int(polynomial, polynomial_len));
 		receive(operation, result, result_len);
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 /* The longest exponent that some engine takes. */
@@ -86,15 +86,14 @@ fpgaecc_status fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t r
 			       size_t exponent_len, const uint8_t *modulus, size_t modulus_len,
 			       uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation =
-		fpgaecc_operation_begin(device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED, job);
 
-	if (operation_ready(operation)) {
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		fpgaecc_hw_mod_exp(&operation->hw, fpgaecc_hw_int(base, base_len),
 				   fpgaecc_hw_int(exponent, exponent_len),
 				   exponent_limit(operation->hw.device),
 				   fpgaecc_hw_int(modulus, modulus_len));
 		receive(operation, result, result_len);
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/fpgaecc.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,11 @@
 #include <unistd.h>
 
 #define NAME_IN_SYSFS "/misc/fpgaecc"
+
+struct bitstream {
+	struct fpgaecc_hw_description description;
+	struct bitstream *next;
+};
 
 static const struct connection no_connection = { .fd = -1 };
 
@@ -139,39 +145,60 @@ static void disconnect(struct node *node)
 	node->connection = no_connection;
 }
 
-static bool same_device(const struct fpgaecc_hw_description *a,
-			const struct fpgaecc_hw_description *b)
+/* Other threads may be reading an earlier description, so all are kept. False without memory. */
+static bool publish(struct node *node, const struct fpgaecc_hw_description *found)
 {
-	return a->slots == b->slots && a->engines == b->engines &&
-	       memcmp(a->engine, b->engine, sizeof a->engine) == 0;
+	struct bitstream *known = node->seen;
+
+	/* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): import_description() clears
+	 * padding */
+	while (known && memcmp(&known->description, found, sizeof *found) != 0) {
+		known = known->next;
+	}
+	if (!known) {
+		known = malloc(sizeof *known);
+		if (!known) {
+			return false;
+		}
+		memcpy(&known->description, found, sizeof *found);
+		known->next = node->seen;
+		node->seen = known;
+	}
+	*node->description = &known->description;
+	return true;
 }
 
 static fpgaecc_status reconnect(struct node *node)
 {
-	struct fpgaecc_hw_description found = { 0 };
+	struct fpgaecc_hw_description found;
 	fpgaecc_status status = open_file(&node->connection, &found, node->path);
 
-	if (status == FPGAECC_OK && !same_device(&found, &node->description)) {
+	if (status == FPGAECC_OK && !publish(node, &found)) {
 		disconnect(node);
-		status = FPGAECC_ERR_NO_DEVICE;
+		status = FPGAECC_ERR_NO_MEMORY;
 	}
 	return status;
 }
 
-fpgaecc_status fpgaecc_node_open(struct node *node, const char *path)
+fpgaecc_status fpgaecc_node_open(struct node *node,
+				 const struct fpgaecc_hw_description *_Atomic *description,
+				 const char *path)
 {
 	if (!*path) {
 		return FPGAECC_ERR_DEVICE_NAME;
 	}
-	fpgaecc_status status = open_file(&node->connection, &node->description, path);
+	struct fpgaecc_hw_description found;
+	fpgaecc_status status = open_file(&node->connection, &found, path);
 	if (status != FPGAECC_OK) {
 		return status;
 	}
 	/* The program may change its directory. An absolute path keeps its links. */
 	node->path = path[0] == '/' ? strdup(path) : realpath(path, NULL);
-	if (!node->path) {
+	node->description = description;
+	if (!node->path || !publish(node, &found)) {
 		status = fpgaecc_node_status(errno);
 		disconnect(node);
+		free(node->path);
 		return status;
 	}
 	pthread_mutex_init(&node->lock, NULL);
@@ -183,6 +210,10 @@ void fpgaecc_node_close(struct node *node)
 	disconnect(node);
 	pthread_mutex_destroy(&node->lock);
 	free(node->path);
+	for (struct bitstream *next = NULL; node->seen; node->seen = next) {
+		next = node->seen->next;
+		free(node->seen);
+	}
 }
 
 fpgaecc_status fpgaecc_node_connect(struct node *node, struct connection *connection)
@@ -206,6 +237,17 @@ bool fpgaecc_node_lost(struct node *node, struct connection connection, int erro
 	}
 	pthread_mutex_unlock(&node->lock);
 	return true;
+}
+
+void fpgaecc_node_refresh(struct node *node)
+{
+	pthread_mutex_lock(&node->lock);
+	struct pollfd gone = { .fd = node->connection.fd };
+	if (gone.fd < 0 || poll(&gone, 1, 0) > 0) {
+		disconnect(node);
+		(void)reconnect(node);
+	}
+	pthread_mutex_unlock(&node->lock);
 }
 
 void fpgaecc_node_forked(struct node *node)

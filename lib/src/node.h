@@ -20,17 +20,24 @@ struct connection {
 
 struct node {
 	char *path;
-	struct fpgaecc_hw_description description; /* what every later opening must find too */
-	pthread_mutex_t lock;			   /* guards `connection` */
+	const struct fpgaecc_hw_description *_Atomic *description;
+	pthread_mutex_t lock; /* guards the rest */
 	struct connection connection;
+	struct bitstream *seen; /* each different description so far */
 };
 
-FPGAECC_NODISCARD fpgaecc_status fpgaecc_node_open(struct node *node, const char *path);
+/* `node` is all zero. Each opening of the path points *description at what it has found. */
+FPGAECC_NODISCARD fpgaecc_status
+fpgaecc_node_open(struct node *node, const struct fpgaecc_hw_description *_Atomic *description,
+		  const char *path);
 void fpgaecc_node_close(struct node *node);
 
 /* Gives the current connection, and opens the path again if there is none. */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_node_connect(struct node *node,
 						      struct connection *connection);
+
+/* Opens the path again if the device has gone since the last request. */
+void fpgaecc_node_refresh(struct node *node);
 
 /* Says whether a request's errno means that its connection is of no more use, and then drops it. */
 bool fpgaecc_node_lost(struct node *node, struct connection connection, int error);

@@ -10,28 +10,6 @@ static uint8_t command_flags(uint32_t flags)
 	       (flags & FPGAECC_MASKED ? FPGAECC_HW_FLAG(MASKED) : 0);
 }
 
-static fpgaecc_job *begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags,
-			  bool is_long)
-{
-	fpgaecc_job *operation = fpgaecc_job_create(device, device ? &device->description : NULL,
-						    command_flags(flags), is_long);
-
-	operation_require(operation, device != NULL, FPGAECC_ERR_ARGUMENT);
-	operation_require(operation, !(flags & ~known_flags), FPGAECC_ERR_FLAGS);
-	return operation;
-}
-
-fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags)
-{
-	return begin(device, flags, known_flags, false);
-}
-
-fpgaecc_job *fpgaecc_operation_begin_long(fpgaecc_device *device, uint32_t flags,
-					  uint32_t known_flags)
-{
-	return begin(device, flags, known_flags, true);
-}
-
 static void add_output(fpgaecc_job *operation, struct output output, size_t bits)
 {
 	if (operation_require(operation, output.buffer != NULL, FPGAECC_ERR_ARGUMENT) &&
@@ -70,14 +48,8 @@ static fpgaecc_status run_locked(fpgaecc_device *device, fpgaecc_job *job)
 	return FPGAECC_PENDING;
 }
 
-fpgaecc_status fpgaecc_operation_run(fpgaecc_job *operation, fpgaecc_job **job)
+static fpgaecc_status run(fpgaecc_job *operation, fpgaecc_job **job)
 {
-	if (job) {
-		*job = NULL;
-	}
-	if (!operation) {
-		return FPGAECC_ERR_NO_MEMORY;
-	}
 	fpgaecc_device *device = operation->device;
 	fpgaecc_status status = fpgaecc_status_of(operation->hw.status);
 
@@ -94,4 +66,37 @@ fpgaecc_status fpgaecc_operation_run(fpgaecc_job *operation, fpgaecc_job **job)
 		fpgaecc_job_dispose(operation);
 	}
 	return status;
+}
+
+/* Whether the status may come of a job that was made for another bitstream. */
+static bool is_beyond_the_device(fpgaecc_status status)
+{
+	return status == FPGAECC_ERR_UNSUPPORTED || status == FPGAECC_ERR_TOO_LARGE ||
+	       status == FPGAECC_ERR_WRONG_FIELD || status == FPGAECC_ERR_FLAGS ||
+	       status == FPGAECC_ERR_CURVE_ID || status == FPGAECC_ERR_PROTOCOL;
+}
+
+fpgaecc_job *fpgaecc_call_next(struct call *call)
+{
+	if (call->operation) {
+		const struct fpgaecc_hw_description *assumed = call->operation->hw.device;
+
+		call->status = run(call->operation, call->job);
+		if (call->attempts > 1 || !is_beyond_the_device(call->status) ||
+		    describe_afresh(call->device) == assumed) {
+			return NULL;
+		}
+	}
+	if (call->job) {
+		*call->job = NULL;
+	}
+	if (!call->device || call->flags & ~call->known_flags) {
+		call->status = call->device ? FPGAECC_ERR_FLAGS : FPGAECC_ERR_ARGUMENT;
+		return NULL;
+	}
+	call->attempts++;
+	call->status = FPGAECC_ERR_NO_MEMORY;
+	call->operation = fpgaecc_job_create(call->device, call->device->backend->description,
+					     command_flags(call->flags), call->is_long);
+	return call->operation;
 }

@@ -1,7 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The steps of a public operation: begin, check the arguments, let the core fill in the job, name
- * the outputs, run. As in the core the first error sticks, and the last step reports it.
+ * A public operation is a loop:
+ *
+ *	struct call call = call_of(device, flags, KNOWN_FLAGS, job);
+ *
+ *	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+ *		check the arguments, let the core fill in the job, name the outputs
+ *	}
+ *	return call.status;
+ *
+ * As in the core the first error sticks. The body runs a second time only if the job was refused
+ * and the device then turns out to have another bitstream.
  */
 #ifndef FPGAECC_OPERATION_H
 #define FPGAECC_OPERATION_H
@@ -10,25 +19,35 @@
 #include "job.h"
 #include "status.h"
 
-/*
- * Refuses a null device, and flags other than those in `known_flags`. Returns NULL without memory,
- * which operation_ready(), operation_require() and fpgaecc_operation_run() all take as an error.
- */
-fpgaecc_job *fpgaecc_operation_begin(fpgaecc_device *device, uint32_t flags, uint32_t known_flags);
+struct call {
+	fpgaecc_device *device;
+	uint32_t flags, known_flags;
+	fpgaecc_job **job;
+	bool is_long; /* set it for an operation that hw/spec/operations.toml marks so */
 
-/* The same for an operation that hw/spec/operations.toml marks as long. */
-fpgaecc_job *fpgaecc_operation_begin_long(fpgaecc_device *device, uint32_t flags,
-					  uint32_t known_flags);
+	fpgaecc_job *operation;
+	unsigned attempts;
+	fpgaecc_status status;
+};
+
+static inline struct call call_of(fpgaecc_device *device, uint32_t flags, uint32_t known_flags,
+				  fpgaecc_job **job)
+{
+	return (struct call){
+		.device = device, .flags = flags, .known_flags = known_flags, .job = job
+	};
+}
+
+/*
+ * Runs or submits the last operation, as the public header says of `job`. Returns a new one to fill
+ * in, or NULL once `status` is final. Refuses a null device, and flags that are not known.
+ */
+fpgaecc_job *fpgaecc_call_next(struct call *call);
 
 /* Records `error` unless the condition holds. Says whether there has been no error so far. */
 static inline bool operation_require(fpgaecc_job *operation, bool condition, fpgaecc_status error)
 {
-	return operation && fpgaecc_hw_require(&operation->hw, condition, core_status_of(error));
-}
-
-static inline bool operation_ready(const fpgaecc_job *operation)
-{
-	return operation && operation->hw.status == FPGAECC_HW_STATUS_PENDING;
+	return fpgaecc_hw_require(&operation->hw, condition, core_status_of(error));
 }
 
 static inline bool require_private_key(fpgaecc_job *operation, const fpgaecc_ec_key *key)
@@ -44,8 +63,5 @@ void fpgaecc_operation_output(fpgaecc_job *operation, unsigned block, uint8_t *b
 /* The same for a string of exactly `len` bytes. */
 void fpgaecc_operation_output_string(fpgaecc_job *operation, unsigned block, uint8_t *buffer,
 				     size_t len);
-
-/* Runs or submits the operation as the public header says of `job`, or else frees it. */
-FPGAECC_NODISCARD fpgaecc_status fpgaecc_operation_run(fpgaecc_job *operation, fpgaecc_job **job);
 
 #endif

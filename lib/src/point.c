@@ -8,8 +8,8 @@ fpgaecc_status fpgaecc_supports_curve(fpgaecc_device *device, const fpgaecc_curv
 	if (!device || !curve) {
 		return FPGAECC_ERR_ARGUMENT;
 	}
-	return fpgaecc_status_of(
-		fpgaecc_hw_admit_curve(&device->description, FPGAECC_HW_OP_POINT_MUL, &curve->hw));
+	return fpgaecc_status_of(fpgaecc_hw_admit_curve(describe_afresh(device),
+							FPGAECC_HW_OP_POINT_MUL, &curve->hw));
 }
 
 static unsigned int cofactor_option(uint32_t flags)
@@ -39,41 +39,46 @@ fpgaecc_status fpgaecc_point_mul(fpgaecc_device *device, uint8_t *result_x, uint
 				 const uint8_t *y, size_t point_len, uint32_t flags,
 				 fpgaecc_job **job)
 {
-	fpgaecc_job *operation =
-		fpgaecc_operation_begin(device, flags, FPGAECC_COFACTOR | FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_COFACTOR | FPGAECC_MASKED, job);
 	const struct fpgaecc_hw_point point = point_of(x, y, point_len);
 
-	if (operation_require(operation, curve != NULL, FPGAECC_ERR_ARGUMENT)) {
-		multiply(operation, result_x, result_y, result_len, curve,
-			 fpgaecc_hw_int(scalar, scalar_len), x || y || point_len ? &point : NULL,
-			 cofactor_option(flags));
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, curve != NULL, FPGAECC_ERR_ARGUMENT)) {
+			multiply(operation, result_x, result_y, result_len, curve,
+				 fpgaecc_hw_int(scalar, scalar_len),
+				 x || y || point_len ? &point : NULL, cofactor_option(flags));
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_point_check(fpgaecc_device *device, const fpgaecc_curve *curve,
 				   const uint8_t *x, const uint8_t *y, size_t point_len,
 				   uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_CHECK_SUBGROUP);
+	struct call call = call_of(device, flags, FPGAECC_CHECK_SUBGROUP, job);
 	const struct fpgaecc_hw_point point = point_of(x, y, point_len);
 
-	if (operation_require(operation, curve != NULL, FPGAECC_ERR_ARGUMENT)) {
-		fpgaecc_hw_point_check(&operation->hw, &curve->hw, &point);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, curve != NULL, FPGAECC_ERR_ARGUMENT)) {
+			fpgaecc_hw_point_check(&operation->hw, &curve->hw, &point);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_ec_derive_public(fpgaecc_device *device, uint8_t *x, uint8_t *y,
 					size_t point_len, const fpgaecc_ec_key *key, uint32_t flags,
 					fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
-	if (require_private_key(operation, key)) {
-		multiply(operation, x, y, point_len, key->curve, scalar_of(key), NULL, 0);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (require_private_key(operation, key)) {
+			multiply(operation, x, y, point_len, key->curve, scalar_of(key), NULL, 0);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 static void generate_key(fpgaecc_job *operation, const fpgaecc_curve *curve)
@@ -95,16 +100,18 @@ static void generate_key(fpgaecc_job *operation, const fpgaecc_curve *curve)
 fpgaecc_status fpgaecc_ec_keygen(fpgaecc_device *device, fpgaecc_ec_key **key,
 				 const fpgaecc_curve *curve, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
 	if (key) {
 		*key = NULL;
 	}
-	if (operation_require(operation, key && curve, FPGAECC_ERR_ARGUMENT)) {
-		operation->key_output = key;
-		generate_key(operation, curve);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, key && curve, FPGAECC_ERR_ARGUMENT)) {
+			operation->key_output = key;
+			generate_key(operation, curve);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 /* A peer outside the subgroup would learn the key modulo the cofactor from the secret. */
@@ -119,14 +126,17 @@ fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device, uint8_t *secret, size_t secr
 			    const fpgaecc_ec_key *key, const uint8_t *peer_x, const uint8_t *peer_y,
 			    size_t peer_len, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(
-		device, flags, FPGAECC_COFACTOR | FPGAECC_PEER_VALIDATED | FPGAECC_MASKED);
+	struct call call = call_of(device, flags,
+				   FPGAECC_COFACTOR | FPGAECC_PEER_VALIDATED | FPGAECC_MASKED, job);
 	const struct fpgaecc_hw_point peer = point_of(peer_x, peer_y, peer_len);
 
-	if (require_private_key(operation, key)) {
-		multiply(operation, secret, NULL, secret_len, key->curve, scalar_of(key), &peer,
-			 cofactor_option(flags) | check_option(key->curve, flags) |
-				 FPGAECC_HW_X_ONLY);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (require_private_key(operation, key)) {
+			multiply(operation, secret, NULL, secret_len, key->curve, scalar_of(key),
+				 &peer,
+				 cofactor_option(flags) | check_option(key->curve, flags) |
+					 FPGAECC_HW_X_ONLY);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }

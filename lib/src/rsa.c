@@ -62,26 +62,32 @@ fpgaecc_status fpgaecc_rsa_public(fpgaecc_device *device, uint8_t *result, size_
 				  const fpgaecc_rsa_key *key, const uint8_t *input,
 				  size_t input_len, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, 0);
+	struct call call = call_of(device, flags, 0, job);
 
-	if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
-		fpgaecc_hw_rsa_public(&operation->hw, &key->hw, fpgaecc_hw_int(input, input_len));
-		fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result, result_len,
-					 key->hw.n.bits);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
+			fpgaecc_hw_rsa_public(&operation->hw, &key->hw,
+					      fpgaecc_hw_int(input, input_len));
+			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result,
+						 result_len, key->hw.n.bits);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_rsa_private(fpgaecc_device *device, uint8_t *result, size_t result_len,
 				   const fpgaecc_rsa_key *key, const uint8_t *input,
 				   size_t input_len, uint32_t flags, fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
-	if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
-		fpgaecc_hw_rsa_private(&operation->hw, &key->hw, fpgaecc_hw_int(input, input_len));
-		fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result, result_len,
-					 key->hw.n.bits);
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
+			fpgaecc_hw_rsa_private(&operation->hw, &key->hw,
+					       fpgaecc_hw_int(input, input_len));
+			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result,
+						 result_len, key->hw.n.bits);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }

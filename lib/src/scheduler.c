@@ -154,7 +154,7 @@ static void refill(fpgaecc_device *device)
 		}
 
 		fpgaecc_job *job = TAILQ_FIRST(&device->queued);
-		if (!job || device->started_count == device->description.slots) {
+		if (!job || device->started_count >= backend->description->slots) {
 			return;
 		}
 		unlink_job(device, job);

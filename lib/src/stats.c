@@ -46,7 +46,7 @@ void fpgaecc_stats_show(const fpgaecc_device *device)
 
 		if (atomic_compare_exchange_strong(&entry->counts, &vacant,
 						   (uintptr_t)&device->counters.submitted)) {
-			entry->slots = device->description.slots;
+			entry->slots = device->backend->description->slots;
 			entry->unshared = device->simulated || strcmp(device->name, BUS_NAME) == 0;
 			(void)snprintf(entry->name, sizeof entry->name, "%s", device->name);
 			return;

@@ -17,12 +17,12 @@ fpgaecc_status fpgaecc_x25519(fpgaecc_device *device, uint8_t secret[FPGAECC_X25
 			      const uint8_t peer[FPGAECC_X25519_BYTES], uint32_t flags,
 			      fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
-	if (operation_ready(operation)) {
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		multiply(operation, secret, private_key, peer);
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 fpgaecc_status fpgaecc_x25519_derive_public(fpgaecc_device *device,
@@ -38,17 +38,20 @@ fpgaecc_status fpgaecc_x25519_keygen(fpgaecc_device *device,
 				     uint8_t public_key[FPGAECC_X25519_BYTES], uint32_t flags,
 				     fpgaecc_job **job)
 {
-	fpgaecc_job *operation = fpgaecc_operation_begin(device, flags, FPGAECC_MASKED);
+	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
-	if (operation_require(operation, private_key != NULL, FPGAECC_ERR_ARGUMENT)) {
-		const struct fpgaecc_hw_random *random = operation->hw.random;
-		uint8_t *drawn = operation->x25519_key;
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		if (operation_require(operation, private_key != NULL, FPGAECC_ERR_ARGUMENT)) {
+			const struct fpgaecc_hw_random *random = operation->hw.random;
+			uint8_t *drawn = operation->x25519_key;
 
-		operation_require(operation,
-				  random->fill(random->context, drawn, FPGAECC_X25519_BYTES) == 0,
-				  FPGAECC_ERR_RANDOM);
-		operation->x25519_key_output = private_key;
-		multiply(operation, public_key, drawn, fpgaecc_hw_x25519_base);
+			operation_require(
+				operation,
+				random->fill(random->context, drawn, FPGAECC_X25519_BYTES) == 0,
+				FPGAECC_ERR_RANDOM);
+			operation->x25519_key_output = private_key;
+			multiply(operation, public_key, drawn, fpgaecc_hw_x25519_base);
+		}
 	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }

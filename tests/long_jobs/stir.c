@@ -84,21 +84,23 @@ static bool is_right(const struct sample *sample)
 static fpgaecc_status stir(fpgaecc_device *device, struct sample *sample, bool is_long,
 			   fpgaecc_job **job)
 {
-	fpgaecc_job *operation =
-		(is_long ? fpgaecc_operation_begin_long : fpgaecc_operation_begin)(device, 0, 0);
+	struct call call = call_of(device, 0, 0, job);
 
-	CHECK(operation_ready(operation));
-	fpgaecc_hw_set_opcode(&operation->hw, sample->shape->opcode);
-	for (const struct part *part = sample->shape->in; part->len; part++) {
-		fpgaecc_hw_put_string(&operation->hw, part->block, &sample->in[part->block * BLOCK],
-				      part->len);
+	call.is_long = is_long;
+	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
+		fpgaecc_hw_set_opcode(&operation->hw, sample->shape->opcode);
+		for (const struct part *part = sample->shape->in; part->len; part++) {
+			fpgaecc_hw_put_string(&operation->hw, part->block,
+					      &sample->in[part->block * BLOCK], part->len);
+		}
+		for (const struct part *part = sample->shape->out; part->len; part++) {
+			fpgaecc_hw_fetch(&operation->hw, part->block, 8 * part->len);
+			fpgaecc_operation_output_string(operation, part->block,
+							&sample->out[part->block * BLOCK],
+							part->len);
+		}
 	}
-	for (const struct part *part = sample->shape->out; part->len; part++) {
-		fpgaecc_hw_fetch(&operation->hw, part->block, 8 * part->len);
-		fpgaecc_operation_output_string(operation, part->block,
-						&sample->out[part->block * BLOCK], part->len);
-	}
-	return fpgaecc_operation_run(operation, job);
+	return call.status;
 }
 
 static fpgaecc_counters counters_of(fpgaecc_device *device)
