@@ -12,7 +12,8 @@ if(FPGAECC_ENGINE)
   find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
 endif()
 if(FPGAECC_ENGINE AND OPENSSL_FOUND)
-  target_sources(fpgaecc-cli PRIVATE openssl_conf.c run.c)
+  target_sources(fpgaecc-cli PRIVATE
+    openssl_conf.c run.c service/commands.c service/settings.c service/unit.c)
   target_compile_definitions(fpgaecc-cli PRIVATE
     HAVE_OPENSSL CONFIGURATION_FOLDER="${CMAKE_INSTALL_FULL_SYSCONFDIR}/fpgaecc")
   target_link_libraries(fpgaecc-cli PRIVATE OpenSSL::Crypto)

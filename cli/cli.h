@@ -38,6 +38,8 @@ enum exit_code command_bench(fpgaecc_device *device, const struct bench_options 
 enum exit_code command_overlay(int argc, char **argv);
 enum exit_code command_doctor(int argc, char **argv);
 enum exit_code command_run(int argc, char **argv);
+enum exit_code command_enable(int argc, char **argv);
+enum exit_code command_disable(int argc, char **argv);
 enum exit_code command_stats(int argc, char **argv);
 enum exit_code command_top(int argc, char **argv);
 

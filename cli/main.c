@@ -14,6 +14,8 @@ static const char help[] =
 	"  selftest           check every operation against known answers\n"
 	"  bench [OP...]      count the cycles that operations take\n"
 	"  run -- COMMAND     run a program with offload on (see run --help)\n"
+	"  enable SERVICE     turn offload on for a systemd service (see enable --help)\n"
+	"  disable SERVICE    turn it off again\n"
 	"  top                show who uses the devices, live (see top --help)\n"
 	"  stats              print the same once (see stats --help)\n"
 	"  overlay            write a device-tree overlay (see overlay --help)\n"
@@ -267,8 +269,12 @@ static const struct command {
 	enum exit_code (*run)(int argc, char **argv);
 	const char *missing_library;
 } commands[] = {
-	{ "run", WITH_OPENSSL(command_run) },	   { "top", command_top, NULL },
-	{ "stats", command_stats, NULL },	   { "overlay", WITH_LIBFDT(command_overlay) },
+	{ "run", WITH_OPENSSL(command_run) },
+	{ "enable", WITH_OPENSSL(command_enable) },
+	{ "disable", WITH_OPENSSL(command_disable) },
+	{ "top", command_top, NULL },
+	{ "stats", command_stats, NULL },
+	{ "overlay", WITH_LIBFDT(command_overlay) },
 	{ "doctor", WITH_LIBFDT(command_doctor) },
 };
 

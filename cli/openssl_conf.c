@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 #include "openssl_conf.h"
 
+#include "cli.h"
+
+#include <errno.h>
 #include <libgen.h>
 #include <openssl/conf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-void shipped_conf(char path[PATH_MAX], bool engine)
+/* The provider's or the engine's file: the build tree's, if the tool is in one. */
+static void shipped_conf(char path[PATH_MAX], bool engine)
 {
 	const char *name = engine ? "openssl-engine.cnf" : "openssl-provider.cnf";
 	char tool[PATH_MAX];
@@ -20,14 +25,13 @@ void shipped_conf(char path[PATH_MAX], bool engine)
 	}
 }
 
-static const char *section_in(const CONF *conf, const char *list, bool engine)
+static const char *section_in_list(const CONF *conf, const char *list, const char *name_key)
 {
 	STACK_OF(CONF_VALUE) *entries = NCONF_get_section(conf, list);
 
 	for (int i = 0; i < sk_CONF_VALUE_num(entries); i++) {
 		const CONF_VALUE *entry = sk_CONF_VALUE_value(entries, i);
-		const char *name =
-			NCONF_get_string(conf, entry->value, engine ? "engine_id" : "identity");
+		const char *name = NCONF_get_string(conf, entry->value, name_key);
 
 		if (strcmp(name != NULL ? name : entry->name, "fpgaecc") == 0) {
 			return entry->value;
@@ -36,35 +40,80 @@ static const char *section_in(const CONF *conf, const char *list, bool engine)
 	return NULL;
 }
 
+/* OpenSSL ignores what follows a dot in the key of a list, so a file may have several. */
 const char *module_section(const CONF *conf, bool engine)
 {
 	const char *kind = engine ? "engines" : "providers";
 	const char *top = NCONF_get_string(conf, NULL, "openssl_conf");
 	STACK_OF(CONF_VALUE) *lists = top != NULL ? NCONF_get_section(conf, top) : NULL;
-	const char *found = NULL;
+	const char *section = NULL;
 
-	/* A file may have several lists of a kind, told apart by a suffix after a dot. */
-	for (int i = 0; found == NULL && i < sk_CONF_VALUE_num(lists); i++) {
+	for (int i = 0; i < sk_CONF_VALUE_num(lists) && section == NULL; i++) {
 		const CONF_VALUE *list = sk_CONF_VALUE_value(lists, i);
 
 		if (strcspn(list->name, ".") == strlen(kind) &&
 		    strncmp(list->name, kind, strlen(kind)) == 0) {
-			found = section_in(conf, list->value, engine);
+			section = section_in_list(conf, list->value,
+						  engine ? "engine_id" : "identity");
 		}
 	}
-	return found;
+	return section;
 }
 
-const char *module_named_in(const char *path)
+bool conf_names_module(const char *path, bool engine)
 {
 	CONF *conf = NCONF_new(NULL);
-	const char *module = NULL;
+	const bool named = conf != NULL && NCONF_load(conf, path, NULL) > 0 &&
+			   module_section(conf, engine) != NULL;
 
-	if (conf != NULL && NCONF_load(conf, path, NULL) > 0) {
-		module = module_section(conf, false) != NULL  ? "provider"
-			 : module_section(conf, true) != NULL ? "engine"
-							      : NULL;
-	}
 	NCONF_free(conf);
-	return module;
+	return named;
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+	struct stat a, b;
+
+	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine)
+{
+	char other[PATH_MAX];
+
+	*choice = (struct conf_choice){ 0 };
+	shipped_conf(other, !engine);
+	if (theirs != NULL && is_same_file(theirs, other)) {
+		theirs = NULL;
+	}
+	if (theirs != NULL && conf_names_module(theirs, engine)) {
+		return true;
+	}
+	if (theirs != NULL && conf_names_module(theirs, !engine)) {
+		report_error("OPENSSL_CONF is '%s', which loads the %s: %s --engine", theirs,
+			     engine ? "provider" : "engine", engine ? "leave out" : "pass");
+		return false;
+	}
+	shipped_conf(choice->ours, engine);
+	/* OpenSSL would carry on without it, and say nothing. */
+	if (access(choice->ours, R_OK) != 0) {
+		report_error("cannot read %s: %s", choice->ours, strerror(errno));
+		return false;
+	}
+	/* To OpenSSL, an empty name means no file. */
+	choice->extends = theirs != NULL;
+	if (choice->extends &&
+	    setenv(SYSTEM_CONF_VARIABLE, theirs[0] != '\0' ? theirs : "/dev/null", 1) != 0) {
+		report_error("out of memory");
+		return false;
+	}
+	if (!conf_names_module(choice->ours, engine)) {
+		report_error(
+			"%s, followed by %s, loads no module: one of them has an error, or the "
+			"second sets openssl_conf to neither openssl_init nor default_conf",
+			choice->ours, theirs != NULL ? theirs : "the system's file");
+		return false;
+	}
+	return true;
 }

@@ -6,11 +6,22 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* Finds the provider's or the engine's file: the build tree's, if the tool is in one. */
-void shipped_conf(char path[PATH_MAX], bool engine);
+/* The file that a module's file includes last, so that its policy stands. */
+#define SYSTEM_CONF_VARIABLE "FPGAECC_SYSTEM_CONF"
 
-/* "provider" or "engine" if the file loads that module of ours, and otherwise NULL. */
-const char *module_named_in(const char *path);
+struct conf_choice {
+	char ours[PATH_MAX]; /* the new OPENSSL_CONF, or empty if the old one loads the module */
+	bool extends;	     /* SYSTEM_CONF_VARIABLE must name the old one */
+};
+
+/*
+ * Decides how to load a module beside `theirs`, the present OPENSSL_CONF or NULL. If it extends
+ * that file, it sets SYSTEM_CONF_VARIABLE in this process. Reports an error if it returns false.
+ */
+bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine);
+
+/* Whether a file can be read, and names the engine or else the provider. */
+bool conf_names_module(const char *path, bool engine);
 
 /* The section of that module in an OpenSSL CONF, or NULL if it is not named. */
 struct conf_st;

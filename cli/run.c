@@ -30,29 +30,12 @@ static bool set(const char *variable, const char *value)
 	return true;
 }
 
-static bool choose_conf(bool engine)
+static bool set_conf(bool engine)
 {
-	const char *theirs = getenv("OPENSSL_CONF");
-	char ours[PATH_MAX];
+	struct conf_choice choice;
 
-	if (theirs != NULL) {
-		const char *module = module_named_in(theirs);
-
-		if (module != NULL && (!engine || strcmp(module, "engine") == 0)) {
-			return true;
-		}
-		report_error("OPENSSL_CONF names '%s', whose settings would be lost: unset it, or "
-			     "load the module in that file",
-			     theirs);
-		return false;
-	}
-	shipped_conf(ours, engine);
-	/* OpenSSL would carry on without it, and say nothing. */
-	if (access(ours, R_OK) != 0) {
-		report_error("cannot read %s: %s", ours, strerror(errno));
-		return false;
-	}
-	return set("OPENSSL_CONF", ours);
+	return choose_conf(&choice, getenv("OPENSSL_CONF"), engine) &&
+	       (choice.ours[0] == '\0' || set("OPENSSL_CONF", choice.ours));
 }
 
 enum exit_code command_run(int argc, char **argv)
@@ -91,7 +74,7 @@ enum exit_code command_run(int argc, char **argv)
 		report_error("run needs a command, as in 'fpgaecc run -- openssl speed ecdhp256'");
 		return EXIT_CODE_NOT_TRIED;
 	}
-	if (!choose_conf(engine) || (device != NULL && !set("FPGAECC_DEVICE", device))) {
+	if (!set_conf(engine) || (device != NULL && !set("FPGAECC_DEVICE", device))) {
 		return EXIT_CODE_NOT_TRIED;
 	}
 	execvp(argv[optind], argv + optind);

@@ -3,6 +3,7 @@
 #include "doctor.h"
 
 #include "../openssl_conf.h"
+#include "../watch/process.h"
 
 #include <fcntl.h>
 #include <fpgaecc.h>
@@ -19,7 +20,7 @@
 #define NAME "fpgaecc"
 
 static const char use_example[] =
-	"set OPENSSL_CONF to openssl-provider.cnf or engine.cnf, from share/doc/fpgaecc";
+	"start programs with 'fpgaecc run', and check that with 'fpgaecc run fpgaecc doctor'";
 
 struct reason {
 	char text[512];
@@ -114,6 +115,16 @@ static bool is_utf16(const char *path)
 	return whole && (memcmp(start, "\xff\xfe", 2) == 0 || memcmp(start, "\xfe\xff", 2) == 0);
 }
 
+/* The module says what is wrong with its settings, in the record that `fpgaecc stats` reads. */
+static bool check_settings(void)
+{
+	struct process self;
+
+	return !process_read(&self, getpid()) || self.module.problem[0] == '\0' ||
+	       obstacle("mend that; until then the module refuses every operation",
+			"the %s reports: %s", process_module(&self), self.module.problem);
+}
+
 static bool check_conf(CONF *conf, const char *path)
 {
 	long line = 0;
@@ -146,14 +157,15 @@ static bool check_conf(CONF *conf, const char *path)
 	}
 	passed("%s loads, with the %s", path, provider ? "provider" : "engine");
 	ERR_clear_error();
-	return check_offload(path, provider);
+	return check_settings() && check_offload(path, provider);
 }
 
 bool check_openssl(const char *path, const char *device)
 {
-	/* The modules take the device from the environment. */
+	/* The modules take the device from the environment, and the provider its file's name. */
 	if ((strcmp(device, fpgaecc_default_device()) != 0 &&
 	     setenv("FPGAECC_DEVICE", device, 1) != 0) ||
+	    (path != NULL && setenv("OPENSSL_CONF", path, 1) != 0) ||
 	    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) != 1) {
 		return obstacle("free some memory", "cannot start OpenSSL");
 	}

@@ -52,7 +52,8 @@ static bool explain_conf(int pid, const char *conf)
 	}
 #ifdef HAVE_OPENSSL
 	alarm(PATIENCE_SECONDS);
-	const bool named = S_ISREG(status.st_mode) && module_named_in(path) != NULL;
+	const bool named = S_ISREG(status.st_mode) &&
+			   (conf_names_module(path, false) || conf_names_module(path, true));
 	alarm(0);
 	if (!named) {
 		return obstacle(
@@ -95,7 +96,7 @@ static void note_reasons(const char *what, const _Atomic uint64_t *counts)
 
 static bool check_use(const struct process *process)
 {
-	const fpgaecc_status failure = (fpgaecc_status)(process->module.failure % RECORD_REASONS);
+	const unsigned failure = (unsigned)(process->module.failure % RECORD_REASONS);
 	const uint64_t hardware = process->library.hardware;
 
 	if (hardware > 0) {
@@ -103,12 +104,17 @@ static bool check_use(const struct process *process)
 	}
 	note_reasons("fell back to software", process->module.fallbacks);
 	note_reasons("were refused", process->module.refusals);
+	if (failure == REASON_SANDBOX) {
+		return obstacle(
+			"turn the program's sandbox off, if offload matters more",
+			"it is in a seccomp sandbox, which might kill it for using a device");
+	}
 	if (failure != FPGAECC_OK && process->module.hardware_at_failure == hardware) {
 		return obstacle(
 			failure == FPGAECC_ERR_PERMISSION
 				? "put its user in the group fpgaecc; for a service, use 'fpgaecc enable'"
 				: "run 'fpgaecc doctor' to check the device, and check that the process can see it",
-			"its device fails: %s", fpgaecc_strerror(failure));
+			"its device fails: %s", reason_text(failure));
 	}
 	if (hardware > 0) {
 		return true;

@@ -3,7 +3,6 @@
 #include "escape.h"
 #include "snapshot.h"
 
-#include <fpgaecc.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -33,8 +32,7 @@ static void print_reasons(const char *key, const _Atomic uint64_t *counts)
 	printf(", \"%s\": {", key);
 	for (unsigned reason = 0; reason < RECORD_REASONS; reason++) {
 		if (counts[reason] > 0) {
-			printf("%s\"%s\": %" PRIu64, comma,
-			       fpgaecc_status_name((fpgaecc_status)reason),
+			printf("%s\"%s\": %" PRIu64, comma, reason_name(reason),
 			       (uint64_t)counts[reason]);
 			comma = ", ";
 		}

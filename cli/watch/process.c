@@ -64,11 +64,10 @@ static void add_module(struct process *process, struct module_record *module)
 		sum->hardware_at_failure = module->hardware_at_failure;
 	}
 	for (unsigned reason = 0; reason < RECORD_REASONS; reason++) {
-		const bool named = strcmp(fpgaecc_status_name((fpgaecc_status)reason),
-					  fpgaecc_status_name(UNNAMED_REASON)) != 0;
+		const bool named = strcmp(reason_name(reason), reason_name(REASON_UNNAMED)) != 0;
 
-		sum->fallbacks[named ? reason : UNNAMED_REASON] += module->fallbacks[reason];
-		sum->refusals[named ? reason : UNNAMED_REASON] += module->refusals[reason];
+		sum->fallbacks[named ? reason : REASON_UNNAMED] += module->fallbacks[reason];
+		sum->refusals[named ? reason : REASON_UNNAMED] += module->refusals[reason];
 		process->refused += module->refusals[reason];
 	}
 }
@@ -126,12 +125,12 @@ static void tidy(struct process *process)
 {
 	uint64_t unexplained = process->library.fallback;
 
-	for (unsigned reason = 0; reason < UNNAMED_REASON; reason++) {
+	for (unsigned reason = 0; reason < REASON_UNNAMED; reason++) {
 		const uint64_t count = process->module.fallbacks[reason];
 
 		unexplained -= count < unexplained ? count : unexplained;
 	}
-	process->module.fallbacks[UNNAMED_REASON] = unexplained;
+	process->module.fallbacks[REASON_UNNAMED] = unexplained;
 	for (unsigned handle = 0; handle < RECORD_DEVICES; handle++) {
 		TERMINATE(process->library.devices[handle].name);
 	}
@@ -198,8 +197,17 @@ const char *process_error(const struct process *process)
 					: "only root may read its memory";
 }
 
+const char *reason_name(unsigned reason)
+{
+	return reason == REASON_MISTAKE	  ? "MISTAKE"
+	       : reason == REASON_SANDBOX ? "SANDBOX"
+					  : fpgaecc_status_name((fpgaecc_status)reason);
+}
+
 const char *reason_text(unsigned reason)
 {
-	return reason == UNNAMED_REASON ? "no reason was given"
-					: fpgaecc_strerror((fpgaecc_status)reason);
+	return reason == REASON_MISTAKE	  ? "the module's settings have a mistake"
+	       : reason == REASON_SANDBOX ? "the process is in a seccomp sandbox"
+	       : reason == REASON_UNNAMED ? "no reason was given"
+					  : fpgaecc_strerror((fpgaecc_status)reason);
 }

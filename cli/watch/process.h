@@ -12,8 +12,6 @@
 
 #include "../../lib/src/records.h"
 
-#define UNNAMED_REASON (RECORD_REASONS - 1)
-
 struct process {
 	int pid, parent;
 	char command[64];
@@ -40,8 +38,11 @@ struct job_counts process_jobs(int pid, uint64_t address);
 /* "provider", "engine", "both" or, if it has no module, "library". */
 const char *process_module(const struct process *process);
 
-/* In words: `error`, and an index of module.fallbacks or module.refusals. */
+/* Its `error` in words. */
 const char *process_error(const struct process *process);
+
+/* An index of module.fallbacks or module.refusals, as an identifier and in words. */
+const char *reason_name(unsigned reason);
 const char *reason_text(unsigned reason);
 
 /* Whether any operation has come to the library or the module. */

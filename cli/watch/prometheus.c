@@ -3,7 +3,6 @@
 #include "escape.h"
 #include "snapshot.h"
 
-#include <fpgaecc.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stddef.h>
@@ -68,8 +67,7 @@ static void by_reason(const struct snapshot *snapshot, size_t offset, const char
 
 			if (count > 0) {
 				print_process_labels(name, &snapshot->processes[i].process);
-				printf(",reason=\"%s\"} %" PRIu64 "\n",
-				       fpgaecc_status_name((fpgaecc_status)reason), count);
+				printf(",reason=\"%s\"} %" PRIu64 "\n", reason_name(reason), count);
 			}
 		}
 	}

@@ -17,8 +17,11 @@
 
 enum {
 	RECORD_DEVICES = 16,
-	/* Above every fpgaecc_status. The last stands for any reason that has no name. */
-	RECORD_REASONS = 96
+	/* A reason is an fpgaecc_status, or one of these, which are above them all. */
+	REASON_MISTAKE = 93,
+	REASON_SANDBOX,
+	REASON_UNNAMED,
+	RECORD_REASONS
 };
 
 /* The members of fpgaecc_counters from `submitted` on. */
@@ -47,7 +50,7 @@ struct module_record {
 	uint64_t magic;
 	uint64_t kinds;	   /* its module_kind */
 	char problem[256]; /* what keeps it from offloading anything, or empty */
-	/* By the status that kept an operation from the device. */
+	/* By the reason that kept an operation from the device. */
 	_Atomic uint64_t fallbacks[RECORD_REASONS], refusals[RECORD_REASONS];
 	/* The device's latest failure, and the library's count of `hardware` at that time. */
 	_Atomic uint64_t failure, hardware_at_failure;

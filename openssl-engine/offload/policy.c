@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <syslog.h>
 
 #include "errors.h"
@@ -24,6 +25,16 @@ static void restart_counts(void)
 __attribute__((constructor)) static void restart_counts_in_children(void)
 {
 	(void)pthread_atfork(NULL, NULL, restart_counts);
+}
+
+/* The library's destructor runs after this one, and would open the file that the variable names. */
+__attribute__((destructor)) static void write_no_file_in_a_sandbox(void)
+{
+	static char none[] = "FPGAECC_STATS=";
+
+	if (offload_is_sandboxed()) {
+		putenv(none);
+	}
 }
 
 void offload_note_loaded(module_kind kind)
@@ -98,11 +109,20 @@ static void raise_error(offload_reason reason, fpgaecc_status status, const char
 		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status));
 }
 
+/* A sandbox shows as a lack of permission. Asking for it otherwise would cost system calls. */
+static unsigned reason_of(fpgaecc_status status)
+{
+	if (status == FPGAECC_ERR_PERMISSION && offload_is_sandboxed()) {
+		return REASON_SANDBOX;
+	}
+	return (unsigned)status < REASON_MISTAKE ? status : REASON_UNNAMED;
+}
+
 /* Counts an operation that the device did not do, and tells syslog of each kind of failure once. */
 static void count(fpgaecc_status status, bool refused, const char *description)
 {
 	static atomic_bool logged[RECORD_REASONS];
-	const unsigned reason = (unsigned)status < RECORD_REASONS ? status : RECORD_REASONS - 1;
+	const unsigned reason = reason_of(status);
 	const bool failed = offload_is_device_failure(status);
 	fpgaecc_stats stats = { .size = sizeof stats };
 
@@ -111,8 +131,8 @@ static void count(fpgaecc_status status, bool refused, const char *description)
 		record.failure = reason;
 		record.hardware_at_failure = stats.hardware;
 	}
-	if ((refused || failed || status == FPGAECC_ERR_CHECK_FAILED) && !offload_is_sandboxed() &&
-	    !atomic_exchange(&logged[reason], true)) {
+	if ((refused || failed || status == FPGAECC_ERR_CHECK_FAILED) &&
+	    !atomic_exchange(&logged[reason], true) && !offload_is_sandboxed()) {
 		syslog(refused ? LOG_ERR : LOG_WARNING, "fpgaecc: %s on %.*s: %s (%s); %s",
 		       description, (int)device_names().len, device_names().start,
 		       fpgaecc_strerror(status), fpgaecc_status_name(status),
@@ -124,7 +144,7 @@ static void refuse_for_mistake(const char *description)
 {
 	static atomic_flag logged = ATOMIC_FLAG_INIT;
 
-	record.refusals[FPGAECC_ERR_ARGUMENT]++;
+	record.refusals[REASON_MISTAKE]++;
 	offload_raise(OFFLOAD_REASON_SETTING, "%s is refused: %s", description, offload_mistake());
 	if (!offload_is_sandboxed() && !atomic_flag_test_and_set(&logged)) {
 		syslog(LOG_ERR, "fpgaecc: %s; refusing every operation", offload_mistake());

@@ -12,6 +12,14 @@ _fpgaecc_devices() {
 	done
 }
 
+_fpgaecc_services() {
+	local path
+	for path in {/etc,/lib}/systemd/system/*.service; do
+		path=${path##*/}
+		[[ $path =~ ^[[:alnum:]:_.@-]+$ ]] && echo "${path%.service}"
+	done
+}
+
 _fpgaecc() {
 	# COMP_WORDS is split at ':' and '=' too, so the line is split afresh.
 	local line=${COMP_LINE:0:COMP_POINT} words command='' choices='' word
@@ -23,7 +31,7 @@ _fpgaecc() {
 	fi
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		case $word in
-		info | selftest | bench | run | top | stats | overlay | doctor) command=${command:-$word} ;;
+		info | selftest | bench | run | enable | disable | top | stats | overlay | doctor) command=${command:-$word} ;;
 		esac
 	done
 
@@ -38,13 +46,16 @@ _fpgaecc() {
 	*)
 		case $command,$current in
 		,-*) choices='--device --help --version' ;;
-		,*) choices='info selftest bench run top stats overlay doctor' ;;
+		,*) choices='info selftest bench run enable disable top stats overlay doctor' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
 		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
 		bench,*) choices=$("$1" bench --list 2>/dev/null) ;;
 		run,-*) choices='--device --help --engine' ;;
 		run,*) compopt -o bashdefault -o default 2>/dev/null ;;
+		enable,-*) choices='--device --help --engine --now' ;;
+		disable,-*) choices='--help --now' ;;
+		enable,* | disable,*) choices=$(_fpgaecc_services) ;;
 		top,*) choices='--help --count --interval' ;;
 		stats,*) choices='--help --interval --json --prometheus' ;;
 		overlay,*)

@@ -4,12 +4,14 @@
 
 local program=$words[1] curcontext=$curcontext context state state_descr line
 local -A opt_args
-local -a simulators devices device help
+local -a simulators devices device help services service
 
 simulators=(${FPGAECC_SIM_DIR:-@CMAKE_INSTALL_FULL_LIBDIR@/fpgaecc}/libfpgaecc-sim-*.so(N:t:r))
 devices=(/dev/fpgaecc<->(N) sim ${simulators/libfpgaecc-sim-/sim:})
 device=('(-d --device)'{-d+,--device=}'[the device to use]:device:compadd -a devices')
 help=('(- *)'{-h,--help}'[print the usage]')
+services=({/etc,/lib}/systemd/system/*.service(N:t:r))
+service=('--now[restart the service if it is running]' '1:service:compadd -a services')
 
 _arguments -C $device $help \
   '(- *)'{-V,--version}'[print the version]' \
@@ -18,6 +20,8 @@ _arguments -C $device $help \
     selftest\:"check every operation against known answers"
     bench\:"count the cycles that operations take"
     run\:"run a program with offload on"
+    enable\:"turn offload on for a systemd service"
+    disable\:"turn offload off for a systemd service"
     top\:"show who uses the devices, live"
     stats\:"print who uses the devices"
     overlay\:"write a device-tree overlay"
@@ -44,6 +48,12 @@ case $words[1] in
   run)
     _arguments -S $device $help '--engine[use the engine instead of the provider]' \
       '(-)1:program:_command_names -e' '*:argument:_files'
+    ;;
+  enable)
+    _arguments $device $help $service '--engine[use the engine instead of the provider]'
+    ;;
+  disable)
+    _arguments $help $service
     ;;
   top)
     _arguments $help '--count=[stop after so many updates]:count:' \

@@ -5,12 +5,15 @@
  */
 #define _GNU_SOURCE
 #include <grp.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <openssl/evp.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +39,26 @@ static int set_name(const char *hex)
 
 	return OPENSSL_hexstr2buf_ex((unsigned char *)name, sizeof name - 1, NULL, hex, 0) != 1 ||
 	       prctl(PR_SET_NAME, name);
+}
+
+#define ALLOW(call) \
+	BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_##call, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)
+
+/* Any call that neither this program nor OpenSSL needs kills the process. */
+static int enter_sandbox(void)
+{
+	/* clang-format off */
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		ALLOW(read), ALLOW(write), ALLOW(getpid), ALLOW(getrandom), ALLOW(futex),
+		ALLOW(brk), ALLOW(munmap), ALLOW(exit_group),
+		BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS),
+	};
+	/* clang-format on */
+	const struct sock_fprog program = { sizeof filter / sizeof filter[0], filter };
+
+	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+	       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
 }
 
 /* Fills a record with one byte, all but its magic number. */
@@ -96,6 +119,9 @@ static int obey(const char *verb, const char *argument)
 	}
 	if (strcmp(verb, "shell") == 0) {
 		return system(argument); /* NOLINT(cert-env33-c) */
+	}
+	if (strcmp(verb, "sandbox") == 0) {
+		return enter_sandbox();
 	}
 	if (strcmp(verb, "close") == 0) {
 		closefrom(3);

@@ -24,7 +24,6 @@ tell() {
     for line; do echo "$line" >/tmp/$name.in; read pid </tmp/$name.out; done
 }
 mkdir /tmp/empty
-export OPENSSL_CONF=/usr/share/doc/fpgaecc/openssl-provider.cnf
 start server
 tell server 'key P-256' fork 'chroot /tmp/empty' 'user 33' 'key P-256' 'key P-256'
 tell server "name $(printf worker | xxd -p)"

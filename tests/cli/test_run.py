@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """`fpgaecc run`."""
 
+import functools
 import shutil
 
 import pytest
@@ -67,7 +68,50 @@ def test_a_tool_in_a_build_tree_takes_that_trees_file(shell, tmp_path):
     assert printed.decode() == f"{tmp_path}/openssl-provider.cnf\n"
 
 
-def test_the_users_own_configuration_is_not_dropped(shell, tmp_path):
-    (tmp_path / "own.cnf").write_text("")
+POLICY = """openssl_conf = {0}
+[{0}]
+ssl_conf = ssl
+[ssl]
+system_default = tls
+[tls]
+CipherString = AES128-SHA
+Ciphersuites =
+"""
+
+
+@pytest.mark.parametrize("options", [[], ["--engine"]])
+@pytest.mark.parametrize("section", ["openssl_init", "default_conf"])
+def test_the_users_own_policy_stays_in_force(shell, tmp_path, options, section):
+    (tmp_path / "own policy.cnf").write_text(POLICY.format(section))
+    run = functools.partial(shell, TOOL, "run", *options, OPENSSL_CONF="own policy.cnf")
+    assert run("openssl", "ciphers").output(hardware=0) == b"AES128-SHA\n"
+    assert run(TOOL, "run", "openssl", "ciphers").output(hardware=0) == b"AES128-SHA\n"
+    assert b"signed with P-256 on the device" in run(TOOL, "doctor", "-d", "sim:prime").stdout
+
+
+def test_an_empty_variable_still_means_no_policy(shell):
+    printed = shell(TOOL, "run", "printenv", "FPGAECC_SYSTEM_CONF", OPENSSL_CONF="")
+    assert printed.output(hardware=0) == b"/dev/null\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (POLICY.format("mine"), "neither openssl_init nor default_conf"),
+        ("[open", "has an error"),
+        (f".include {BUILD}/openssl-engine.cnf", "loads the engine: pass --engine"),
+    ],
+)
+def test_a_file_that_cannot_be_extended_is_named(shell, tmp_path, text, message):
+    (tmp_path / "own.cnf").write_text(f"{text}\n")
     outcome = shell(TOOL, "run", "true", OPENSSL_CONF="own.cnf")
-    assert (outcome.status, "'own.cnf'" in outcome.stderr) == (125, True)
+    assert (outcome.status, "own.cnf" in outcome.stderr, message in outcome.stderr) == (
+        125,
+        True,
+        True,
+    )
+
+
+def test_the_engine_can_be_chosen(shell):
+    printed = shell(TOOL, "run", "--engine", TOOL, "doctor", "-d", "sim:prime").stdout
+    assert b"openssl-engine.cnf loads, with the engine" in printed

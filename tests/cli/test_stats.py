@@ -15,13 +15,13 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from lib.tool import TOOL, fpgaecc
-from support.paths import BUILD, ROOT
+from support.paths import BUILD
 
 KEY = "key P-256"
 # `prime` has no binary engine.
 SOFTWARE_KEY = "key sect163k1"
 MISSING = {"FPGAECC_DEVICE": "sim:none"}
-ENGINE = ("env", f"OPENSSL_CONF={ROOT}/openssl-engine/engine.cnf")
+ENGINE = (TOOL, "run", "--engine")
 MODULES = pytest.mark.parametrize(("module", "wrapper"), [("provider", ()), ("engine", ENGINE)])
 
 
@@ -137,6 +137,35 @@ def test_a_missing_device_is_counted_diagnosed_and_logged_once(
     assert re.search(r"subject: fpgaecc: .* on sim:none: .*FPGAECC_ERR_NO_DEVICE", message)
 
 
+@MODULES
+@pytest.mark.parametrize(("strict", "expected"), [(0, (1, 2, 0)), (1, (1, 0, 2))])
+def test_a_sandboxed_process_is_counted_and_lives(machine, module, wrapper, strict, expected):
+    subject = machine.subject(*wrapper, FPGAECC_STRICT=strict, FPGAECC_STATS="counts")
+    pid = subject.tell(KEY, "sandbox", KEY, KEY)
+    process = machine.processes()[pid]
+    assert (process["module"], counts(process)) == (module, expected)
+    assert process["fallback_reasons"] | process["refused_reasons"] == {"SANDBOX": 2}
+    assert "PROBLEM  it is in a seccomp sandbox" in doctor(machine, pid, 1)
+    subject.process.communicate(b"exit\n")
+    assert (subject.process.returncode, machine.syslog()) == (0, [])
+
+
+@pytest.mark.parametrize("module", ["provider", "engine"])
+@pytest.mark.parametrize(("line", "word"), [("stict = 1", "stict"), ("offload = rza", "rza")])
+def test_a_mistake_in_the_modules_section_is_named_everywhere(machine, module, line, word):
+    conf = machine.folder / "mistaken.cnf"
+    conf.write_text((BUILD / f"openssl-{module}.cnf").read_text().replace("# strict = 1", line))
+    pid = machine.subject("env", f"OPENSSL_CONF={conf}").tell(KEY, KEY)
+    process = machine.processes()[pid]
+    assert word in process["problem"] and process["refused_reasons"] == {"MISTAKE": 2}
+    (message,) = machine.syslog()
+    for shown in (message, machine.output(TOOL, "stats"), doctor(machine, pid, 1)):
+        assert process["problem"] in shown
+    result = machine.run(TOOL, "doctor", "-d", "sim:prime", "--openssl-conf", conf)
+    assert result.returncode == 1
+    assert f"PROBLEM  the {module} reports: {process['problem']}\n" in result.stdout
+
+
 def test_an_operation_that_the_device_lacks_is_no_failure(machine):
     pid = machine.subject().tell(SOFTWARE_KEY)
     assert "none of its operations has reached a device" in doctor(machine, pid, 1)
@@ -146,13 +175,13 @@ def test_an_operation_that_the_device_lacks_is_no_failure(machine):
 def test_counting_makes_no_system_call(machine):
     def calls(rounds):
         script = f"{KEY}\n{SOFTWARE_KEY}\n" * rounds
-        traced = ("strace", "-o", "trace", TOOL, "run", machine.program)
+        traced = ("strace", "--decode-fds", "-o", "trace", TOOL, "run", machine.program)
         subprocess.run(machine.inside(*traced), input=script.encode(), check=True)
-        # The subject's own, OpenSSL's for random numbers, and the allocator's.
-        others = ("read(0,", "write(1,", "getpid(", "getrandom(", "brk(")
-        others += ("read(1000,", "read(1001,", "lseek(1000,")  # looking for a sandbox
+        # The subject's own, OpenSSL's for random numbers, the allocator's, and those with which
+        # a module looks for a sandbox.
+        others = r"read\(0<|write\(1<|getpid|getrandom|brk|\w+\(\d+<(/proc/\d+/status|.*eventfd)"
         lines = (machine.folder / "trace").read_text().splitlines()
-        return sum(not line.startswith(others) for line in lines)
+        return sum(not re.match(others, line) for line in lines)
 
     assert calls(1) == calls(6)
 

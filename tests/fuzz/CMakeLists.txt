@@ -72,7 +72,7 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(command_line LINK fuzzed-tool WRAP fpgaecc_open tree_load fopen execvp
-  snapshot_take check_process)
+  snapshot_take check_process unit_find unlink)
 add_fuzzer(device_tree LINK fuzzed-tool)
 add_fuzzer(doctor_config LINK fuzzed-tool WRAP CONF_modules_load)
 add_fuzzer(names LINK fuzz-support WRAP fpgaecc_backend_open_node)

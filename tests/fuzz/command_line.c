@@ -5,6 +5,7 @@
 
 #include "../../cli/devicetree/doctor.h"
 #include "../../cli/devicetree/tree.h"
+#include "../../cli/service/unit.h"
 #include "../../cli/watch/snapshot.h"
 #include "tool.h"
 
@@ -14,6 +15,8 @@ WRAPPED(fopen);
 WRAPPED(execvp);
 WRAPPED(snapshot_take);
 WRAPPED(check_process);
+WRAPPED(unit_find);
+WRAPPED(unlink);
 
 static _Alignas(8) char written[4096];
 static bool wrote;
@@ -43,6 +46,24 @@ bool __wrap_check_process(int pid)
 	return false;
 }
 
+bool __wrap_unit_find(struct unit *unit, struct unit_name name)
+{
+	REQUIRE(strchr(name.text, '/') == NULL);
+	unit->name = name;
+	return false;
+}
+
+/* libFuzzer removes files of its own corpus. */
+int __wrap_unlink(const char *path)
+{
+	if (strncmp(path, "/etc/", strlen("/etc/")) != 0) {
+		return __real_unlink(path);
+	}
+	REQUIRE(strcmp(basename(path), OUR_DROP_IN) == 0);
+	errno = EACCES;
+	return -1;
+}
+
 int __wrap_execvp(const char *program, char *const argv[])
 {
 	REQUIRE(program == argv[0]);
@@ -56,6 +77,10 @@ int __wrap_execvp(const char *program, char *const argv[])
 FILE *__wrap_fopen(const char *path, const char *mode)
 {
 	REQUIRE(path != NULL);
+	if (mode[0] == 'r') {
+		errno = ENOENT;
+		return NULL;
+	}
 	wrote = true;
 	return fmemopen(written, sizeof written, mode);
 }

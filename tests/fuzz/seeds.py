@@ -41,6 +41,8 @@ def command_line() -> Iterator[bytes]:
         "doctor --pid 1",
         "top --count 2 --interval 0.5",
         "stats --json",
+        "enable --now -d /dev/a,sim:prime openvpn@a",
+        "disable nginx.service",
         "-d sim run --engine -- program --help",
         "overlay --family zynq --address 0x43C0_0000 --clock 142.857 --interrupt 29 -o file",
         "overlay --family=zynqmp --address=2684354560 --clock=0xfa --port-width=128 "
@@ -63,7 +65,8 @@ def device_tree() -> Iterator[bytes]:
 
 def doctor_config() -> Iterator[bytes]:
     for example in (ENGINE, PROVIDER):
-        lines = [line for line in example.splitlines() if line and line[0] != "#"]
+        text = example.replace(".fpgaecc =", " =")
+        lines = [line for line in text.splitlines() if line and line[0] != "#"]
         yield "\n".join(line for line in lines if "." not in line).encode()
 
 
