@@ -157,10 +157,13 @@ bool compact_import(key *self, int selection, const OSSL_PARAM params[])
 	return numbers != NULL;
 }
 
+/* Not for X25519: in early versions of OpenSSL, a copy of its parameters claims a public value. */
 key *compact_duplicate(key *self, int selection)
 {
-	return selection == OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS ? new_key(standard_group_of(self))
-								  : NULL;
+	return self->type->family == &ec_family &&
+			       selection == OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS
+		       ? new_key(standard_group_of(self))
+		       : NULL;
 }
 
 static bool get_param(const key *self, OSSL_PARAM *param)

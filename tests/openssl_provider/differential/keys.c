@@ -394,34 +394,10 @@ static int set_key_params(void *key, const OSSL_PARAM params[])
 	return EVP_PKEY_set_params(key, (OSSL_PARAM *)params);
 }
 
-/*
- * OpenSSL keeps using another provider's copy of a key that has changed, and the provider then
- * refuses, as test_export_cache.py shows. So where keys cross, its own keys change only while new.
- */
-static EVP_PKEY *key_to_change(EVP_PKEY *key)
+static void change(EVP_PKEY *key)
 {
-	if (queries_vary) {
-		OSSL_PARAM *params = NULL;
-		EVP_PKEY *copy = NULL;
-
-		if (TRY(EVP_PKEY_todata(key, EVP_PKEY_KEYPAIR, &params))) {
-			copy = from_data(library, query(), EVP_PKEY_get0_type_name(key),
-					 EVP_PKEY_KEYPAIR, params);
-		}
-		OSSL_PARAM_free(params);
-		return keep(copy);
-	}
-	return key;
-}
-
-void change_key(void)
-{
-	EVP_PKEY *key = any_key();
 	bytes value = { 0 };
 
-	if (key == NULL || (key = key_to_change(key)) == NULL) {
-		return;
-	}
 	if (one_in(3)) {
 		show_names("settable", EVP_PKEY_settable_params(key));
 		set_one_of(LIST(ec_options), EVP_PKEY_settable_params(key), set_key_params, key);
@@ -441,6 +417,29 @@ void change_key(void)
 		value.data[value.len - 1] = EVP_PKEY_is_a(key, "DH");
 	}
 	(void)TRY(EVP_PKEY_set1_encoded_public_key(key, value.data, value.len));
+}
+
+/*
+ * OpenSSL keeps using another provider's copy of a key that has changed, and the provider then
+ * refuses, as test_export_cache.py shows. So where keys cross, they change only while new.
+ */
+void change_key(void)
+{
+	EVP_PKEY *key = any_key();
+	OSSL_PARAM *params = NULL;
+
+	if (key != NULL && !queries_vary) {
+		change(key);
+	} else if (key != NULL && TRY(EVP_PKEY_todata(key, EVP_PKEY_KEYPAIR, &params))) {
+		EVP_PKEY *copy = from_data(library, query(), EVP_PKEY_get0_type_name(key),
+					   EVP_PKEY_KEYPAIR, params);
+
+		if (copy != NULL) {
+			change(copy);
+		}
+		keep(copy);
+	}
+	OSSL_PARAM_free(params);
 }
 
 /* ---- Questions ---- */
