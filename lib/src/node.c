@@ -150,8 +150,7 @@ static bool publish(struct node *node, const struct fpgaecc_hw_description *foun
 {
 	struct bitstream *known = node->seen;
 
-	/* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): import_description() clears
-	 * padding */
+	/* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): padding was cleared */
 	while (known && memcmp(&known->description, found, sizeof *found) != 0) {
 		known = known->next;
 	}

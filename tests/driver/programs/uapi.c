@@ -254,7 +254,7 @@ static void wakes_only_for_the_event_awaited(void)
 
 	hold(fd, 0, info.max_jobs);
 	const pid_t waiter = start_waiter(fd, POLLOUT);
-	for (uint64_t id = info.slots; id < info.max_jobs; id++) {
+	for (uint32_t id = info.slots; id < info.max_jobs; id++) {
 		CHECK(cancel(fd, id) == 0);
 		await_pending(info.max_jobs - 1 - (id - info.slots));
 		usleep(1000); /* for the waiter to run, had it been woken */
