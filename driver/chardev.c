@@ -3,6 +3,7 @@
  * Each open file is a client of the queue, and reaches only the jobs in its own
  * lists. User memory is touched only inside the ioctl that names it.
  */
+#include <linux/anon_inodes.h>
 #include <linux/completion.h>
 #include <linux/fpgaecc.h>
 #include <linux/fs.h>
@@ -18,7 +19,7 @@
 #include "uapi.h"
 
 /* Enough to keep the largest device full while as many outcomes are collected. */
-#define MAX_JOBS	(2 * FPGAECC_REG_SLOT_COUNT)
+#define MAX_JOBS (2 * FPGAECC_REG_SLOT_COUNT)
 
 /**
  * struct fpgaecc_file - an open file
@@ -251,7 +252,8 @@ static int cancel(struct fpgaecc_file *file, const struct fpgaecc_ioc_cancel __u
 
 	err = -ENOENT;
 	spin_lock_irq(&file->lock);
-	list_for_each_entry(job, &file->pending, node) {
+	list_for_each_entry(job, &file->pending, node)
+	{
 		if (job->id == in.id) {
 			fpgaecc_queue_cancel(file->fdev->queue, &job->req);
 			err = 0;
@@ -263,8 +265,8 @@ static int cancel(struct fpgaecc_file *file, const struct fpgaecc_ioc_cancel __u
 
 static int counters(struct fpgaecc_file *file, struct fpgaecc_ioc_counters __user *arg)
 {
-	return read_token(file, &arg->token) ?:
-	       fpgaecc_export_counters(arg, file->fdev, file->token);
+	return read_token(file, &arg->token)
+		       ?: fpgaecc_export_counters(arg, file->fdev, file->token);
 }
 
 /* The blocks of results that @cmd has room for if it is @request, longer or not. Otherwise 0. */
@@ -272,8 +274,80 @@ static unsigned int room_of(unsigned int cmd, unsigned int request)
 {
 	const unsigned int more = (_IOC_SIZE(cmd) - _IOC_SIZE(request)) / FPGAECC_BLOCK_BYTES;
 
-	return more <= FPGAECC_IOC_MAX_MORE_BLOCKS && cmd == FPGAECC_IOC_LONGER(request, more) ?
-	       FPGAECC_OUTCOME_BLOCKS + more : 0;
+	return more <= FPGAECC_IOC_MAX_MORE_BLOCKS && cmd == FPGAECC_IOC_LONGER(request, more)
+		       ? FPGAECC_OUTCOME_BLOCKS + more
+		       : 0;
+}
+
+static struct fpgaecc_file *new_file(struct fpgaecc_device *fdev)
+{
+	struct fpgaecc_file *file;
+
+	file = kzalloc(sizeof(*file), GFP_KERNEL_ACCOUNT);
+	if (!file)
+		return NULL;
+
+	file->fdev = fdev;
+	fpgaecc_device_get(fdev);
+	fpgaecc_client_init(&file->client);
+	file->token = get_random_u64() | 1;
+	INIT_LIST_HEAD(&file->node);
+	init_waitqueue_head(&file->wait);
+	spin_lock_init(&file->lock);
+	INIT_LIST_HEAD(&file->pending);
+	INIT_LIST_HEAD(&file->ended);
+	return file;
+}
+
+static void free_file(struct fpgaecc_file *file)
+{
+	struct fpgaecc_user_job *job, *next;
+
+	mutex_lock(&files_mutex);
+	list_del(&file->node);
+	mutex_unlock(&files_mutex);
+
+	/* Newest first, so that a freed slot does not go to a job that is about to be cancelled. */
+	spin_lock_irq(&file->lock);
+	list_for_each_entry_reverse(job, &file->pending, node)
+		fpgaecc_queue_cancel(file->fdev->queue, &job->req);
+	wait_event_lock_irq(file->wait, list_empty(&file->pending), file->lock);
+	spin_unlock_irq(&file->lock);
+
+	list_for_each_entry_safe(job, next, &file->ended, node) free_job(job);
+	fpgaecc_device_put(file->fdev);
+	kfree(file);
+}
+
+static int reopen(struct file *filp, const u64 __user *arg)
+{
+	struct fpgaecc_file *file = filp->private_data, *fresh;
+	u64 token;
+	int ret;
+
+	if (copy_from_user(&token, arg, sizeof(token)))
+		return -EFAULT;
+	ret = check_token(file, token);
+	if (ret)
+		return ret;
+
+	fresh = new_file(file->fdev);
+	if (!fresh)
+		return -ENOMEM;
+
+	/* A file is in its device's list until that device goes. */
+	mutex_lock(&files_mutex);
+	if (list_empty(&file->node))
+		ret = -ENODEV;
+	else
+		list_add(&fresh->node, &file->node);
+	mutex_unlock(&files_mutex);
+
+	if (!ret)
+		ret = anon_inode_getfd("[fpgaecc]", filp->f_op, fresh, O_RDWR | O_CLOEXEC);
+	if (ret < 0)
+		free_file(fresh);
+	return ret;
 }
 
 static long fpgaecc_ioctl(struct file *filp, unsigned int cmd, unsigned long address)
@@ -298,6 +372,8 @@ static long fpgaecc_ioctl(struct file *filp, unsigned int cmd, unsigned long add
 		return cancel(file, arg);
 	case FPGAECC_IOC_COUNTERS:
 		return counters(file, arg);
+	case FPGAECC_IOC_REOPEN:
+		return reopen(filp, arg);
 	default:
 		/* isatty() and its like expect ENOTTY. */
 		return _IOC_TYPE(cmd) == FPGAECC_IOC_TYPE ? -EINVAL : -ENOTTY;
@@ -325,22 +401,12 @@ static __poll_t fpgaecc_poll(struct file *filp, poll_table *table)
 /* misc_deregister() waits for this, so the node is still there. */
 static int fpgaecc_open(struct inode *inode, struct file *filp)
 {
-	struct fpgaecc_chardev *chardev = container_of(filp->private_data, struct fpgaecc_chardev,
-						       misc);
-	struct fpgaecc_file *file;
+	struct fpgaecc_chardev *chardev =
+		container_of(filp->private_data, struct fpgaecc_chardev, misc);
+	struct fpgaecc_file *file = new_file(chardev->fdev);
 
-	file = kzalloc(sizeof(*file), GFP_KERNEL_ACCOUNT);
 	if (!file)
 		return -ENOMEM;
-
-	file->fdev = chardev->fdev;
-	fpgaecc_device_get(file->fdev);
-	fpgaecc_client_init(&file->client);
-	file->token = get_random_u64() | 1;
-	init_waitqueue_head(&file->wait);
-	spin_lock_init(&file->lock);
-	INIT_LIST_HEAD(&file->pending);
-	INIT_LIST_HEAD(&file->ended);
 
 	mutex_lock(&files_mutex);
 	list_add(&file->node, &chardev->files);
@@ -352,24 +418,7 @@ static int fpgaecc_open(struct inode *inode, struct file *filp)
 
 static int fpgaecc_release(struct inode *inode, struct file *filp)
 {
-	struct fpgaecc_file *file = filp->private_data;
-	struct fpgaecc_user_job *job, *next;
-
-	mutex_lock(&files_mutex);
-	list_del(&file->node);
-	mutex_unlock(&files_mutex);
-
-	/* Newest first, so that a freed slot does not go to a job that is about to be cancelled. */
-	spin_lock_irq(&file->lock);
-	list_for_each_entry_reverse(job, &file->pending, node)
-		fpgaecc_queue_cancel(file->fdev->queue, &job->req);
-	wait_event_lock_irq(file->wait, list_empty(&file->pending), file->lock);
-	spin_unlock_irq(&file->lock);
-
-	list_for_each_entry_safe(job, next, &file->ended, node)
-		free_job(job);
-	fpgaecc_device_put(file->fdev);
-	kfree(file);
+	free_file(filp->private_data);
 	return 0;
 }
 
@@ -420,7 +469,8 @@ void fpgaecc_chardev_remove(struct fpgaecc_device *fdev)
 	ida_free(&indices, fdev->index);
 
 	mutex_lock(&files_mutex);
-	list_for_each_entry_safe(file, next, &chardev->files, node) {
+	list_for_each_entry_safe(file, next, &chardev->files, node)
+	{
 		list_del_init(&file->node);
 		spin_lock_irq(&file->lock);
 		file->hung_up = true;

@@ -251,8 +251,16 @@ void fpgaecc_node_refresh(struct node *node)
 
 void fpgaecc_node_forked(struct node *node)
 {
+	struct fpgaecc_ioc_info info = { 0 };
+	/* Not by the path, which a server loses with its privileges or in a chroot. */
+	const int fd = ioctl(node->connection.fd, FPGAECC_IOC_REOPEN, &node->connection.token);
+
 	pthread_mutex_init(&node->lock, NULL);
 	disconnect(node);
-	/* At once: a server's child often drops its privileges. A failure shows at first use. */
-	(void)reconnect(node);
+	if (fd >= 0 && ioctl(fd, FPGAECC_IOC_INFO, &info) == 0) {
+		node->connection = (struct connection){ fd, info.token };
+	} else {
+		/* At once, before the child drops its privileges. A failure shows at first use. */
+		(void)reconnect(node);
+	}
 }

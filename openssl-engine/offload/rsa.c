@@ -5,6 +5,7 @@
 #include "device.h"
 #include "offload.h"
 #include "policy.h"
+#include "sandbox.h"
 
 /* Each secret is padded to the length of its modulus. */
 static fpgaecc_status import_form(fpgaecc_rsa_key **handle, const offload_rsa_parts *key, bool crt)
@@ -12,7 +13,8 @@ static fpgaecc_status import_form(fpgaecc_rsa_key **handle, const offload_rsa_pa
 	struct {
 		number n, e, d, p, q, dp, dq, qinv;
 	} parts = { 0 };
-	fpgaecc_status status = FPGAECC_OK;
+	/* The library locks a key's memory, which takes system calls. */
+	fpgaecc_status status = offload_is_sandboxed() ? FPGAECC_ERR_PERMISSION : FPGAECC_OK;
 
 	number_set(&status, &parts.n, key->n, FPGAECC_ERR_MODULUS);
 	number_set(&status, &parts.e, key->e, FPGAECC_ERR_KEY);

@@ -4,6 +4,7 @@
 STORIES = {
     "daemon": "device fork fork close-all device burst drop-privileges device burst",
     "idle-master": "fork fork close-all burst close-all device burst",
+    "confined-before-first-use": "drop-privileges fork device burst",
     "fork-with-jobs-pending": "leave-pending fork device burst",
     "child-frees-the-parents-jobs": "free-in-child",
     "reload": "device reload device",

@@ -17,7 +17,7 @@ JOBS = "cat /sys/class/misc/fpgaecc[01]/counters/user_jobs"
 # Each has two devices, of which all but the last use the first.
 CASES = {name: f"FPGAECC_STRICT=1 server_life {steps}" for name, steps in STORIES.items()}
 CASES |= {
-    "locked-out": "server_life fork drop-privileges software troubled-burst",
+    "locked-out": "server_life fork close-all drop-privileges software troubled-burst",
     "driver-reloaded": "server_life burst 'sh:unbind' software 'sh:rebind' device burst",
     "missing-at-start": "unbind; server_life software 'sh:rebind' device burst",
     "interrupt-lost": "server_life 'sh:board-fault lose-interrupts' burst 'sh:board-fault none'",

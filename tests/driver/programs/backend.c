@@ -160,6 +160,15 @@ static void child_may_drop_its_privileges(void)
 		CHECK(setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
 		check_square(device, 13);
 		CHECK(fpgaecc_open(&second, NODE, 0) == FPGAECC_ERR_PERMISSION);
+		for (int generation = 0; generation < 2; generation++) {
+			const pid_t next = fork();
+
+			check_square(device, 14);
+			if (next != 0) {
+				CHECK(status_of(next) == 0);
+				break;
+			}
+		}
 		_exit(0);
 	}
 	CHECK(status_of(child) == 0);

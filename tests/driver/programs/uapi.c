@@ -183,6 +183,13 @@ static void keeps_files_apart(void)
 	request.token = info_of(mine).token;
 	CHECK(FAILS(ioctl(other, FPGAECC_IOC_COLLECT, &request), EBADF));
 
+	/* A reopened file is another file too. */
+	CHECK(FAILS(ioctl(other, FPGAECC_IOC_REOPEN, &request.token), EBADF));
+	CHECK(FAILS(ioctl(mine, FPGAECC_IOC_REOPEN, NULL), EFAULT));
+	const int again = ioctl(mine, FPGAECC_IOC_REOPEN, &request.token);
+	CHECK(fcntl(again, F_GETFD) == FD_CLOEXEC && info_of(again).token != request.token);
+	CHECK(FAILS(cancel(again, 1), ENOENT) && !events(again, POLLIN, 0) && close(again) == 0);
+
 	/* The slot that job 2 has left is taken next. An operand that is left out reads as 0. */
 	job = squaring(3);
 	job.opcode = FPGAECC_HW_OP_MOD_ADD;
