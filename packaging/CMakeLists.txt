@@ -8,7 +8,7 @@ foreach(page IN ITEMS fpgaecc.1 libfpgaecc.3 fpgaecc-openssl.7)
     DESTINATION "${CMAKE_INSTALL_MANDIR}/man${section}")
 endforeach()
 install(DIRECTORY ../docs/ TYPE DOC FILES_MATCHING PATTERN "*.md" PATTERN "*.svg")
-install(FILES ../SECURITY.md TYPE DOC)
+install(FILES ../CHANGELOG.md ../SECURITY.md TYPE DOC)
 install(FILES ../lib/examples/sign.c DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
 
 configure_file(completion/fpgaecc.bash fpgaecc @ONLY)
