@@ -14,6 +14,9 @@
 /* Readings that are closer than this would cost more than they tell. */
 #define SAMPLE_NS	(10 * NSEC_PER_MSEC)
 
+/* An average over longer than this could hide a change at its end. */
+#define IDLE_NS		(100 * NSEC_PER_MSEC)
+
 /* A Zynq-7000 may keep time with a counter that steps this seldom. */
 #define TIME_STEP_NS	(20 * NSEC_PER_USEC)
 
@@ -106,9 +109,10 @@ u64 fpgaecc_clock_limit(struct fpgaecc_clock *clock, struct device *dev)
 
 bool fpgaecc_clock_has_raced(struct fpgaecc_clock *clock)
 {
+	const u64 age = ktime_get_raw_ns() - clock->last.before_ns;
 	struct fpgaecc_clock_sample now;
 
-	if (!clock->timed_hz || ktime_get_raw_ns() - clock->last.before_ns < SAMPLE_NS)
+	if (!clock->timed_hz || (age < SAMPLE_NS && !clock->was_idle))
 		return false;
 
 	/* The second margin keeps this from finding what fpgaecc_clock_limit() would let pass. */
@@ -116,6 +120,9 @@ bool fpgaecc_clock_has_raced(struct fpgaecc_clock *clock)
 	if (least_rate(&clock->last, &now) > with_margin(with_margin(clock->timed_hz)))
 		return true;
 
-	clock->last = now;
+	if (age >= SAMPLE_NS) {
+		clock->last = now;
+		clock->was_idle = age > IDLE_NS;
+	}
 	return false;
 }

@@ -31,12 +31,14 @@ struct fpgaecc_clock_sample {
  * @base: the device's registers
  * @timed_hz: the limit, or 0 if the device tree gives none
  * @last: the last reading at which the clock was within the limit
+ * @was_idle: that came after a long pause, so the present rate is not known
  */
 struct fpgaecc_clock {
 	struct clk *clk;
 	void __iomem *base;
 	u32 timed_hz;
 	struct fpgaecc_clock_sample last;
+	bool was_idle;
 };
 
 /* Measures the rate in Hz, which takes 50 ms. It needs no lock. */

@@ -22,6 +22,7 @@
  * @marked: the mark was there at the last look
  * @fit: it passed that examination, and nothing has cast doubt on it since
  * @fault: why it did not pass; empty if it did
+ * @rests_until_ns: after a failure, jobs fail without another examination until this time
  */
 struct fpgaecc_guard {
 	struct fpgaecc_hw_bus bus;
@@ -32,6 +33,7 @@ struct fpgaecc_guard {
 	bool marked;
 	bool fit;
 	char fault[128];
+	u64 rests_until_ns;
 };
 
 /*
@@ -45,6 +47,14 @@ int fpgaecc_guard_probe(struct fpgaecc_device *fdev, void __iomem *base, struct 
  * Otherwise it has slept and examined the hardware again, whose jobs are then lost.
  */
 bool fpgaecc_guard_check(struct fpgaecc_guard *guard);
+
+/* Call this before results are taken. If it returns true, check the device first. */
+static inline bool fpgaecc_guard_clock_has_raced(struct fpgaecc_guard *guard)
+{
+	if (guard->clock.was_idle && fpgaecc_clock_has_raced(&guard->clock))
+		guard->fit = false;
+	return !guard->fit;
+}
 
 /* Has the next check examine the hardware, whatever it finds. */
 static inline void fpgaecc_guard_doubt(struct fpgaecc_guard *guard)

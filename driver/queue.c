@@ -262,6 +262,8 @@ static irqreturn_t interrupt_thread(int irq, void *data)
 	u32 done;
 
 	mutex_lock(&queue->mutex);
+	if (queue->slots.busy && fpgaecc_guard_clock_has_raced(queue->guard))
+		check_device(queue);
 	done = fpgaecc_hw_slots_done(&queue->slots);
 	if (done) {
 		queue->stats.interrupts++;

@@ -33,6 +33,29 @@ static int fpgaecc_curve25519_set_secret(struct crypto_kpp *tfm, const void *key
 	return err;
 }
 
+/* Whether u is 0, 1 or -1, also with p added, or one of the two values of order 8. */
+static bool has_small_order(const u8 *u)
+{
+	static const u8 order_8[][KEY_BYTES] = {
+		{ 0xe0, 0xeb, 0x7a, 0x7c, 0x3b, 0x41, 0xb8, 0xae, 0x16, 0x56, 0xe3,
+		  0xfa, 0xf1, 0x9f, 0xc4, 0x6a, 0xda, 0x09, 0x8d, 0xeb, 0x9c, 0x32,
+		  0xb1, 0xfd, 0x86, 0x62, 0x05, 0x16, 0x5f, 0x49, 0xb8, 0x00 },
+		{ 0x5f, 0x9c, 0x95, 0xbc, 0xa3, 0x50, 0x8c, 0x24, 0xb1, 0xd0, 0xb1,
+		  0x55, 0x9c, 0x83, 0xef, 0x5b, 0x04, 0x44, 0x5c, 0xc4, 0x58, 0x1c,
+		  0x8e, 0x86, 0xd8, 0x22, 0x4e, 0xdd, 0xd0, 0x9f, 0x11, 0x57 },
+	};
+	u8 value[KEY_BYTES];
+
+	memcpy(value, u, KEY_BYTES);
+	value[KEY_BYTES - 1] &= 0x7f;
+	if (value[0] <= 1 && !memchr_inv(value + 1, 0, KEY_BYTES - 1))
+		return true;
+	if (value[0] >= 0xec && value[0] <= 0xee && value[KEY_BYTES - 1] == 0x7f &&
+	    !memchr_inv(value + 1, 0xff, KEY_BYTES - 2))
+		return true;
+	return !memcmp(value, order_8[0], KEY_BYTES) || !memcmp(value, order_8[1], KEY_BYTES);
+}
+
 /* Like the generic code, this ignores the source's length and fills a short destination. */
 static int on_device(struct fpgaecc_work *work, void *context)
 {
@@ -49,10 +72,12 @@ static int on_device(struct fpgaecc_work *work, void *context)
 	err = fpgaecc_work_run(work);
 	if (!err)
 		fpgaecc_hw_get_string(job, FPGAECC_BLOCK_RESULT_X, work->bytes, KEY_BYTES);
-	else if (job->status == FPGAECC_HW_STATUS_AT_INFINITY && work->last_attempt)
-		memset(work->bytes, 0, KEY_BYTES); /* what RFC 7748 gives for a u of small order */
-	else
+	else if (job->status != FPGAECC_HW_STATUS_AT_INFINITY)
 		return err;
+	else if (req->src && has_small_order(work->bytes))
+		memset(work->bytes, 0, KEY_BYTES); /* as in RFC 7748 */
+	else
+		return -EIO;
 
 	return fpgaecc_work_write(work, req->dst, len) ? 0 : -EINVAL;
 }

@@ -52,11 +52,10 @@ int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), v
 	work->fdev = NULL;
 	do {
 		work->sent = false;
-		work->last_attempt = ++attempts == ATTEMPTS;
 		fpgaecc_hw_begin(&work->req.job, NULL, &fpgaecc_kernel_random, flags);
 		err = attempt(work, context);
 		fpgaecc_hw_wipe(&work->req.job);
-	} while (err && err != -EINTR && work->sent && !work->last_attempt);
+	} while (err && err != -EINTR && work->sent && ++attempts < ATTEMPTS);
 
 	memzero_explicit(work->bytes, sizeof(work->bytes));
 	kfree(work);

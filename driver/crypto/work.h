@@ -13,14 +13,12 @@
  * @req: its request, whose job has been begun
  * @fdev: the device that must run it, or NULL for any
  * @sent: its job has gone to a device
- * @last_attempt: whatever that device says is final
  * @bytes: stands between the job and the caller's scatterlists
  */
 struct fpgaecc_work {
 	struct fpgaecc_request req;
 	struct fpgaecc_device *fdev;
 	bool sent;
-	bool last_attempt;
 	u8 bytes[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 

@@ -224,7 +224,12 @@ def curve25519():
     steps.good("in place", "agree", peer, shared, piece=7, room=IN_PLACE)
     steps.good("bit 255 set", "agree", peer[:-1] + b"\xc2", shared)
     steps.good("above p", "agree", string(X25519_P + 9), x25519(key, string(9)))
-    steps.good("small order", "agree", string(1), bytes(32))
+    order_8 = (
+        325606250916557431795983626356110631294008115727848805560023387167927233504,
+        39382357235489614581723060781553021112529911719440698176882885853963445705823,
+    )
+    for u in (0, 1, X25519_P - 1, X25519_P, X25519_P + 1, 2**255 + 1, *order_8):
+        steps.good(f"small order {u % 1000}", "agree", string(u), bytes(32))
     steps.good("short destination", "agree", peer + b"\1", shared[:10])
     steps.call("long destination", "agree", peer, 40, value=0, output=shared + 8 * FILL)
     steps.call("short point", "agree", peer[1:], 32, value=-EINVAL)
