@@ -28,6 +28,8 @@ include(GNUInstallDirs)
 # An administrator looks for a service's settings in /etc, also after a plain `make install`.
 if(CMAKE_INSTALL_FULL_SYSCONFDIR STREQUAL /usr/local/etc)
   set(CMAKE_INSTALL_FULL_SYSCONFDIR /etc)
+elseif(CMAKE_INSTALL_FULL_SYSCONFDIR MATCHES "^/etc/opt/")
+  set(CMAKE_INSTALL_FULL_SYSCONFDIR "${CMAKE_INSTALL_PREFIX}/etc")
 endif()
 include(cmake/warnings.cmake)
 include(cmake/sanitizers.cmake)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#define OPENSSL_API_COMPAT 10101 /* for the default key methods */
 #include "openssl_conf.h"
 
 #include "cli.h"
@@ -6,6 +7,11 @@
 #include <errno.h>
 #include <libgen.h>
 #include <openssl/conf.h>
+#include <openssl/ec.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <openssl/provider.h>
+#include <openssl/rsa.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +84,66 @@ static bool is_same_file(const char *one, const char *other)
 	       a.st_ino == b.st_ino;
 }
 
+static bool is_preferred(bool engine)
+{
+	if (engine) {
+		RSA *rsa = RSA_new();
+		EC_KEY *ec = EC_KEY_new();
+		const bool taken = (rsa != NULL && RSA_get_method(rsa) != RSA_PKCS1_OpenSSL()) ||
+				   (ec != NULL && EC_KEY_get_method(ec) != EC_KEY_OpenSSL());
+
+		RSA_free(rsa);
+		EC_KEY_free(ec);
+		return taken;
+	}
+	EVP_KEYMGMT *keys = EVP_KEYMGMT_fetch(NULL, "EC", NULL);
+	const bool ours =
+		keys != NULL &&
+		strcmp(OSSL_PROVIDER_get0_name(EVP_KEYMGMT_get0_provider(keys)), "fpgaecc") == 0;
+
+	EVP_KEYMGMT_free(keys);
+	return ours;
+}
+
+/* After most mistakes in a file, OpenSSL would leave a program in software without a word. */
+static bool takes_effect(const char *path, bool engine)
+{
+	if (OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) == 1 &&
+	    CONF_modules_load_file(path, NULL, 0) > 0 && is_preferred(engine)) {
+		return true;
+	}
+	report_error(
+		"with %s, OpenSSL does not use the %s: 'fpgaecc doctor --openssl-conf FILE' says why",
+		path, engine ? "engine" : "provider");
+	return false;
+}
+
+/* OpenSSL passes over an included file that is missing, and its policy with it. */
+static bool can_be_included(const char *path, bool may_be_missing)
+{
+	char start[3] = "";
+	FILE *file = fopen(path, "rbe");
+
+	if (file == NULL) {
+		if (!may_be_missing) {
+			report_error("cannot read %s: %s", path, strerror(errno));
+		}
+		return may_be_missing;
+	}
+	struct stat status;
+	const bool marked = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
+			    fread(start, 1, sizeof start, file) == sizeof start &&
+			    memcmp(start, "\xef\xbb\xbf", sizeof start) == 0;
+
+	(void)fclose(file);
+	if (marked) {
+		report_error(
+			"%s starts with a byte-order mark, which OpenSSL refuses in an included file",
+			path);
+	}
+	return !marked;
+}
+
 bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine)
 {
 	char other[PATH_MAX];
@@ -88,7 +154,7 @@ bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine)
 		theirs = NULL;
 	}
 	if (theirs != NULL && conf_names_module(theirs, engine)) {
-		return true;
+		return takes_effect(theirs, engine);
 	}
 	if (theirs != NULL && conf_names_module(theirs, !engine)) {
 		report_error("OPENSSL_CONF is '%s', which loads the %s: %s --engine", theirs,
@@ -108,6 +174,10 @@ bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine)
 		report_error("out of memory");
 		return false;
 	}
+	if (getenv(SYSTEM_CONF_VARIABLE) != NULL &&
+	    !can_be_included(getenv(SYSTEM_CONF_VARIABLE), choice->extends)) {
+		return false;
+	}
 	if (!conf_names_module(choice->ours, engine)) {
 		report_error(
 			"%s, followed by %s, loads no module: one of them has an error, or the "
@@ -115,5 +185,5 @@ bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine)
 			choice->ours, theirs != NULL ? theirs : "the system's file");
 		return false;
 	}
-	return true;
+	return takes_effect(choice->ours, engine);
 }

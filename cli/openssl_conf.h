@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* The file that a module's file includes last, so that its policy stands. */
+/* The file that a module's file includes, so that its policy stands. */
 #define SYSTEM_CONF_VARIABLE "FPGAECC_SYSTEM_CONF"
 
 struct conf_choice {
@@ -16,7 +16,8 @@ struct conf_choice {
 
 /*
  * Decides how to load a module beside `theirs`, the present OPENSSL_CONF or NULL. If it extends
- * that file, it sets SYSTEM_CONF_VARIABLE in this process. Reports an error if it returns false.
+ * that file, it sets SYSTEM_CONF_VARIABLE in this process. It loads the result, to see that it
+ * works. Reports an error if it returns false.
  */
 bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine);
 

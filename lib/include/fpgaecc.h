@@ -38,8 +38,8 @@
  * operations give FPGAECC_ERR_FORKED, and closing it does not touch the bus.
  *
  * Secrets. The library neither branches nor indexes on private keys, nonces, secret exponents or
- * results. It keeps its copies out of core dumps, locks them in memory as far as RLIMIT_MEMLOCK
- * allows, and wipes them. Buffer lengths, moduli, the bit lengths of RSA primes and
+ * results. It keeps its copies out of core dumps, locks them in memory up to half of
+ * RLIMIT_MEMLOCK, and wipes them. Buffer lengths, moduli, the bit lengths of RSA primes and
  * whether a value is in range are public.
  */
 #ifndef FPGAECC_H
@@ -344,6 +344,13 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_stats(fpgaecc_stats *st
 
 /* Records that the caller did one operation in software instead. Needs no open device. */
 FPGAECC_API void fpgaecc_count_fallback(void);
+
+/*
+ * Says that the process has entered a sandbox, and will use no device again. The library then makes
+ * no system call of its own accord: a forked child's devices give FPGAECC_ERR_FORKED, and exit()
+ * writes no $FPGAECC_STATS.
+ */
+FPGAECC_API void fpgaecc_note_sandbox(void);
 
 /* ---- Jobs ---- */
 

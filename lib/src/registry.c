@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "sandbox.h"
 #include "scheduler.h"
 #include "secret_memory.h"
 #include "worker.h"
@@ -45,7 +46,7 @@ static void after_fork_in_child(void)
 {
 	fpgaecc_device *device = NULL;
 
-	fpgaecc_secret_after_fork(true);
+	fpgaecc_secret_after_fork(!fpgaecc_is_sandboxed);
 	LIST_FOREACH(device, &devices, link)
 	{
 		/* The threads that drove the device or slept on it do not exist here. */
@@ -54,7 +55,8 @@ static void after_fork_in_child(void)
 		device->claimants = 0;
 		fpgaecc_scheduler_wake_all(device);
 		if (device->backend) {
-			device->parent_owns_bus = !device->backend->ops->forked(device->backend);
+			device->parent_owns_bus = fpgaecc_is_sandboxed ||
+						  !device->backend->ops->forked(device->backend);
 		}
 		fpgaecc_scheduler_drop_all(device, FPGAECC_ERR_FORKED);
 		device->counters = (fpgaecc_counters){ 0 };

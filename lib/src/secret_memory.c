@@ -6,8 +6,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
-#define CHUNK_BYTES 65536
+#define CHUNK_BYTES 32768
 #define GRAIN_BYTES 64
 #define GRAINS(size) (((size) + GRAIN_BYTES - 1) / GRAIN_BYTES)
 
@@ -24,14 +25,24 @@ struct link {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct link *chunks; /* newest first */
-static size_t uncut;	    /* bytes at the start of the newest, after its first grain */
+static struct link *chunks;		 /* newest first */
+static size_t chunk_count, locked_count; /* the locked ones are the oldest */
+static size_t uncut; /* bytes at the start of the newest, after its first grain */
 static struct link *free_blocks[GRAINS(MAX_SECRET_BYTES) + 1];
 
 static void push(struct link **list, struct link *link)
 {
 	link->next = *list;
 	*list = link;
+}
+
+/* Half of the limit is left to the program. */
+static bool may_lock_another(void)
+{
+	struct rlimit limit;
+
+	return getrlimit(RLIMIT_MEMLOCK, &limit) == 0 &&
+	       locked_count < limit.rlim_cur / 2 / CHUNK_BYTES;
 }
 
 static void *cut(size_t size)
@@ -44,8 +55,10 @@ static void *cut(size_t size)
 			return NULL;
 		}
 		(void)madvise(chunk, CHUNK_BYTES, MADV_DONTDUMP);
-		/* Past the limit this fails, and the chunk serves all the same. */
-		(void)mlock(chunk, CHUNK_BYTES);
+		if (chunk_count++ == locked_count && may_lock_another() &&
+		    mlock(chunk, CHUNK_BYTES) == 0) {
+			locked_count++;
+		}
 		push(&chunks, chunk);
 		uncut = CHUNK_BYTES - GRAIN_BYTES;
 	}
@@ -85,11 +98,15 @@ void fpgaecc_secret_before_fork(void)
 	pthread_mutex_lock(&lock);
 }
 
-void fpgaecc_secret_after_fork(bool in_child)
+void fpgaecc_secret_after_fork(bool lock_again)
 {
+	size_t age = chunk_count;
+
 	/* A child inherits the memory, but not that it is locked. mlock() would copy every page. */
-	for (struct link *chunk = chunks; in_child && chunk; chunk = chunk->next) {
-		(void)mlock2(chunk, CHUNK_BYTES, MLOCK_ONFAULT);
+	for (struct link *chunk = chunks; lock_again && chunk; chunk = chunk->next) {
+		if (age-- <= locked_count) {
+			(void)mlock2(chunk, CHUNK_BYTES, MLOCK_ONFAULT);
+		}
 	}
 	pthread_mutex_unlock(&lock);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Memory for keys and jobs: out of core dumps, and out of swap as far as RLIMIT_MEMLOCK allows. */
+/* Memory for keys and jobs: out of core dumps, and out of swap up to half of RLIMIT_MEMLOCK. */
 #ifndef FPGAECC_SECRET_MEMORY_H
 #define FPGAECC_SECRET_MEMORY_H
 
@@ -16,6 +16,6 @@ void fpgaecc_secret_free(void *block, size_t size);
 
 /* The first comes after every other lock has been taken, and the second before any is released. */
 void fpgaecc_secret_before_fork(void);
-void fpgaecc_secret_after_fork(bool in_child);
+void fpgaecc_secret_after_fork(bool lock_again);
 
 #endif

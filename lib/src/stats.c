@@ -15,6 +15,7 @@
 #include "../text/spelling.h"
 #include "device.h"
 #include "records.h"
+#include "sandbox.h"
 #include "sized.h"
 
 _Static_assert(offsetof(fpgaecc_counters, job_cycles) - offsetof(fpgaecc_counters, submitted) ==
@@ -105,7 +106,7 @@ __attribute__((constructor)) static void start(void)
 __attribute__((destructor)) static void append_line(void)
 {
 	read_path();
-	if (path[0] == '\0') {
+	if (path[0] == '\0' || fpgaecc_is_sandboxed) {
 		return;
 	}
 	fpgaecc_stats stats = totals();

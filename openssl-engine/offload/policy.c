@@ -27,13 +27,19 @@ __attribute__((constructor)) static void restart_counts_in_children(void)
 	(void)pthread_atfork(NULL, NULL, restart_counts);
 }
 
-/* The library's destructor runs after this one, and would open the file that the variable names. */
-__attribute__((destructor)) static void write_no_file_in_a_sandbox(void)
-{
-	static char none[] = "FPGAECC_STATS=";
+static bool writes_stats;
 
-	if (offload_is_sandboxed()) {
-		putenv(none);
+__attribute__((constructor)) static void note_stats_file(void)
+{
+	writes_stats = secure_getenv("FPGAECC_STATS") != NULL;
+}
+
+/* The library's destructor runs after this one, and opens that file unless it knows of a sandbox.
+ */
+__attribute__((destructor)) static void look_for_sandbox_at_exit(void)
+{
+	if (writes_stats) {
+		(void)offload_is_sandboxed();
 	}
 }
 

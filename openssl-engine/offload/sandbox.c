@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include <fpgaecc.h>
 
 #include "clock.h"
 
@@ -19,18 +22,20 @@ enum {
 	 */
 	EAGER_LOOKS = 16,
 	LOOK_LASTS_MILLISECONDS = 1000,
-	/* Out of the way of a program that closes every descriptor and then opens its own. */
-	FIRST_DESCRIPTOR = 1000
+	/* Ours are among the last descriptors under this number, or under the process's limit. */
+	DESCRIPTOR_CEILING = 1024,
+	DESCRIPTOR_ROOM = 24
 };
 
 static atomic_bool sandboxed;
-static atomic_llong looks_again_at;
+static _Thread_local unsigned looks;
+static _Thread_local long long looks_again_at;
 
-/* The lock guards the rest. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* It guards the rest. It is recursive, since a signal handler may call exit() or fork(). */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pid_t watched; /* 0 until a module has loaded */
-static bool always_looks;
-static unsigned looks;
+static pthread_t main_thread;
+static bool is_unasked;
 static long filters_at_load;
 
 /*
@@ -40,13 +45,16 @@ static long filters_at_load;
  */
 static int status_file = -1, witness = -1;
 
+/* Out of the way of a program that closes every descriptor and then opens its own. */
 static int move_aside(int descriptor)
 {
-	const int high = fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR);
+	struct rlimit limit = { 0 };
 
-	if (high < 0) {
-		return descriptor;
-	}
+	getrlimit(RLIMIT_NOFILE, &limit);
+	const int ceiling =
+		limit.rlim_cur < DESCRIPTOR_CEILING ? (int)limit.rlim_cur : DESCRIPTOR_CEILING;
+	const int high = fcntl(descriptor, F_DUPFD_CLOEXEC, ceiling - DESCRIPTOR_ROOM);
+
 	close(descriptor);
 	return high;
 }
@@ -55,7 +63,7 @@ static bool files_are_ours(void)
 {
 	char nothing = 0;
 
-	return status_file >= 0 && read(witness, &nothing, 0) < 0 && errno == EINVAL;
+	return read(witness, &nothing, 0) < 0 && errno == EINVAL;
 }
 
 /* A process that cannot, as in a chroot, is not watched. */
@@ -67,18 +75,19 @@ static void open_files(void)
 	}
 	status_file = move_aside(status_file);
 	witness = move_aside(eventfd(0, EFD_CLOEXEC));
-	if (witness < 0) {
+	if (status_file < 0 || witness < 0) {
 		close(status_file);
+		close(witness);
 		status_file = -1;
 	}
 }
 
 /* The seccomp mode plus the number of filters, which Linux gives from 5.9. Each can only grow. */
-static long read_filters(void)
+static long read_filters(int file)
 {
 	static const char mode[] = "\nSeccomp:", count[] = "\nSeccomp_filters:";
 	static char text[8192];
-	const ssize_t len = status_file >= 0 ? read(status_file, text, sizeof text - 1) : 0;
+	const ssize_t len = read(file, text, sizeof text - 1);
 
 	text[len > 0 ? len : 0] = '\0';
 	char *at = strstr(text, mode);
@@ -89,27 +98,66 @@ static long read_filters(void)
 		       : filters;
 }
 
+static bool is_forbidden(void)
+{
+	return errno == EACCES || errno == EPERM;
+}
+
+/* A thread may have filters of its own. Its file cannot be opened beforehand. */
+static bool thread_has_new_filter(void)
+{
+	const int file = open("/proc/thread-self/status", O_RDONLY | O_CLOEXEC);
+
+	if (file < 0) {
+		return errno == EPERM;
+	}
+	const bool has = read_filters(file) > filters_at_load;
+
+	close(file);
+	return has;
+}
+
+/* Where there is no safe way to tell, the answer is yes. */
+static bool has_new_filter(void)
+{
+	/* A child of clone() has missed the handlers. */
+	if (getpid() != watched) {
+		return true;
+	}
+	if (status_file >= 0 && !files_are_ours()) {
+		if (is_unasked) {
+			return true;
+		}
+		open_files();
+		if (status_file < 0 && is_forbidden()) {
+			return true;
+		}
+	}
+	if (status_file < 0) {
+		return false;
+	}
+	if (read_filters(status_file) > filters_at_load) {
+		return true;
+	}
+	lseek(status_file, 0, SEEK_SET);
+	return !pthread_equal(pthread_self(), main_thread) && thread_has_new_filter();
+}
+
+/* Takes the lock, and keeps it. */
 static void look(void)
 {
-	/* A child of clone(), such as vsftpd's, has missed the handlers and cannot be looked at. */
-	sandboxed = sandboxed || getpid() != watched;
-	if (!sandboxed && status_file >= 0 && !files_are_ours()) {
-		open_files();
-		sandboxed = status_file < 0 && (errno == EACCES || errno == EPERM);
-	}
-	sandboxed = sandboxed || read_filters() > filters_at_load;
-	if (!sandboxed && status_file >= 0) {
-		lseek(status_file, 0, SEEK_SET);
-	}
-}
+	int cancels = 0;
 
-static void before_fork(void)
-{
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancels);
 	pthread_mutex_lock(&lock);
-	look();
+	if (!sandboxed && watched != 0 && has_new_filter()) {
+		sandboxed = true;
+		fpgaecc_note_sandbox();
+	}
+	pthread_setcancelstate(cancels, NULL);
 }
 
-static void after_fork_in_parent(void)
+static void unlock(void)
 {
 	pthread_mutex_unlock(&lock);
 }
@@ -122,38 +170,40 @@ static void after_fork_in_child(void)
 		open_files();
 	}
 	watched = getpid();
+	main_thread = pthread_self();
 	looks = 0;
 	looks_again_at = 0;
-	pthread_mutex_unlock(&lock);
+	lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
 void offload_watch_for_sandbox(bool unasked)
 {
 	pthread_mutex_lock(&lock);
-	if (watched == 0 &&
-	    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0) {
+	if (watched == 0 && pthread_atfork(look, unlock, after_fork_in_child) == 0) {
 		watched = getpid();
+		if (gettid() == watched) {
+			main_thread = pthread_self();
+		}
+		is_unasked = unasked;
 		open_files();
-		always_looks = unasked;
-		filters_at_load = unasked ? 0 : read_filters();
-		lseek(status_file, 0, SEEK_SET);
+		if (!unasked && status_file >= 0) {
+			filters_at_load = read_filters(status_file);
+			lseek(status_file, 0, SEEK_SET);
+		}
 	}
-	pthread_mutex_unlock(&lock);
+	unlock();
 }
 
 bool offload_is_sandboxed(void)
 {
 	if (!sandboxed && (looks_again_at == 0 || milliseconds() >= looks_again_at)) {
-		pthread_mutex_lock(&lock);
-		if (watched != 0) {
-			look();
-		}
+		look();
 		if (looks < EAGER_LOOKS) {
 			looks++;
-		} else if (!always_looks) {
+		} else if (!is_unasked) {
 			looks_again_at = milliseconds() + LOOK_LASTS_MILLISECONDS;
 		}
-		pthread_mutex_unlock(&lock);
+		unlock();
 	}
 	return sandboxed;
 }

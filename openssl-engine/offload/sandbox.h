@@ -4,7 +4,7 @@
  *
  * A process that adds a filter after the module has loaded, as sshd does, has not planned for those
  * calls. The check makes only getpid() and read(), which OpenSSL needs too, until it has seen that
- * there is no new filter. It sees the filters of the main thread.
+ * the main thread has no new filter.
  */
 #ifndef OFFLOAD_SANDBOX_H
 #define OFFLOAD_SANDBOX_H

@@ -251,6 +251,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "fpgaecc_count_fallback": (
         None,
     ),
+    "fpgaecc_note_sandbox": (
+        None,
+    ),
     "fpgaecc_job_poll": (
         c.c_int, c.c_void_p,
     ),

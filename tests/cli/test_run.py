@@ -99,6 +99,7 @@ def test_an_empty_variable_still_means_no_policy(shell):
     [
         (POLICY.format("mine"), "neither openssl_init nor default_conf"),
         ("[open", "has an error"),
+        ("\ufeff[a]", "byte-order mark"),
         (f".include {BUILD}/openssl-engine.cnf", "loads the engine: pass --engine"),
     ],
 )
@@ -110,6 +111,31 @@ def test_a_file_that_cannot_be_extended_is_named(shell, tmp_path, text, message)
         True,
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new"),
+    [
+        ("provider", "activate", "activte"),
+        ("provider", "/fpgaecc.so", "/absent.so"),
+        ("provider", "?provider=fpgaecc,?fpgaecc.offload=yes", "provider=default"),
+        ("engine", "RSA,EC", "RSA,ECC"),
+    ],
+)
+def test_a_file_that_would_leave_the_command_in_software_is_refused(
+    shell, tmp_path, module, old, new
+):
+    (tmp_path / "own.cnf").write_text(
+        (BUILD / f"openssl-{module}.cnf").read_text().replace(old, new)
+    )
+    options = ["--engine"] if module == "engine" else []
+    outcome = shell(TOOL, "run", *options, "true", OPENSSL_CONF="own.cnf")
+    assert (outcome.status, f"does not use the {module}" in outcome.stderr) == (125, True)
+
+
+def test_a_missing_policy_is_named(shell):
+    outcome = shell(TOOL, "run", "true", FPGAECC_SYSTEM_CONF="absent.cnf")
+    assert (outcome.status, "cannot read absent.cnf" in outcome.stderr) == (125, True)
 
 
 def test_the_engine_can_be_chosen(shell):

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -98,6 +99,31 @@ static void mild_filter(void)
 	install(rules, COUNT(rules));
 }
 
+/* Allows files and processes, but not what the library does for a device. */
+static void deny_list(void)
+{
+	struct sock_filter rules[] = { LOAD_NUMBER, IF_CALL(ioctl, KILL_PROCESS),
+				       IF_CALL(mlock, KILL_PROCESS), IF_CALL(mlock2, KILL_PROCESS),
+				       ANSWER(ALLOW) };
+
+	install(rules, COUNT(rules));
+}
+
+static void *work_behind_own_filter(void *unused)
+{
+	deny_list();
+	work();
+	return unused;
+}
+
+static void filtered_thread(void)
+{
+	pthread_t thread;
+
+	require(pthread_create(&thread, NULL, work_behind_own_filter, NULL) == 0 &&
+		pthread_join(thread, NULL) == 0);
+}
+
 static void go_on_in_child(pid_t child)
 {
 	int status = 0;
@@ -142,10 +168,16 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*take)(void);
 	} steps[] = {
-		{ "load", load },	  { "work", work },
-		{ "sandbox", sandbox },	  { "mild-filter", mild_filter },
-		{ "fork", fork_plainly }, { "clone", clone_without_handlers },
-		{ "confine", confine },	  { "replace-descriptors", replace_descriptors },
+		{ "load", load },
+		{ "work", work },
+		{ "sandbox", sandbox },
+		{ "mild-filter", mild_filter },
+		{ "fork", fork_plainly },
+		{ "clone", clone_without_handlers },
+		{ "confine", confine },
+		{ "deny-list", deny_list },
+		{ "filtered-thread", filtered_thread },
+		{ "replace-descriptors", replace_descriptors },
 	};
 	fpgaecc_stats stats = { .size = sizeof stats };
 	char line[64];

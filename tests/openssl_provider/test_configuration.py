@@ -65,6 +65,12 @@ def test_a_malformed_value_refuses_every_operation(module, variable, key, value,
     module.run(*KEYGEN, **with_setting(module, key, value)).assert_refused(reason)
 
 
+def test_a_setting_can_be_appended_to_the_file(module):
+    config = module.file(module.config.read_bytes() + b"strict = 1\n")
+    outcome = module.run(*KEYGEN, OPENSSL_CONF=config, FPGAECC_DEVICE="sim:absent")
+    outcome.assert_refused("forbids falling back")
+
+
 def with_line(module, line):
     text = module.config.read_text().replace("# strict = 1", line)
     return {"OPENSSL_CONF": module.file(text.encode())}

@@ -27,6 +27,8 @@ def counts(outcome):
         ("load work fork sandbox work", 0, 2),
         ("load clone sandbox work", 0, 2),
         ("load replace-descriptors work sandbox work", 2, 2),
+        ("load work deny-list fork work", 0, 2),
+        ("load work filtered-thread", 2, 2),
         ("mild-filter load work", 2, 0),
         ("mild-filter load sandbox work", 0, 2),
         ("load confine work", 2, 0),
@@ -48,7 +50,12 @@ def test_strict_mode_refuses_in_a_sandbox(system_module, program):
 
 
 @pytest.mark.parametrize(
-    ("steps", "expected"), [("load work", (2, 0)), ("mild-filter load work", (0, 2))]
+    ("steps", "expected"),
+    [
+        ("load work", (2, 0)),
+        ("mild-filter load work", (0, 2)),
+        ("load replace-descriptors sandbox work", (0, 2)),
+    ],
 )
 def test_the_systems_file_offloads_only_processes_without_a_filter(
     tmp_path, program, steps, expected
