@@ -198,4 +198,13 @@ module fpgaecc_top
     );
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      reset_lasts_two_cycles: assert ($past(rst_ni) || !$past(rst_ni, 2))
+      else $error("the pipelines would keep part of their state");
+    end
+  end
+`endif
+
 endmodule

@@ -32,28 +32,32 @@ def test_a_broken_contract_stops_a_cocotb_test(capfd):
     assert "push_has_room" in capfd.readouterr().out
 
 
-STARTED_TWICE = """
+SCANNER = """
 from pathlib import Path
 import sys
 from report.papers.bench import Module, build
-inputs = {"rst_ni": 1, "start_i": 1, "m_i": 8}
-inverter = Module("fpgaecc_word_inverter", {"Bits": 8}, inputs, {"done_o": 1, "inverse_o": 8})
-[device] = build([inverter], Path(sys.argv[1]))
-device.reset()
-device.set(start_i=1, m_i=3)
-device.tick(2)
+inputs = {"wipe_i": 1, "start_i": 1, "bits_i": 10, "zeros_i": 10, "take_i": 1, "word_i": 32}
+[device] = build([Module("fpgaecc_binary_scanner", {}, inputs, {"bit_o": 1})], Path(sys.argv[1]))
+for strobe in sys.argv[2:]:
+    device.set(bits_i=8, **{name: name == strobe for name in ("wipe_i", "start_i", "take_i")})
+    device.tick()
 """
 
 
-def test_a_broken_contract_stops_a_module_s_bench():
-    run = subprocess.run(
-        [sys.executable, "-c", STARTED_TWICE, paths.BUILD / "bench/assertions"],
-        env=os.environ | {"PYTHONPATH": f"{paths.ROOT}/hw:{paths.ROOT}/tools"},
-        capture_output=True,
-        text=True,
-    )
-    assert run.returncode == -signal.SIGABRT, run.stderr
-    assert "starts_only_when_idle" in run.stdout
+def test_a_broken_contract_stops_a_module_s_bench_and_names_the_consequence():
+    def scan(*strobes):
+        return subprocess.run(
+            [sys.executable, "-c", SCANNER, paths.BUILD / "bench/assertions", *strobes],
+            env=os.environ | {"PYTHONPATH": f"{paths.ROOT}/hw:{paths.ROOT}/tools"},
+            capture_output=True,
+            text=True,
+        )
+
+    in_time = scan("wipe_i", "start_i", "none", "take_i")
+    assert in_time.returncode == 0, in_time.stdout + in_time.stderr
+    too_soon = scan("wipe_i", "start_i", "take_i")
+    assert too_soon.returncode == -signal.SIGABRT, too_soon.stderr
+    assert "bits_are_two_cycles_apart: the ladder would get the bit before" in too_soon.stdout
 
 
 def test_the_simulator_has_the_assertions_but_not_the_path_of_its_sources():

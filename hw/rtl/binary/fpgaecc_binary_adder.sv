@@ -31,4 +31,16 @@ module fpgaecc_binary_adder (
     if (wipe_i) {double_q, include_q, carry_q, top_bit_q} <= '0;
   end
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      words_are_consecutive: assert (!load_i || first_i || $past(load_i) && double_i == double_q)
+      else $error("the carry would come from another sum");
+    end
+  end
+`endif
+
 endmodule

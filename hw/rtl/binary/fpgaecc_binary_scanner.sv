@@ -78,4 +78,22 @@ module fpgaecc_binary_scanner
         || bit_parity_q != (previous_q ^ swap_o));
   end
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      scan_starts_after_the_last: assert (!(start_i && reading_o))
+      else $error("the scan under way would lose its remaining bits");
+      scan_has_a_bit: assert (!start_i || bits_i != '0)
+      else $error("the count of steps would wrap");
+      bit_is_taken_in_a_scan: assert (!take_i || reading_o)
+      else $error("the ladder would step past the scalar's end");
+      bits_are_two_cycles_apart: assert (!take_i || !$past(start_i || take_i))
+      else $error("the ladder would get the bit before once more");
+    end
+  end
+`endif
+
 endmodule

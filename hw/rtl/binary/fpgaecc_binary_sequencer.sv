@@ -273,4 +273,31 @@ module fpgaecc_binary_sequencer
     if (!rst_ni) {wipe_o, job_ready_o, running_q, has_job_q, end_o.valid} <= 5'b10000;
   end
 
+`ifndef SYNTHESIS
+  int depth_q;
+
+  always @(posedge clk_i) begin
+    automatic logic calls = issued_o && holds && instruction_o.flow == Call;
+    automatic logic returns = issued_o && holds && instruction_o.flow == Return;
+
+    depth_q <= running_q ? depth_q + int'(calls) - int'(returns) : 0;
+    if (rst_ni) begin
+      is_ready_running_or_wiping: assert ($onehot({job_ready_o, running_q, wipe_o}))
+      else $error("a job would run on registers that are not wiped");
+      call_fits_the_stack: assert (!calls || depth_q < CallDepth)
+      else $error("the oldest return address would be lost");
+      return_has_a_call: assert (!returns || depth_q > 0)
+      else $error("the job would go on at a stale address");
+      finish_waits_for_the_last_test: assert (!(running_q && finishes) || test_q == NoTest)
+      else $error("a job would succeed before its check fails");
+      zero_is_noted_before_its_use:
+      assert (!(issued_o && test_q == NoteZero)
+          || instruction_o.condition != IfZero && !instruction_o.c_if_zero)
+      else $error("the instruction would act on the NoteZero before");
+      picked_register_is_not_written: assert (!compute_o || instruction_o.target < ThisX)
+      else $error("the write would ignore the scalar's bit");
+    end
+  end
+`endif
+
 endmodule

@@ -320,4 +320,23 @@ module fpgaecc_binary_transfer
 
   assign power_of_two_o = !differs_q;
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      starts_only_when_ready: assert (!starts || (is_scan ? idle_o : ready_o))
+      else $error("the transfer under way would be cut short");
+      scan_keeps_its_register: assert (!(starts && scanning) || named == request_q.address)
+      else $error("the scan would go on in another register");
+      bit_is_taken_between_loads: assert (!(issued_i && instruction_i.takes_bit && loading_o))
+      else $error("the bit could come from a word of the load");
+      store_has_the_read_port:
+      assert (!(request_q.valid && stores && (scanning || compares_q || accumulates_q)))
+      else $error("the slot would get a wrong word, perhaps a secret one");
+    end
+  end
+`endif
+
 endmodule

@@ -120,4 +120,17 @@ module fpgaecc_inverter_control
     orders_o.write_index = loading ? index_q : write_index_q;
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      one_stage_starts_a_step: assert ($onehot0(lowest_o[Stages-1:0] & valid_q[Stages-1:0]))
+      else $error("two stages would share one update of delta");
+      ring_is_empty_between_inversions: assert (!(idle_o || loading) || valid_q == '0)
+      else $error("the ring would write over the numbers being loaded");
+      done_only_with_a_result: assert (!done_o || state_q == Give)
+      else $error("the caller would take pieces of no result");
+    end
+  end
+`endif
+
 endmodule

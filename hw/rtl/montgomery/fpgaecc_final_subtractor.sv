@@ -31,4 +31,13 @@ module fpgaecc_final_subtractor #(
     if (valid_i) z_o <= value_i[Bits] || no_borrow ? difference : value_i[Bits-1:0];
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      value_is_below_twice_m: assert (!valid_i || value_i < {m_i, 1'b0})
+      else $error("one subtraction would leave it at M or above");
+    end
+  end
+`endif
+
 endmodule

@@ -130,6 +130,10 @@ module fpgaecc_adder
     if (rst_ni) begin
       port_is_granted_on_request: assert (!granted_i || write_o.valid);
       word_is_taken_on_time: assert (!taken_i || $past(granted_i, ResponseLead));
+      words_are_consecutive:
+      assert (!operands_q.write.valid || operands_q.write.index == '0
+          || sum_q.write.valid && operands_q.write.index == sum_q.write.index + 1'b1)
+      else $error("fpgaecc_word_adder would drop the carry");
     end
   end
 `endif

@@ -19,6 +19,7 @@ each_kind = pytest.mark.parametrize("name", WORD_EDGE_ENGINES)
 
 def test_the_probe_has_every_register():
     rtl = "".join(path.read_text() for path in (ROOT / "hw/rtl/binary").rglob("*.sv"))
+    rtl = re.sub(r"`ifndef SYNTHESIS.*?`endif", "", rtl, flags=re.DOTALL)
     assert set(re.findall(r"\w+_q\b", rtl)) <= set(re.findall(r"\w+", PROBE.read_text()))
 
 

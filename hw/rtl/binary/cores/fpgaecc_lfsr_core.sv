@@ -117,4 +117,20 @@ module fpgaecc_lfsr_core
       .product_o(product)
   );
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      mode_is_multiply: assert (!valid_i || operation_i.mode == Multiply)
+      else $error("this core would multiply instead");
+      swap_holds_until_ready: assert (state_q != SquareB || $stable(swap_i))
+      else $error("a and b would be picked by different bits");
+      multiplier_is_free_at_the_start: assert (!(ready_o && multiplying))
+      else $error("the product under way would be lost");
+    end
+  end
+`endif
+
 endmodule

@@ -121,4 +121,23 @@ module fpgaecc_llecc_multipliers
     endcase
   end
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      cross_begins_a_step:
+      assert (!(load_i && crosses) || mode_q inside {LadderStart, LadderCombine})
+      else $error("the products that it takes for the points would be others");
+      combine_ends_a_step:
+      assert (!(load_i && mode_i == LadderCombine) || mode_q inside {LadderStart, LadderCross})
+      else $error("the products that it takes for s and t would be others");
+      take_follows_a_whole_step:
+      assert (!(load_i && mode_i >= TakeTwiceX) || !(mode_q inside {Multiply, LadderCross}))
+      else $error("the coordinate would have been overwritten");
+    end
+  end
+`endif
+
 endmodule

@@ -176,4 +176,19 @@ module fpgaecc_pipelined_core
   assign result_o = product
       ^ (add_q.c_squarings[1] ? c_powers[2] : add_q.c_squarings[0] ? c_powers[1] : c_powers[0]);
 
+`ifndef SYNTHESIS
+  logic was_wiped_q = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (wipe_i) was_wiped_q <= 1'b1;
+    if (was_wiped_q && !wipe_i) begin
+      mode_has_its_multipliers:
+      assert (!valid_i || ThreeMultipliers || operation_i.mode == Multiply)
+      else $error("one multiplier would multiply instead");
+      c_is_squared_twice_at_most: assert (!valid_i || operation_i.c_squarings <= 2'd2)
+      else $error("the third squaring would be left out");
+    end
+  end
+`endif
+
 endmodule

@@ -159,4 +159,13 @@ module fpgaecc_cios_montgomery
       .result_o   (result)
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      top_word_is_a_bit: assert (!writes_high || result[Words][Width-1:1] == '0)
+      else $error("the next row would lose the top of T");
+    end
+  end
+`endif
+
 endmodule

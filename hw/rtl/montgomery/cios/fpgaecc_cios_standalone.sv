@@ -72,4 +72,20 @@ module fpgaecc_cios_standalone #(
       .z_o
   );
 
+`ifndef SYNTHESIS
+  logic busy_q;
+
+  always @(posedge clk_i) begin
+    busy_q <= rst_ni && (start_i || busy_q && !done_o);
+    if (rst_ni) begin
+      factors_are_below_m: assert (!start_i || x_i < m_i && y_i < m_i)
+      else $error("the product might not be reduced");
+      inverse_is_that_of_m: assert (!start_i || Width'(m_i[Width-1:0] * m_inverse_i) == '1)
+      else $error("the division by R would not be exact");
+      m_holds: assert (!busy_q || $stable({m_i, m_inverse_i}))
+      else $error("the product would mix two moduli");
+    end
+  end
+`endif
+
 endmodule

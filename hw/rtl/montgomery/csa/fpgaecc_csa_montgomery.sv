@@ -145,4 +145,15 @@ module fpgaecc_csa_montgomery
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      starts_with_its_own_radix: assert (!start || job_radix_q == radix(job.length))
+      else $error("the core would use the R of the multiplication before");
+      product_is_stored_before_it_is_answered: assert (!(wiped && (digit_valid || write_q)))
+      else $error("the answer would lack its top digits");
+    end
+  end
+`endif
+
 endmodule

@@ -138,4 +138,23 @@ module fpgaecc_csa_standalone #(
     end
   end
 
+`ifndef SYNTHESIS
+  logic started_q;
+
+  always @(posedge clk_i) begin
+    automatic logic busy = started_q && !done_o;
+
+    started_q <= rst_ni && (start_i || busy);
+    if (rst_ni) begin
+      is_used_only_when_idle:
+      assert (!(write_i || start_i || reduce_i) || ready_o && !busy && !reducing_q)
+      else $error("the wipe, product or reduction under way would be spoilt");
+      length_and_field_hold: assert (!busy || $stable({length_i, prime_i}))
+      else $error("the product would change its size or field midway");
+      only_an_integer_is_reduced: assert (!reduce_i || prime_i)
+      else $error("p would be subtracted from a polynomial with borrows");
+    end
+  end
+`endif
+
 endmodule

@@ -58,4 +58,15 @@ module fpgaecc_answer_port
     if (!rst_ni) {is_top_q, index_q} <= '0;
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      one_lane_answers_at_a_time: assert (!(one_word && more_words))
+      else $error("the longer answer would lose a word");
+      scrub_writes_a_zero: assert (!scrub_i || !stores && low_i == '0)
+      else $error("a word of a product would stay in the RAM");
+    end
+  end
+`endif
+
 endmodule

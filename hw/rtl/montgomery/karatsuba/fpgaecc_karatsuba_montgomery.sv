@@ -367,4 +367,13 @@ module fpgaecc_karatsuba_montgomery
       .product_o
   );
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      copy_has_the_write_port: assert (!(storing_copy_q && stores))
+      else $error("a word of M' would be lost, or a word of M zeroed");
+    end
+  end
+`endif
+
 endmodule

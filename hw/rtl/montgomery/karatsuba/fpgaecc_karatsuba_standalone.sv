@@ -87,4 +87,24 @@ module fpgaecc_karatsuba_standalone #(
       .z_o
   );
 
+`ifndef SYNTHESIS
+  logic started_q;
+
+  always @(posedge clk_i) begin
+    automatic logic busy = started_q && !done_o;
+
+    started_q <= rst_ni && (start_i || busy);
+    if (rst_ni) begin
+      starts_only_when_idle: assert (!(start_i && busy))
+      else $error("two multiplications would share the registers");
+      factors_are_below_m: assert (!start_i || x_i < m_i && y_i < m_i)
+      else $error("the product might not be reduced");
+      inverse_is_that_of_m: assert (!start_i || Bits'(m_i * m_inverse_i) == '1)
+      else $error("the division by R would not be exact");
+      m_holds: assert (!busy || $stable({m_i, m_inverse_i}))
+      else $error("the product would mix two moduli");
+    end
+  end
+`endif
+
 endmodule

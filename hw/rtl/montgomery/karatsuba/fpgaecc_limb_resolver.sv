@@ -58,4 +58,13 @@ module fpgaecc_limb_resolver
     end
   end
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      top_comes_with_the_last_column: assert (!top_i || column_i && last_i)
+      else $error("the top word would lack products or a carry");
+    end
+  end
+`endif
+
 endmodule

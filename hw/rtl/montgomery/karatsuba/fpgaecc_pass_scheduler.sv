@@ -67,4 +67,23 @@ module fpgaecc_pass_scheduler
 
   always_ff @(posedge clk_i) starts_next_q <= !rst_ni || resumes || starts_next_q && !starts;
 
+`ifndef SYNTHESIS
+  logic [Lanes-1:0] waiting_q;
+
+  always @(posedge clk_i) begin
+    automatic logic [Lanes-1:0] starting = Lanes'(start_i) << start_pass_i.lane;
+    automatic logic [Lanes-1:0] resuming = Lanes'(resume_i) << resume_pass_i.lane;
+    automatic logic [Lanes-1:0] leaving = Lanes'(starts || resumes) << pass_o.lane;
+
+    waiting_q <= rst_ni ? waiting_q & ~leaving | starting | resuming : '0;
+    if (rst_ni) begin
+      offer_is_of_one_word: assert (!offer_i || offer_pass_i.last_index == '0)
+      else $error("its other words would not come from the resolver");
+      lane_has_one_pass_waiting:
+      assert ((starting & resuming | (starting | resuming) & waiting_q) == '0)
+      else $error("two passes would share a lane's words");
+    end
+  end
+`endif
+
 endmodule

@@ -121,4 +121,18 @@ module fpgaecc_pass_stepper
       ? {1'b1, pass_q.modulus, down_q} : {1'b0, pass_q.lane, down_q};
   assign feedback_address_o = {high, pass_q.lane, up_q};
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni) begin
+      pass_comes_only_when_taken: assert (!valid_i || take_o)
+      else $error("the pass would be lost");
+      words_are_within_the_length:
+      assert (!valid_q || up_q <= pass_q.last_index && down_q <= pass_q.last_index)
+      else $error("the product would be of a word that was never stored");
+      last_step_closes_a_column: assert (!(valid_q && last_q) || step_o.closes_column)
+      else $error("the pass's last word would never be resolved");
+    end
+  end
+`endif
+
 endmodule
