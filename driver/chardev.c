@@ -19,7 +19,7 @@
 #include "uapi.h"
 
 /* Enough to keep the largest device full while as many outcomes are collected. */
-#define MAX_JOBS (2 * FPGAECC_REG_SLOT_COUNT)
+#define MAX_JOBS	(2 * FPGAECC_REG_SLOT_COUNT)
 
 /**
  * struct fpgaecc_file - an open file
@@ -252,8 +252,7 @@ static int cancel(struct fpgaecc_file *file, const struct fpgaecc_ioc_cancel __u
 
 	err = -ENOENT;
 	spin_lock_irq(&file->lock);
-	list_for_each_entry(job, &file->pending, node)
-	{
+	list_for_each_entry(job, &file->pending, node) {
 		if (job->id == in.id) {
 			fpgaecc_queue_cancel(file->fdev->queue, &job->req);
 			err = 0;
@@ -265,8 +264,8 @@ static int cancel(struct fpgaecc_file *file, const struct fpgaecc_ioc_cancel __u
 
 static int counters(struct fpgaecc_file *file, struct fpgaecc_ioc_counters __user *arg)
 {
-	return read_token(file, &arg->token)
-		       ?: fpgaecc_export_counters(arg, file->fdev, file->token);
+	return read_token(file, &arg->token) ?:
+	       fpgaecc_export_counters(arg, file->fdev, file->token);
 }
 
 /* The blocks of results that @cmd has room for if it is @request, longer or not. Otherwise 0. */
@@ -274,9 +273,8 @@ static unsigned int room_of(unsigned int cmd, unsigned int request)
 {
 	const unsigned int more = (_IOC_SIZE(cmd) - _IOC_SIZE(request)) / FPGAECC_BLOCK_BYTES;
 
-	return more <= FPGAECC_IOC_MAX_MORE_BLOCKS && cmd == FPGAECC_IOC_LONGER(request, more)
-		       ? FPGAECC_OUTCOME_BLOCKS + more
-		       : 0;
+	return more <= FPGAECC_IOC_MAX_MORE_BLOCKS && cmd == FPGAECC_IOC_LONGER(request, more) ?
+	       FPGAECC_OUTCOME_BLOCKS + more : 0;
 }
 
 static struct fpgaecc_file *new_file(struct fpgaecc_device *fdev)
@@ -314,7 +312,8 @@ static void free_file(struct fpgaecc_file *file)
 	wait_event_lock_irq(file->wait, list_empty(&file->pending), file->lock);
 	spin_unlock_irq(&file->lock);
 
-	list_for_each_entry_safe(job, next, &file->ended, node) free_job(job);
+	list_for_each_entry_safe(job, next, &file->ended, node)
+		free_job(job);
 	fpgaecc_device_put(file->fdev);
 	kfree(file);
 }
@@ -322,12 +321,9 @@ static void free_file(struct fpgaecc_file *file)
 static int reopen(struct file *filp, const u64 __user *arg)
 {
 	struct fpgaecc_file *file = filp->private_data, *fresh;
-	u64 token;
 	int ret;
 
-	if (copy_from_user(&token, arg, sizeof(token)))
-		return -EFAULT;
-	ret = check_token(file, token);
+	ret = read_token(file, arg);
 	if (ret)
 		return ret;
 
@@ -401,8 +397,8 @@ static __poll_t fpgaecc_poll(struct file *filp, poll_table *table)
 /* misc_deregister() waits for this, so the node is still there. */
 static int fpgaecc_open(struct inode *inode, struct file *filp)
 {
-	struct fpgaecc_chardev *chardev =
-		container_of(filp->private_data, struct fpgaecc_chardev, misc);
+	struct fpgaecc_chardev *chardev = container_of(filp->private_data, struct fpgaecc_chardev,
+						       misc);
 	struct fpgaecc_file *file = new_file(chardev->fdev);
 
 	if (!file)
@@ -469,8 +465,7 @@ void fpgaecc_chardev_remove(struct fpgaecc_device *fdev)
 	ida_free(&indices, fdev->index);
 
 	mutex_lock(&files_mutex);
-	list_for_each_entry_safe(file, next, &chardev->files, node)
-	{
+	list_for_each_entry_safe(file, next, &chardev->files, node) {
 		list_del_init(&file->node);
 		spin_lock_irq(&file->lock);
 		file->hung_up = true;

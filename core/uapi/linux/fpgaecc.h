@@ -15,14 +15,14 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define FPGAECC_IOC_VERSION 1
+#define FPGAECC_IOC_VERSION		1
 
-#define FPGAECC_IOC_MAX_ENGINES 16
-#define FPGAECC_IOC_BLOCKS 32
-#define FPGAECC_IOC_BLOCK_WORDS 32
-#define FPGAECC_IOC_FIRST_RESULT 28
-#define FPGAECC_IOC_RESULT_WORDS 128
-#define FPGAECC_IOC_ACTIVITIES 5
+#define FPGAECC_IOC_MAX_ENGINES		16
+#define FPGAECC_IOC_BLOCKS		32
+#define FPGAECC_IOC_BLOCK_WORDS		32
+#define FPGAECC_IOC_FIRST_RESULT	28
+#define FPGAECC_IOC_RESULT_WORDS	128
+#define FPGAECC_IOC_ACTIVITIES		5
 
 /* An engine's registers, field by field. */
 struct fpgaecc_ioc_engine {
@@ -129,13 +129,13 @@ struct fpgaecc_ioc_outcome {
 };
 
 struct fpgaecc_ioc_run {
-	struct fpgaecc_ioc_job job;	    /* in */
-	struct fpgaecc_ioc_outcome outcome; /* out */
+	struct fpgaecc_ioc_job job;		/* in */
+	struct fpgaecc_ioc_outcome outcome;	/* out */
 };
 
 struct fpgaecc_ioc_collect {
-	__aligned_u64 token;		    /* in */
-	struct fpgaecc_ioc_outcome outcome; /* out */
+	__aligned_u64 token;			/* in */
+	struct fpgaecc_ioc_outcome outcome;	/* out */
 };
 
 struct fpgaecc_ioc_cancel {
@@ -163,34 +163,34 @@ struct fpgaecc_ioc_counters {
 	__u32 activity[FPGAECC_IOC_ACTIVITIES];
 };
 
-#define FPGAECC_IOC_TYPE 0xec
+#define FPGAECC_IOC_TYPE	0xec
 
 /* Works even after the device has gone. */
-#define FPGAECC_IOC_INFO _IOR(FPGAECC_IOC_TYPE, 0x40, struct fpgaecc_ioc_info)
+#define FPGAECC_IOC_INFO	_IOR(FPGAECC_IOC_TYPE, 0x40, struct fpgaecc_ioc_info)
 /* Runs a job and waits for its outcome. Only a fatal signal ends the wait. */
-#define FPGAECC_IOC_RUN _IOWR(FPGAECC_IOC_TYPE, 0x41, struct fpgaecc_ioc_run)
+#define FPGAECC_IOC_RUN		_IOWR(FPGAECC_IOC_TYPE, 0x41, struct fpgaecc_ioc_run)
 /* Queues a job. EAGAIN if max_jobs are uncollected. */
-#define FPGAECC_IOC_SUBMIT _IOW(FPGAECC_IOC_TYPE, 0x42, struct fpgaecc_ioc_job)
+#define FPGAECC_IOC_SUBMIT	_IOW(FPGAECC_IOC_TYPE, 0x42, struct fpgaecc_ioc_job)
 /* Takes the oldest outcome of a submitted job. Never waits: EAGAIN if there is none. */
-#define FPGAECC_IOC_COLLECT _IOWR(FPGAECC_IOC_TYPE, 0x43, struct fpgaecc_ioc_collect)
+#define FPGAECC_IOC_COLLECT	_IOWR(FPGAECC_IOC_TYPE, 0x43, struct fpgaecc_ioc_collect)
 /*
  * Hurries this file's submitted jobs with this id to their end. They must still
  * be collected, and may yet have a result. ENOENT if all have ended.
  */
-#define FPGAECC_IOC_CANCEL _IOW(FPGAECC_IOC_TYPE, 0x44, struct fpgaecc_ioc_cancel)
-#define FPGAECC_IOC_COUNTERS _IOWR(FPGAECC_IOC_TYPE, 0x45, struct fpgaecc_ioc_counters)
+#define FPGAECC_IOC_CANCEL	_IOW(FPGAECC_IOC_TYPE, 0x44, struct fpgaecc_ioc_cancel)
+#define FPGAECC_IOC_COUNTERS	_IOWR(FPGAECC_IOC_TYPE, 0x45, struct fpgaecc_ioc_counters)
 /*
  * Takes this file's token, and returns a descriptor of a new file of the same
  * device, with close-on-exec. It needs neither the node nor the right to open it.
  */
-#define FPGAECC_IOC_REOPEN _IOW(FPGAECC_IOC_TYPE, 0x46, __u64)
+#define FPGAECC_IOC_REOPEN	_IOW(FPGAECC_IOC_TYPE, 0x46, __u64)
 
 /*
  * RUN or COLLECT, with room for so many more blocks of results straight after
  * its structure. Either gives EMSGSIZE if the job's results would not fit; the
  * job then has not run, or stays to be collected.
  */
-#define FPGAECC_IOC_MAX_MORE_BLOCKS 60
+#define FPGAECC_IOC_MAX_MORE_BLOCKS	60
 #define FPGAECC_IOC_LONGER(request, blocks) \
 	((request) + (4U * FPGAECC_IOC_BLOCK_WORDS * (blocks) << _IOC_SIZESHIFT))
 
