@@ -43,6 +43,8 @@ def add_sections(guest):
 
 
 def check(sections, load):
-    *_, passed, left, timeouts, fallbacks = sections[f"flood of {load}"].split()
-    assert list(map(int, (passed, left, timeouts, fallbacks))) == [PROCESSES, 0, 0, 0]
+    passed, left, timeouts, fallbacks = map(int, sections[f"flood of {load}"].split()[-4:])
+    assert (passed, left, timeouts) == (PROCESSES, 0, 0)
+    # A check may meet the foreign design, and then goes to software. A killed power must not.
+    assert fallbacks == 0 or load == "checks"
     assert int(sections["cancelled"]) == PROCESSES
