@@ -127,7 +127,7 @@ bool fpgaecc_guard_check(struct fpgaecc_guard *guard)
 		return true;
 
 	start = ktime_get_ns();
-	if (had_failed && start < guard->rests_until_ns)
+	if (had_failed && guard->marked && start < guard->rests_until_ns)
 		return false;
 
 	if (examine(guard) && !had_failed)

@@ -31,8 +31,11 @@ static atomic_bool sandboxed;
 static _Thread_local unsigned looks;
 static _Thread_local long long looks_again_at;
 
-/* It guards the rest. It is recursive, since a signal handler may call exit() or fork(). */
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+/* Above 1 while a signal handler that has interrupted a look calls exit() or fork(). */
+static _Thread_local volatile unsigned depth;
+
+/* It guards the rest. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pid_t watched; /* 0 until a module has loaded */
 static pthread_t main_thread;
 static bool is_unasked;
@@ -143,11 +146,14 @@ static bool has_new_filter(void)
 	return !pthread_equal(pthread_self(), main_thread) && thread_has_new_filter();
 }
 
-/* Takes the lock, and keeps it. */
+/* Takes the lock, and keeps it until end_look(). */
 static void look(void)
 {
 	int cancels = 0;
 
+	if (depth++ > 0) {
+		return;
+	}
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancels);
 	pthread_mutex_lock(&lock);
 	if (!sandboxed && watched != 0 && has_new_filter()) {
@@ -157,9 +163,12 @@ static void look(void)
 	pthread_setcancelstate(cancels, NULL);
 }
 
-static void unlock(void)
+static void end_look(void)
 {
-	pthread_mutex_unlock(&lock);
+	if (depth == 1) {
+		pthread_mutex_unlock(&lock);
+	}
+	depth--;
 }
 
 static void after_fork_in_child(void)
@@ -173,13 +182,13 @@ static void after_fork_in_child(void)
 	main_thread = pthread_self();
 	looks = 0;
 	looks_again_at = 0;
-	lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+	end_look();
 }
 
 void offload_watch_for_sandbox(bool unasked)
 {
 	pthread_mutex_lock(&lock);
-	if (watched == 0 && pthread_atfork(look, unlock, after_fork_in_child) == 0) {
+	if (watched == 0 && pthread_atfork(look, end_look, after_fork_in_child) == 0) {
 		watched = getpid();
 		if (gettid() == watched) {
 			main_thread = pthread_self();
@@ -191,7 +200,7 @@ void offload_watch_for_sandbox(bool unasked)
 			lseek(status_file, 0, SEEK_SET);
 		}
 	}
-	unlock();
+	pthread_mutex_unlock(&lock);
 }
 
 bool offload_is_sandboxed(void)
@@ -203,7 +212,7 @@ bool offload_is_sandboxed(void)
 		} else if (!is_unasked) {
 			looks_again_at = milliseconds() + LOOK_LASTS_MILLISECONDS;
 		}
-		unlock();
+		end_look();
 	}
 	return sandboxed;
 }

@@ -83,12 +83,6 @@ def test_a_misspelt_key_refuses_even_what_is_left_to_software(module, key):
     assert outcome.counts == (0, 0)
 
 
-@pytest.mark.parametrize("key", ["STRICT", "Strict"])
-def test_a_key_may_be_in_either_letter_case(module, key):
-    outcome = module.run(*KEYGEN, FPGAECC_DEVICE="sim:absent", **with_line(module, f"{key} = 1"))
-    outcome.assert_refused("forbids falling back")
-
-
 @pytest.mark.parametrize("module", [(SYSTEM, "engine")], indirect=True)
 def test_an_engine_whose_algorithms_are_misspelt_refuses_them(module):
     text = module.config.read_text().replace("default_algorithms", "default_algorithm")

@@ -59,7 +59,8 @@ def test_the_compiler_agrees_with_every_constant_and_layout():
 def test_the_package_uses_every_function():
     sources = "".join(path.read_text() for path in PACKAGE.glob("*.py") if path.stem != "_abi")
     unused = DECLARED - set(re.findall(r"library\(\)\.(\w+)", sources))
-    assert unused == {"fpgaecc_ec_key_curve"}  # an EcKey keeps its Curve
+    # An EcKey keeps its Curve, and only the OpenSSL modules look for sandboxes.
+    assert unused == {"fpgaecc_ec_key_curve", "fpgaecc_note_sandbox"}
 
 
 def test_every_operation_also_blocks_and_is_documented():

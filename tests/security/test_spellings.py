@@ -193,9 +193,7 @@ def test_configuration_files(module, habit):
 @pytest.mark.parametrize("key", ["STRICT", "Strict", "sTriCt"])
 def test_a_key_in_capitals_is_never_dropped(module, key):
     text = with_settings(module, f"device = sim:absent\n{key} = 1")
-    # OpenSSL itself looks up an engine's keys, and names one that it does not find.
-    reason = f"name={key}" if module.module == "engine" else "forbids falling back"
-    keygen_with(module, text.encode()).assert_refused(reason)
+    keygen_with(module, text.encode()).assert_refused("forbids falling back")
 
 
 def test_the_doctor_names_a_file_in_utf16(module):
