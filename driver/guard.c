@@ -5,12 +5,9 @@
 #include <linux/property.h>
 #include <linux/random.h>
 #include <linux/string.h>
-#include <linux/timekeeping.h>
 
 #include "guard.h"
 #include "selftest.h"
-
-#define MAX_REST_NS	(100 * NSEC_PER_MSEC)
 
 /* Accesses to one device keep their order, and there is no DMA to order them against. */
 static int bus_read(void *context, u32 offset, u32 *value)
@@ -120,21 +117,13 @@ bool fpgaecc_guard_check(struct fpgaecc_guard *guard)
 {
 	const bool had_failed = guard->fault[0];
 	struct device *dev = guard->fdev->dev;
-	u64 start, end;
 
 	look_for_mark(guard);
 	if (guard->fit && !fpgaecc_clock_has_raced(&guard->clock))
 		return true;
 
-	start = ktime_get_ns();
-	if (had_failed && guard->marked && start < guard->rests_until_ns)
-		return false;
-
 	if (examine(guard) && !had_failed)
 		dev_err(dev, "jobs fail from now on: %s\n", guard->fault);
-	/* Long enough to fail the jobs that have queued meanwhile. */
-	end = ktime_get_ns();
-	guard->rests_until_ns = end + min_t(u64, end - start, MAX_REST_NS);
 	if (guard->fit && had_failed)
 		dev_info(dev, "the device works again\n");
 	return false;

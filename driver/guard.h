@@ -22,7 +22,6 @@
  * @marked: the mark was there at the last look
  * @fit: it passed that examination, and nothing has cast doubt on it since
  * @fault: why it did not pass; empty if it did
- * @rests_until_ns: if our design has failed, it is not examined again before this time
  */
 struct fpgaecc_guard {
 	struct fpgaecc_hw_bus bus;
@@ -33,7 +32,6 @@ struct fpgaecc_guard {
 	bool marked;
 	bool fit;
 	char fault[128];
-	u64 rests_until_ns;
 };
 
 /*

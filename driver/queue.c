@@ -58,6 +58,7 @@ enum kernel_share {
  * @slots: the requests in the hardware
  * @stats: the counts that @slots does not keep, and whether to poll
  * @silent_watches: how many watches have found a job done since the last interrupt
+ * @doomed: how many more jobs are to fail before an unfit device is examined again
  * @poll_us: the next pause between polls
  * @stopped: the hardware is out of reach
  * @drained: completed when a suspended queue has no busy slot
@@ -80,6 +81,7 @@ struct fpgaecc_queue {
 	struct fpgaecc_hw_slots slots;
 	struct fpgaecc_stats stats;
 	unsigned int silent_watches;
+	unsigned int doomed;
 	unsigned int poll_us;
 	bool stopped;
 
@@ -153,6 +155,7 @@ static void retire_all(struct fpgaecc_queue *queue, struct list_head *ended)
 		count(queue, req);
 		fpgaecc_backlog_retire(&queue->backlog, req);
 	}
+	queue->doomed = min(queue->doomed, queue->backlog.load);
 	spin_unlock_irq(&queue->lock);
 }
 
@@ -196,8 +199,18 @@ static struct fpgaecc_request *take(struct fpgaecc_queue *queue)
 /* Call this before writing to a slot. If the device has become unfit, its jobs fail. */
 static void check_device(struct fpgaecc_queue *queue)
 {
-	if (!fpgaecc_guard_check(queue->guard) && queue->slots.busy)
+	if (queue->doomed) {
+		queue->doomed--;
+		return;
+	}
+	if (fpgaecc_guard_check(queue->guard))
+		return;
+
+	if (queue->slots.busy)
 		fpgaecc_hw_slots_restart(&queue->slots, "the device has changed under its jobs");
+	/* An examination is slow, so a failed one also serves the jobs that have waited for it. */
+	if (!queue->guard->fit)
+		queue->doomed = READ_ONCE(queue->backlog.load);
 }
 
 /* Completes what has ended, fills the free slots, and sees that busy ones are watched. */
