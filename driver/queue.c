@@ -53,7 +53,7 @@ enum kernel_share {
  * @withdrawn: requests that have ended while they waited
  * @closed: no request is added any more
  * @suspended: no request gets a slot; changed under @mutex too
- * @mutex: guards the hardware and the next six members; taken before @lock
+ * @mutex: guards the hardware and the next seven members; taken before @lock
  * @guard: the way to the hardware, until the queue is stopped
  * @slots: the requests in the hardware
  * @stats: the counts that @slots does not keep, and whether to poll
