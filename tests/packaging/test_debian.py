@@ -45,7 +45,13 @@ def test_every_package_is_built_with_its_dependencies(packages, output):
 
 
 def test_no_package_configures_anything(unpacked):
-    assert [path.name for path in unpacked.prefix.parent.iterdir()] == ["usr"]
+    root = unpacked.prefix.parent
+    assert {path.name for path in root.iterdir()} == {"etc", "usr"}
+    # No program reads these until it is told to.
+    assert [path.name for path in (root / "etc").iterdir()] == ["fpgaecc"]
+    assert (root / "usr/share/doc/fpgaecc/engine.cnf").samefile(
+        root / "etc/fpgaecc/openssl-engine.cnf"
+    )
 
 
 def test_the_modules_are_where_openssl_looks(unpacked, output):
