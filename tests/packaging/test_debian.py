@@ -49,9 +49,8 @@ def test_no_package_configures_anything(unpacked):
     assert {path.name for path in root.iterdir()} == {"etc", "usr"}
     # No program reads these until it is told to.
     assert [path.name for path in (root / "etc").iterdir()] == ["fpgaecc"]
-    assert (root / "usr/share/doc/fpgaecc/engine.cnf").samefile(
-        root / "etc/fpgaecc/openssl-engine.cnf"
-    )
+    link = root / "usr/share/doc/fpgaecc/engine.cnf"
+    assert str(link.readlink()) == "/etc/fpgaecc/openssl-engine.cnf"
 
 
 def test_the_modules_are_where_openssl_looks(unpacked, output):
