@@ -13,6 +13,7 @@ STORIES = {
     "one-rsa-key-for-all": "rsa-burst",
     "resumed-too-early": "impatient-burst",
     "pausing-forbidden": "unpausable-burst",
-    "threads": "threads",
+    # On OpenSSL 3.0.2, threads that race for an algorithm's first use may get the default one.
+    "threads": "device threads",
     "small-stack": "measure-stack",
 }
