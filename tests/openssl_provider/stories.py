@@ -13,7 +13,6 @@ STORIES = {
     "one-rsa-key-for-all": "rsa-burst",
     "resumed-too-early": "impatient-burst",
     "pausing-forbidden": "unpausable-burst",
-    # On OpenSSL 3.0.2, threads that race for an algorithm's first use may get the default one.
-    "threads": "device threads",
+    "threads": "threads",
     "small-stack": "measure-stack",
 }

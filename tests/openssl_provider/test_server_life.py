@@ -30,9 +30,13 @@ def faulty(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_story(live, name):
+def test_story(module, live, name):
+    steps = STORIES[name].split()
+    if (name, module.installation.name) == ("threads", "3.0.2"):
+        # There, threads that race for an algorithm's first use may get the default provider's.
+        steps.insert(0, "device")
     # A process that has dropped its privileges could not write its counters to the test's folder.
-    assert live(*STORIES[name].split(), FPGAECC_STRICT=1, FPGAECC_STATS="").stderr == ""
+    assert live(*steps, FPGAECC_STRICT=1, FPGAECC_STATS="").stderr == ""
 
 
 def late_device(module):
