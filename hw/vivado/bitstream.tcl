@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 # From a block design to the files that a board loads.
 
-# The tools stop improving a design once it meets its clock, so a second run aims a little lower
-# than the first one's slack allows.
+# The tools stop improving a design once it meets its clock, so the next run aims a little lower
+# than the last one's slack allows. Each failure widens the margin by this factor, which takes the
+# clock from the fastest to the slowest in at most 16 runs.
 variable retry_margin 0.97
 
 variable longest_run_minutes 720
@@ -105,9 +106,34 @@ proc deliver {output project board mhz} {
     file copy $bit [file join $output fpgaecc.bit]
 }
 
-proc make_bitstream {settings} {
+# Routes the design at ever lower clocks until it meets timing, and leaves it open.
+# Returns the clock of each run, in MHz.
+proc close_timing {project reports board config limit_mhz} {
     variable retry_margin
+    variable slowest_mhz
 
+    set clocks {}
+    while {1} {
+        set mhz [route $project $board $config $limit_mhz]
+        lappend clocks $mhz
+        set allowed [judge_timing $reports $board $mhz]
+        if {$allowed eq ""} {
+            return $clocks
+        }
+        if {$mhz <= $slowest_mhz + 0.001} {
+            fail "timing failed even at $slowest_mhz MHz, so there is no bitstream.\
+                The paths are in [file join $reports timing.rpt]"
+        }
+        close_project
+        if {[llength $clocks] == 1} {
+            file rename $reports $reports-first-run
+        }
+        set limit_mhz [expr {max($slowest_mhz, $allowed * $retry_margin ** [llength $clocks])}]
+        say "the slack allows [format %.2f $allowed] MHz; running again"
+    }
+}
+
+proc make_bitstream {settings} {
     set board [load_board [dict get $settings BOARD]]
     set config [load_config $settings]
     set wanted [wanted_mhz $settings $board]
@@ -126,19 +152,12 @@ proc make_bitstream {settings} {
     set project [file join $output project]
     set reports [file join $output reports]
 
-    set mhz [route $project $board $config $wanted]
-    set allowed [judge_timing $reports $board $mhz]
+    set clocks [close_timing $project $reports $board $config $wanted]
+    set mhz [lindex $clocks end]
     set remark ""
-    if {$allowed ne ""} {
-        set remark ", after failing at [format %.2f $mhz] MHz"
-        say "the slack allows [format %.2f $allowed] MHz; running once more"
-        close_project
-        file rename $reports $reports-first-run
-        set mhz [route $project $board $config [expr {$allowed * $retry_margin}]]
-        if {[judge_timing $reports $board $mhz] ne ""} {
-            fail "timing failed twice, so there is no bitstream. Try a lower CLOCK_MHZ or fewer\
-                ENGINES; the paths are in [file join $reports timing.rpt]"
-        }
+    if {[llength $clocks] > 1} {
+        set first [format %.2f [lindex $clocks 0]]
+        set remark ", in run [llength $clocks], after failing at $first MHz"
     }
     deliver $output $project $board $mhz
     close_project

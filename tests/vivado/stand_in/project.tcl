@@ -132,10 +132,14 @@ command wait_on_run {-timeout= name} {
     }
     switch $state(launched) {
         "impl_1 {}" {
-            set path_delays [lassign $path_delays delay]
+            set delay [lindex $path_delays 0]
+            if {[llength $path_delays] > 1} {
+                set path_delays [lrange $path_delays 1 end]
+            }
             set period [expr {1000.0 / [lindex $state(clock) 1] + [fault slow-clock]}]
             set state(period) [format %.3f $period]
-            create run:$name [list STATS.WNS [expr {$state(period) - $delay}]]
+            set slack [expr {[fault just-misses] ? -0.001 : $state(period) - $delay}]
+            create run:$name [list STATS.WNS $slack]
         }
         "impl_1 write_bitstream" {
             set top [property fileset:sources_1 top]
