@@ -3,6 +3,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import hashlib
 import os
 import threading
@@ -13,7 +14,7 @@ from typing import Any
 import pynq  # type: ignore[import-untyped]
 
 from ._connection import Connection
-from ._kernel import kernel_node
+from ._kernel import kernel_node, offer_device, release_devices
 from .bus import Bus
 from .device import Device
 from .info import DeviceInfo
@@ -47,6 +48,16 @@ def _download_time(board: Any) -> str:
 
 def _is_simulated(board: Any) -> bool:
     return bool(board.has_capability("FPGAECC_SIMULATED"))
+
+
+def _is_this_kernels(board: Any) -> bool:
+    """Only a board that is mapped into this process is; a remote or simulated one is not."""
+    return bool(board.has_capability("MEMORY_MAPPED"))
+
+
+def _accelerators(design: Any) -> list[int]:
+    blocks = design.ip_dict.values()
+    return [block["phys_addr"] for block in blocks if block["type"] in FpgaeccIP.bindto]
 
 
 def _bus(board: Any, mmio: Any) -> Bus:
@@ -89,8 +100,7 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
 
     def _open(self) -> None:
         address, board = self._description["phys_addr"], self.device
-        # Only a board that is mapped into this process is this kernel's.
-        node = kernel_node(address) if board.has_capability("MEMORY_MAPPED") else None
+        node = kernel_node(address) if _is_this_kernels(board) else None
         if node is not None:
             with contextlib.suppress(AttributeError):
                 del self.mmio
@@ -108,9 +118,7 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
 
     def _is_loaded(self) -> bool:
         """The file may have been rebuilt before it was first hashed, so the address counts too."""
-        blocks = self.device.ip_dict.values()
-        addresses = [block["phys_addr"] for block in blocks if block["type"] in self.bindto]
-        same_place = self._description["phys_addr"] in addresses
+        same_place = self._description["phys_addr"] in _accelerators(self.device)
         return same_place and _bitstream(self.device) == self._bitstream
 
     def _connect(self) -> Connection:
@@ -126,3 +134,26 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
     @property
     def info(self) -> DeviceInfo:
         return dataclasses.replace(super().info, simulated=_is_simulated(self.device))
+
+
+def _guard_downloads(cls: Any) -> None:
+    """PYNQ would leave the kernel driver bound to a design that has gone, and has no hook."""
+    download = cls.download
+
+    @functools.wraps(download)
+    def guarded(self: Any, *args: Any, **kwargs: Any) -> None:
+        replaces_design = _is_this_kernels(self.device) and not self.partial
+        if replaces_design:
+            release_devices()
+        download(self, *args, **kwargs)
+        if replaces_design and cls is pynq.Overlay:
+            for address in _accelerators(self):
+                offer_device(address)
+
+    cls.download = guarded
+
+
+# An Overlay starts its clocks before it calls Bitstream.download(). That would be too late, since
+# the driver stops its clock as it lets go.
+_guard_downloads(pynq.Overlay)
+_guard_downloads(pynq.Bitstream)

@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: MIT
 """The driver and the simulated board, under the real pynq package."""
 
+import os
 import random
 import re
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pynq
 import pytest
 
 import fpgaecc
+from dts.trees import compile_tree
 from fpgaecc import Error, FpgaeccIP, SimulatedBoard, _kernel, pynq_driver
 from model import reference
 from spec import layout
@@ -84,7 +87,7 @@ def test_a_users_design_on_the_active_device(board, tmp_path, monkeypatch, vlnv)
     overlay = pynq.Overlay("fpgaecc.bit")
     assert overlay.crypto.mmio.base_addr == 0x7AA00000
     assert overlay.crypto.mod_mul(6, 7, MODULUS) == 42
-    overlay.free()
+    overlay.remove_dtbo()
 
 
 def test_downloading_again_opens_the_device_again(overlay):
@@ -237,3 +240,98 @@ def test_the_kernel_driver_gets_the_jobs_even_if_it_is_still_loading(system, tmp
     assert overlay.fpgaecc_0.mod_mul(6, 7, MODULUS) == 42
     assert (overlay.fpgaecc_0.info.name, board.mappings) == ("sim:prime", 0)
     assert not hasattr(overlay.fpgaecc_0, "mmio")
+
+
+class BoardWithOverlays(MappedBoard):
+    """Applies overlays with PYNQ's own code, and notes what was in place at each step."""
+
+    insert_device_tree = pynq.Device.insert_device_tree
+    remove_device_tree = pynq.Device.remove_device_tree
+
+    def __init__(self, sysfs):
+        super().__init__()
+        self.overlays = sysfs / "kernel/config/device-tree/overlays"
+        self.driver = sysfs / "bus/platform/drivers/fpgaecc"
+        self.driver.mkdir(parents=True, exist_ok=True)
+        self.steps = []
+
+    def applied(self):
+        return sorted(path.name for path in self.overlays.glob("*"))
+
+    def note(self, step):
+        unbound = self.driver / "unbind"
+        self.steps.append((step, self.applied(), unbound.exists() and unbound.read_text()))
+
+    def get_bitfile_metadata(self, bitfile_name, partial=False):
+        parser = super().get_bitfile_metadata(bitfile_name)
+        parser.clock_dict = {0: {"enable": 0, "divisor0": 1, "divisor1": 1}}
+        return parser
+
+    def download(self, bitstream, parser=None):
+        self.note("program")
+        self.post_download(bitstream, parser or self.get_bitfile_metadata(bitstream.bitfile_name))
+
+
+@pytest.fixture
+def configfs(system, tmp_path, monkeypatch):
+    """Gives boards as new processes would have them, on a folder that behaves as configfs."""
+    overlays, rmdir = tmp_path / "sys/kernel/config/device-tree/overlays", os.rmdir
+
+    def remove_with_attributes(folder, **options):
+        for attribute in Path(folder).glob("dtbo"):
+            attribute.unlink()
+        rmdir(folder, **options)
+
+    def new_board():
+        board = BoardWithOverlays(tmp_path / "sys")
+        clocks = mock.Mock(set_pl_clk=lambda *_: board.note("clock"))
+        monkeypatch.setattr(pynq.overlay, "Clocks", clocks)
+        return board
+
+    monkeypatch.setattr(os, "rmdir", remove_with_attributes)
+    monkeypatch.setattr(pynq.devicetree, "SYSTEM_DEVICE_TREE_PATH", str(overlays))
+    monkeypatch.setattr(pynq.devicetree.DeviceTreeSegment, "is_dtbo_applied", lambda _: True)
+    (tmp_path / "other").mkdir()
+    return new_board
+
+
+def foreign_design(tmp_path):
+    return design(tmp_path / "other", ("fpgaecc_axi", "other"))
+
+
+@pytest.mark.parametrize("how", ["overlay", "bitstream", "partial", "simulated"])
+def test_our_overlay_goes_before_the_fpga_is_touched(configfs, tmp_path, how):
+    for name, compatible in {"fpgaecc": "fpgaecc,fpgaecc-1.0", "sensor": "ti,tmp102"}.items():
+        text = f'/dts-v1/; /plugin/; &amba {{ node {{ compatible = "{compatible}"; }}; }};'
+        compile_tree(text, tmp_path / f"{name}.dtbo")
+    first = configfs()
+    ours = pynq.Overlay(design(tmp_path), device=first)
+    first.insert_device_tree(str(tmp_path / "sensor.dtbo"))
+    assert first.applied() == ["fpgaecc", "sensor"]
+
+    board, bitfile = configfs(), foreign_design(tmp_path)
+    if how == "overlay":
+        pynq.Overlay(bitfile, device=board)
+        assert board.steps == [("clock", ["sensor"], False), ("program", ["sensor"], False)]
+    elif how == "simulated":
+        pynq.Overlay(SimulatedBoard.bitfile, device=SimulatedBoard("prime"))
+    else:
+        pynq.Bitstream(bitfile, partial=how == "partial", device=board).download()
+        assert board.steps == [("program", board.applied(), False)]
+    assert ("fpgaecc" in board.applied()) == (how in ("partial", "simulated"))
+    ours.remove_dtbo()
+    assert board.applied() == ["sensor"]
+
+
+def test_a_node_of_the_board_s_own_tree_is_bound_only_to_our_design(configfs, system, tmp_path):
+    board, device = configfs(), system / "43c00000.crypto"
+    device.mkdir()
+    (device / "modalias").write_text("of:NcryptoT(null)Cfpgaecc,fpgaecc-1.0\n")
+    (board.driver / device.name).symlink_to(device)
+    pynq.Overlay(foreign_design(tmp_path), device=board)
+    assert board.steps[0] == ("clock", [], device.name)
+    assert not (board.driver / "bind").exists()
+
+    (board.driver / device.name).unlink()
+    pynq.Overlay(design(tmp_path), device=board)
+    assert (board.driver / "bind").read_text() == device.name
