@@ -27,7 +27,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	callgrind instructions ecp5 faults figures papers bitstream ip overlays wheel deb \
+	callgrind instructions ecp5 faults figures papers bitstream ip overlays rtl choose wheel deb \
 	configure everything setup-build setup-test
 .NOTPARALLEL:
 
@@ -81,12 +81,17 @@ faults: setup-test configure
 		-m security.fault_report --write
 
 # A board's own configuration is the default here, so only a CONFIG that the user gave is passed on.
-bitstream ip:
-	@hw/vivado/run $@ BUILD=$(BUILD) BOARD=$(BOARD) ENGINES=$(ENGINES) CLOCK_MHZ=$(CLOCK_MHZ) \
-		CONFIG=$(if $(filter file,$(origin CONFIG)),,$(CONFIG)) BOARD_FILES=$(BOARD_FILES)
+bitstream ip overlays:
+	@hw/vivado/run $@ BUILD=$(BUILD) BOARD=$(BOARD) PART=$(PART) ENGINES=$(ENGINES) \
+		CLOCK_MHZ=$(CLOCK_MHZ) BOARD_FILES=$(BOARD_FILES) \
+		CONFIG=$(if $(filter file,$(origin CONFIG)),,$(CONFIG))
 
-overlays:
-	@hw/vivado/run $@ BUILD=$(BUILD)
+rtl:
+	@hw/vivado/run $@ BUILD=$(BUILD) CONFIG=$(CONFIG) ENGINES=$(ENGINES)
+
+choose:
+	@PYTHONPATH=hw:tools python3 -m report.choose --lut="$$LUTS" --dsp="$$DSPS" \
+		--bram36="$$BRAMS" --family="$$FAMILY"
 
 wheel: setup-test
 	.venv/bin/python -m build --wheel --no-isolation --outdir $(BUILD)/dist

@@ -14,7 +14,7 @@ proc select_board {board} {
     set found [newest [get_board_parts -quiet $pattern]]
     if {$found eq ""} {
         fail "Vivado has no board files for $pattern. Clone\
-            https://github.com/Xilinx/XilinxBoardStore and give its folder as BOARD_FILES."
+            [dict get $board board_files] and give its folder as BOARD_FILES."
     }
     set_property board_part $found [current_project]
 }
@@ -38,8 +38,10 @@ proc route {folder board config limit_mhz} {
     variable design_name
 
     file delete -force $folder
-    start_project $folder $board $config
-    select_board $board
+    start_project $folder $board $config [dict get $config sources]
+    if {[dict exists $board board_part]} {
+        select_board $board
+    }
     set mhz [create_block_design $board $limit_mhz]
     say "building [dict get $board name] at [format %.2f $mhz] MHz"
 
@@ -96,9 +98,12 @@ proc deliver {output project board mhz} {
     write_overlay [file join $firmware fpgaecc] $board $mhz fpgaecc.bit.bin
     spill [file join $firmware shell.json] "{\"shell_type\": \"XRT_FLAT\", \"num_slots\": \"1\"}\n"
 
-    # PYNQ would read an .xsa beside the .bit in place of the .hwh.
-    file mkdir [file join $output platform]
-    write_hw_platform -fixed -include_bit -force [file join $output platform fpgaecc.xsa]
+    # Boot firmware from a design without the board's preset would not start its memory.
+    if {[dict exists $board board_part]} {
+        # PYNQ would read an .xsa beside the .bit in place of the .hwh.
+        file mkdir [file join $output platform]
+        write_hw_platform -fixed -include_bit -force [file join $output platform fpgaecc.xsa]
+    }
 
     # PYNQ programs the FPGA itself, so its overlay names no firmware.
     write_overlay [file join $output fpgaecc] $board $mhz
@@ -134,10 +139,10 @@ proc close_timing {project reports board config limit_mhz} {
 }
 
 proc make_bitstream {settings} {
-    set board [load_board [dict get $settings BOARD]]
-    set config [load_config $settings]
+    set board [load_board $settings]
     set wanted [wanted_mhz $settings $board]
     check_vivado
+    set config [load_config [with_config $settings $board]]
     check_dtc
     if {[set files [dict get $settings BOARD_FILES]] ne ""} {
         if {![file isdirectory $files]} {
@@ -152,6 +157,7 @@ proc make_bitstream {settings} {
     set project [file join $output project]
     set reports [file join $output reports]
 
+    dict set config sources [design_sources $config [file join $output roms]]
     set clocks [close_timing $project $reports $board $config $wanted]
     set mhz [lindex $clocks end]
     set remark ""

@@ -19,34 +19,68 @@ proc family_constant {board name} {
     header_constant dts/families.h [string toupper [dict get $board family]]_$name
 }
 
-proc chosen_config {settings} {
-    set name [dict get $settings CONFIG]
-    if {$name eq ""} {
-        set name [dict get $settings BOARD]
-    }
-    set names [stems ../configs *.toml]
-    if {$name ni $names} {
-        fail "CONFIG must be one of [join $names {, }], not '$name'"
-    }
-    return $name
-}
-
-# The lines that `python -m configs` prints for the chosen configuration. Vivado's environment
-# points at a Python and at libraries of its own, so the command gets neither.
-proc ask_configs {settings args} {
+# The lines that a module of hw/ or tools/ prints. Vivado's environment points at a Python and at
+# libraries of its own, so the command gets neither.
+proc ask_python {args} {
     variable here
     set python [expr {[info exists ::env(FPGAECC_PYTHON)] ? $::env(FPGAECC_PYTHON) : "python3"}]
-    set environment [list -u LD_LIBRARY_PATH -u PYTHONHOME PYTHONPATH=[file dirname $here]]
-    set words [list [chosen_config $settings] --engines=[dict get $settings ENGINES] {*}$args]
-    if {[catch {exec env {*}$environment $python -m configs {*}$words} output]} {
+    set path [file dirname $here]:[file join $here .. .. tools]
+    set environment [list -u LD_LIBRARY_PATH -u PYTHONHOME PYTHONPATH=$path]
+    if {[catch {exec env {*}$environment $python -m {*}$args} output]} {
         fail $output
     }
     split $output \n
 }
 
+proc ask_configs {settings args} {
+    ask_python configs [dict get $settings CONFIG] --engines=[dict get $settings ENGINES] {*}$args
+}
+
+# The fastest configuration that takes at most 80% of a board's part.
+proc best_config {board} {
+    set room {}
+    foreach {resource property} {lut LUT_ELEMENTS dsp DSP bram36 BLOCK_RAMS} {
+        lappend room --$resource=[expr {[get_property $property [find_part $board]] * 80 / 100}]
+    }
+    lindex [ask_python report.choose --best --family=[dict get $board family] {*}$room] 0
+}
+
+proc check_config {name} {
+    set names [stems ../configs *.toml]
+    if {$name ni $names} {
+        fail "CONFIG must be one of [join $names {, }], not '$name'"
+    }
+}
+
+# Returns the settings, with the board's own configuration as CONFIG unless they name one.
+proc with_config {settings board} {
+    if {[dict get $settings CONFIG] ne ""} {
+        return $settings
+    }
+    if {[dict exists $board config]} {
+        return [dict replace $settings CONFIG [dict get $board config]]
+    }
+    set name [best_config $board]
+    say "the fastest configuration that fits [dict get $board part] is $name"
+    dict replace $settings CONFIG $name
+}
+
+# The clock that the stored measurements project for a configuration on a board's family.
+proc projected_mhz {name board} {
+    variable here
+    check_config $name
+    set text [slurp [file join $here .. configs projections.def]]
+    set pattern "^CLOCK\\(\"$name\", \"[dict get $board family]\", (.+)\\)"
+    if {![regexp -line $pattern $text -> mhz]} {
+        fail "no clock is projected for $name: give the one that met timing as CLOCK_MHZ"
+    }
+    expr {min($mhz, [dict get $board clock_mhz])}
+}
+
 # Returns the `parameters` of fpgaecc_top, with ENGINES as the number of prime engines if it is
 # given, and the `settings` that chose them.
 proc load_config {settings} {
+    check_config [dict get $settings CONFIG]
     dict create settings $settings parameters [join [ask_configs $settings]]
 }
 

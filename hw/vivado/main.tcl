@@ -2,20 +2,20 @@
 # Builds for a board; docs/boards.md describes the goals and the settings.
 #
 #   vivado -mode batch -source main.tcl -tclargs bitstream|ip BOARD=b [SETTING=value...]
-#   tclsh main.tcl overlays [BUILD=folder]
+#   tclsh main.tcl overlays|rtl [SETTING=value...]
 #
 # These scripts keep to Tcl 8.5, which is what most releases of Vivado have.
 
 namespace eval fpgaecc {
     variable here [file dirname [file normalize [info script]]]
-    foreach script {files settings config accelerator project overlay bitstream ip} {
+    foreach script {files settings config accelerator project overlay bitstream ip rtl} {
         source [file join $here $script.tcl]
     }
 
     proc main {arguments} {
         set goal [lindex $arguments 0]
-        if {$goal ni {bitstream ip overlays}} {
-            fail "the goal is bitstream, ip or overlays, not '$goal'"
+        if {$goal ni {bitstream ip overlays rtl}} {
+            fail "the goal is bitstream, ip, overlays or rtl, not '$goal'"
         }
         make_$goal [parse_settings [lrange $arguments 1 end]]
     }

@@ -41,12 +41,27 @@ proc write_overlay {stem board mhz {firmware ""}} {
     exec -ignorestderr dtc -I dts -O dtb -o $stem.dtbo $stem.dtso
 }
 
+# Writes the overlay of BOARD or PART, or else those of all boards.
 proc make_overlays {settings} {
     check_dtc
-    foreach name [board_names] {
-        set board [load_board $name]
-        set stem [file join [dict get $settings BUILD] dts $name]
-        write_overlay $stem $board [dict get $board clock_mhz]
-        say "wrote $stem.dtbo"
+    set boards {}
+    if {[dict get $settings BOARD] ne "" || [dict get $settings PART] ne ""} {
+        lappend boards [load_board $settings]
+    } else {
+        foreach name [board_names] {
+            lappend boards [named_board $name]
+        }
+    }
+    foreach board $boards {
+        if {[dict get $settings CLOCK_MHZ] ne ""} {
+            set mhz [wanted_mhz $settings $board]
+        } elseif {[dict get $settings CONFIG] ne "" || [dict exists $board config]} {
+            set mhz [projected_mhz [dict get [with_config $settings $board] CONFIG] $board]
+        } else {
+            fail "an overlay for a PART needs CONFIG or CLOCK_MHZ"
+        }
+        set stem [file join [dict get $settings BUILD] dts [dict get $board name]]
+        write_overlay $stem $board $mhz
+        say "wrote $stem.dtbo, for $mhz MHz"
     }
 }

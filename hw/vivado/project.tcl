@@ -26,14 +26,23 @@ proc write_wrapper {parameters path} {
     spill $path [fill [file join $here $wrapper.v.in] [list PARAMETERS [join $lines ",\n"]]]
 }
 
-proc start_project {folder board config} {
+proc find_part {board} {
+    set found [get_parts -quiet [dict get $board part]]
+    if {[llength $found] != 1} {
+        fail "this Vivado has no part [dict get $board part]. The name needs the package and the\
+            speed grade, and Vivado needs the family installed and licensed."
+    }
+    return $found
+}
+
+proc start_project {folder board config sources} {
     variable project_name
     variable wrapper
 
-    create_project $project_name $folder -part [dict get $board part]
+    create_project $project_name $folder -part [find_part $board]
     set wrapper_file [file join $folder $wrapper.v]
     write_wrapper [dict get $config parameters] $wrapper_file
-    add_files -norecurse [design_sources $config [file join $folder roms]]
+    add_files -norecurse $sources
     add_files -norecurse [list $wrapper_file]
     set_top $wrapper
 }

@@ -119,7 +119,7 @@ def test_the_overlays_pass_the_binding(tmp_path, overlays, base):
     assert set(re.findall(r"([\w-]+)\.dtb:", complaints)) == {"spoilt"}, complaints
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ["pynq-z2", "ultra96", "kv260"])
 def test_the_tool_writes_what_the_build_does(tmp_path, base, board):
     flow = succeed(tmp_path, "bitstream", f"BOARD={board}", "CLOCK_MHZ=215")
     built = tmp_path / "vivado" / board / "firmware/fpgaecc/fpgaecc.dtbo"

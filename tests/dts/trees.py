@@ -11,9 +11,15 @@ import libfdt
 from board import source
 from support.paths import BUILD
 
-# The kernel has no tree for the PYNQ-Z2 or the Ultra96-V2. These have the same chips.
+# Where the kernel has no tree for a board, that of another with the same chip stands for it.
 KERNEL_TREES = {
     "pynq-z2": "arch/arm/boot/dts/zynq-zed.dts",
+    "zedboard": "arch/arm/boot/dts/zynq-zed.dts",
+    "zybo-z7-10": "arch/arm/boot/dts/zynq-zybo-z7.dts",
+    "zybo-z7-20": "arch/arm/boot/dts/zynq-zybo-z7.dts",
+    "arty-z7-20": "arch/arm/boot/dts/zynq-zybo-z7.dts",
+    "kr260": "arch/arm64/boot/dts/xilinx/zynqmp-smk-k26-revA.dts",
+    "zcu102": "arch/arm64/boot/dts/xilinx/zynqmp-zcu102-rev1.1.dts",
     "ultra96": "arch/arm64/boot/dts/xilinx/avnet-ultra96-rev1.dts",
     "kv260": "arch/arm64/boot/dts/xilinx/zynqmp-smk-k26-revA.dts",
     "zcu104": "arch/arm64/boot/dts/xilinx/zynqmp-zcu104-revC.dts",

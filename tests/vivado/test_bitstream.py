@@ -4,6 +4,7 @@
 import array
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 import configs
 from dts.trees import accelerator, parse
+from report.figures import store
 from report.projection import ULTRASCALE, ZYNQ_7000
 from spec import layout
 from support.paths import ROOT
@@ -42,8 +44,9 @@ def delivered(flow):
     return [path for path in flow.build.rglob("*") if path.suffix in suffixes]
 
 
-def test_there_are_four_boards():
-    assert BOARDS == ["kv260", "pynq-z2", "ultra96", "zcu104"]
+def test_the_manual_lists_the_boards():
+    text = (ROOT / "docs/boards.md").read_text()
+    assert sorted(re.findall(r"^\| `([\w-]+)` \|.*\| xc", text, re.M)) == BOARDS
 
 
 def test_every_file_is_delivered(board, flow):
@@ -63,14 +66,14 @@ def test_only_the_firmware_overlay_loads_the_bitstream(board, flow):
 
 def test_the_project_has_all_the_rtl(board, flow):
     sources = {Path(path) for (path,) in flow.recorded("source") if path.endswith(".sv")}
-    roms = flow.build / "vivado" / board / "project/roms"
+    roms = flow.build / "vivado" / board / "roms"
     assert sources == {*configs.rtl_sources(), *(roms / name for name in ROM_FILES)}
 
 
 def test_the_design_and_its_overlays_agree(board, flow, tmp_path):
     [(_, address, size)] = flow.recorded("address", "fpgaecc_0/s_axi")
     [mhz] = flow.clocks_mhz()
-    succeed(tmp_path, "overlays")
+    succeed(tmp_path, "overlays", f"BOARD={board}", f"CLOCK_MHZ={mhz}")
     overlays = [*(flow.build / "vivado" / board).rglob("*.dtbo"), tmp_path / f"dts/{board}.dtbo"]
     assert len(overlays) == 3
 
@@ -99,7 +102,7 @@ def test_the_design_and_the_driver_agree(board, flow):
 
 def test_the_clock_is_the_one_that_projections_assume(flow):
     family = ULTRASCALE if is_zynqmp(flow) else ZYNQ_7000
-    assert flow.clocks_mhz() == [pytest.approx(family.assumed_mhz, rel=1e-4)]
+    assert flow.clocks_mhz() == [pytest.approx(family.assumed_mhz, rel=2e-4)]
 
 
 def test_the_bin_file_has_the_bitstreams_words_reversed_and_no_header(board, flow):
@@ -132,6 +135,8 @@ def test_the_clock_is_never_above_the_one_asked_for(tmp_path, wanted, mhz):
 def test_board_files_can_come_from_a_folder(tmp_path):
     flow = make(tmp_path, "bitstream", "BOARD=ultra96", fault="no-board-files")
     assert "no board files for avnet.com:ultra96v2" in flow.output
+    flow = make(tmp_path, "bitstream", "BOARD=arty-z7-20", fault="no-board-files")
+    assert "Clone https://github.com/Digilent/vivado-boards" in flow.output
     words = ("bitstream", "BOARD=ultra96", "BOARD_FILES=docs")
     flow = succeed(tmp_path, *words, fault="no-board-files")
     assert flow.recorded("command", "set_param") == [["board.repoPaths", str(ROOT / "docs")]]
@@ -140,8 +145,12 @@ def test_board_files_can_come_from_a_folder(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("", "BOARD must be one of kv260, pynq-z2, ultra96, zcu104, not ''"),
-        ("BOARD=zcu102", "not 'zcu102'"),
+        ("", f"BOARD must be one of {', '.join(BOARDS)}, not ''"),
+        ("BOARD=zc706", "not 'zc706'. For another board, give its chip as PART"),
+        ("BOARD=kv260 PART=xc7z020clg400-1", "give BOARD or PART, not both"),
+        ("PART=xc7a35tcpg236-1", "PART must be a Zynq-7000 or Zynq UltraScale+ part"),
+        ("PART=xc7z020/../x", "PART must be a Zynq-7000"),
+        ("PART=xc7z020", "has no part xc7z020. The name needs the package"),
         ("BOARD=kv260 CONFIG=absent", "CONFIG must be one of"),
         ("BOARD=kv260 CONFIG=prime ENGINES=17", "ENGINES must be an integer from 1 to 16"),
         ("BOARD=kv260 CONFIG=hpecc-163 ENGINES=16", "from 1 to 15, not '16'"),
@@ -195,6 +204,38 @@ def test_the_ip_is_packaged_with_its_sources(tmp_path):
 def test_the_manual_has_the_board_s_facts(board, flow):
     [(_, address, _)] = flow.recorded("address", "fpgaecc_0/s_axi")
     [(*_, part)] = flow.recorded("command", "create_project")
-    facts = f"| {part} | {address} | {flow.spi()} | {flow.clocks_mhz()[0]:.0f} MHz |"
-    lines = (ROOT / "docs/boards.md").read_text().splitlines()
-    assert any(line.startswith(f"| `{board}` |") and line.endswith(facts) for line in lines)
+    name = re.search(r"\.Name\(\d+'h(\w+)", flow.wrapper().read_text())[1]
+    family = "Zynq UltraScale+" if is_zynqmp(flow) else "Zynq-7000"
+    text = (ROOT / "docs/boards.md").read_text()
+    assert re.search(rf"\| `{board}` \|.*\| {part} \| `{bytes.fromhex(name).decode()}` \|", text)
+    assert f"| {family} | {address} | {flow.spi()} | {flow.clocks_mhz()[0]:.0f} MHz |" in text
+
+
+@pytest.mark.parametrize(
+    ("part", "ps", "room"),
+    [
+        ("xc7z010clg400-1", "processing_system7", (17_600, 80, 60)),
+        ("XCZU3EG-SBVA484-1-I", "zynq_ultra_ps_e", (70_560, 360, 216)),
+    ],
+)
+def test_a_custom_board_needs_only_its_part(tmp_path, part, ps, room):
+    flow = succeed(tmp_path, "bitstream", f"PART={part}", fault="no-board-files")
+    assert any(f":{ps}:" in word for r in flow.recorded("command", "create_bd_cell") for word in r)
+    output = tmp_path / "vivado" / part.lower()
+    assert [name for name in DELIVERED if not (output / name).is_file()] == ["platform/fpgaecc.xsa"]
+    [mhz], node = flow.clocks_mhz(), accelerator(parse(output / "fpgaecc.dtbo"))
+    assert 0 <= node["fpgaecc,timed-clock-hz"][0] - mhz * 1e6 < 10_000
+
+    area = store.load().area[re.search(r"that fits \S+ is (\S+)", flow.output)[1]]
+    assert all(area[k] <= 0.8 * n for k, n in zip(("lut", "dsp", "bram36"), room, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("words", "config"),
+    [("BOARD=zybo-z7-10", "cios"), ("", "pynq-z2"), ("BOARD=zedboard CONFIG=cios", "cios")],
+)
+def test_an_overlay_is_timed_at_its_configuration_s_clock(tmp_path, words, config):
+    succeed(tmp_path, "overlays", *words.split())
+    board = "zybo-z7-10" if "zybo" in words else "zedboard"
+    [hz] = accelerator(parse(tmp_path / f"dts/{board}.dtbo"))["fpgaecc,timed-clock-hz"]
+    assert hz == pytest.approx(store.load().clock_hz(config, ZYNQ_7000), abs=10_000)

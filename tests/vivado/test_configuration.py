@@ -11,7 +11,7 @@ import configs
 from report.figures import store
 from spec.layout import Opcode
 from support.paths import ROOT
-from vivado.flow import BOARDS, succeed
+from vivado.flow import succeed
 
 # LUTs, DSP blocks and BRAM36, from AMD's data sheets.
 PARTS = {
@@ -70,7 +70,7 @@ def fits(part, *contents):
     return all(used <= BUDGET * total for used, total in zip(cost(*contents), part, strict=True))
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", PARTS)
 def test_a_board_has_as_many_engines_as_fit(board):
     config, measured = configs.load(board), configs.load("prime")
     prime, binary = config.prime_engines, config.binary.engines
@@ -88,7 +88,7 @@ def test_a_board_has_as_many_engines_as_fit(board):
         assert not fits(PARTS[board], *more, fewest_slots(*more))
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", PARTS)
 def test_the_manual_has_the_scaled_figures(board):
     config = configs.load(board)
     contents = (config.prime_engines, config.binary.engines, config.slots)

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: MIT
-"""The wrapper that Vivado is given is Verilog-2001, and the device works through it."""
+"""What `make rtl` exports is a working device, behind the wrapper that Vivado is given too."""
 
 import ctypes
 import re
+import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-import configs
 from hw.frontend.bench import BLOCK_WORDS, FREE, command_word, data_address, slot_register
 from spec.layout import Block, Opcode, Reg, SlotReg
 from support.paths import ROOT
@@ -19,7 +21,7 @@ SLOT = 7
 
 @pytest.fixture(scope="module")
 def wrapper(tmp_path_factory):
-    return succeed(tmp_path_factory.mktemp("ip"), "ip", "BOARD=kv260", "CONFIG=prime").wrapper()
+    return succeed(tmp_path_factory.mktemp("rtl"), "rtl", "CONFIG=prime").wrapper()
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +36,7 @@ def simulator(wrapper, tmp_path_factory):
             *("-CFLAGS", " ".join(["-fPIC", *defines]), "-LDFLAGS", "-shared", "-o", "sim.so"),
             # The job is short, so compiling is all of the cost.
             *("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"),
-            *configs.design_sources(configs.load("prime"), folder / "roms"),
-            *(wrapper, ROOT / "hw/sim/fpgaecc_sim.cpp"),
+            *("-F", wrapper.with_name("files.f"), ROOT / "hw/sim/fpgaecc_sim.cpp"),
         ],
         check=True,
     )
@@ -80,3 +81,17 @@ def test_a_job_runs_through_the_wrapper(simulator):
     read(Reg.DONE)
     assert not interrupt_within(10)
     simulator.fpgaecc_sim_close(device)
+
+
+@pytest.mark.parametrize("stage", ["--setup", pytest.param("--build", marks=pytest.mark.slow)])
+def test_fusesoc_takes_the_export_wherever_it_is_moved(wrapper, tmp_path, stage):
+    """Its build stage has Verilator lint the design."""
+    core = shutil.copytree(wrapper.parent, tmp_path / "core")
+    fusesoc = (Path(sys.executable).with_name("fusesoc"), "--cores-root", core)
+    command = [*fusesoc, "run", "--target=lint", stage, "fpgaecc:ip:prime"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    [options] = tmp_path.glob("build/*/lint/*.vc")
+    given = re.findall(r"\w+\.s?v$", options.read_text(), re.M)
+    assert given == (core / "files.f").read_text().split()
+    assert sorted(given) == sorted(path.name for path in core.glob("*v"))
+    assert "--top-module fpgaecc_axi" in options.read_text()

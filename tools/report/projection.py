@@ -105,3 +105,5 @@ def load_families(path: Path = BASELINES) -> Sequence[Family]:
 
 
 FAMILIES = ZYNQ_7000, ULTRASCALE = load_families()
+# As `fpgaecc overlay` and hw/vivado name them.
+BY_SHORT_NAME = {"zynq": ZYNQ_7000, "zynqmp": ULTRASCALE}

@@ -22,7 +22,10 @@ set family {
 }
 
 proc configure_ps {ps board} {
-    set choices {make_external "FIXED_IO, DDR" apply_board_preset 1 Master Disable Slave Disable}
+    set choices {make_external "FIXED_IO, DDR" Master Disable Slave Disable}
+    if {[dict exists $board board_part]} {
+        lappend choices apply_board_preset 1
+    }
     apply_bd_automation -rule xilinx.com:bd_rule:processing_system7 -config $choices $ps
     configure $ps {
         PCW_USE_M_AXI_GP0 1

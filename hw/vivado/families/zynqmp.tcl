@@ -22,7 +22,10 @@ set family {
 }
 
 proc configure_ps {ps board} {
-    apply_bd_automation -rule xilinx.com:bd_rule:zynq_ultra_ps_e -config {apply_board_preset 1} $ps
+    if {[dict exists $board board_part]} {
+        set choices {apply_board_preset 1}
+        apply_bd_automation -rule xilinx.com:bd_rule:zynq_ultra_ps_e -config $choices $ps
+    }
     # The presets enable ports that would be left without a clock, and may fix the divisors.
     configure $ps {
         PSU__USE__M_AXI_GP0 1

@@ -49,7 +49,10 @@ proc customise {object name value} {
 
     lassign [entry $cell clock] request result clock
     if {$name eq $request} {
-        set pll [lindex [board_facts] 3]
+        set pll [entry $cell pll]
+        if {[info exists state(preset)]} {
+            set pll [lindex [board_facts] 2]
+        }
         set above [expr {double($pll) / max(1, int($pll / $value))}]
         set below [expr {double($pll) / (int($pll / $value) + 1)}]
         set mhz [format %.6f [expr {$above - $value <= $value - $below ? $above : $below}]]
@@ -155,12 +158,18 @@ command create_bd_cell {-type= -vlnv= -reference= name} {
 
 command apply_bd_automation {-rule= -config= object} {
     set cell [name_of cell $object]
-    require {$rule eq "xilinx.com:bd_rule:[lindex [board_facts] 2]"} "$rule is not this board's"
+    variable parts
+    set ps [lindex [dict get $parts [property project: part]] 0]
+    require {$rule eq "xilinx.com:bd_rule:$ps"} "$rule is not this part's"
     foreach key [dict keys $config] {
         require {$key in [entry $cell automation]} "$rule has no setting $key"
     }
-    dict for {name value} [entry $cell preset] {
-        set state($object,CONFIG.$name) $value
+    if {[dict exists $config apply_board_preset]} {
+        require {[lindex [board_facts] 1] eq [property project: part]} "the part is not the board's"
+        set state(preset) 1
+        dict for {name value} [entry $cell preset] {
+            set state($object,CONFIG.$name) $value
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 # What Vivado's IP blocks and board files have. The names are those in the published designs of
-# PYNQ, Kria-PYNQ, Ultra96-PYNQ, FINN and Analog Devices' hdl, and in the Xilinx board store.
+# PYNQ, Kria-PYNQ, Ultra96-PYNQ, FINN and Analog Devices' hdl, and in Xilinx's and Digilent's
+# board files.
 
 # For each block:
 #   versions    its version from each release on
@@ -9,6 +10,7 @@
 #   pins        kind, and the property that enables it if there is one
 #   buses       master or slave, its clock pin, and the property that enables it
 #   apertures   the addresses that a master bus serves
+#   pll         the MHz of its I/O PLL without a preset
 variable catalog {
     processing_system7 {
         versions {2020.2 5.5}
@@ -39,6 +41,7 @@ variable catalog {
         clock {PCW_FPGA0_PERIPHERAL_FREQMHZ PCW_ACT_FPGA0_PERIPHERAL_FREQMHZ clk_fpga_0}
         automation {make_external apply_board_preset Master Slave}
         preset {}
+        pll 1600
     }
     zynq_ultra_ps_e {
         versions {2020.2 3.3 2022.1 3.4 2024.1 3.5}
@@ -76,6 +79,7 @@ variable catalog {
             M_AXI_HPM0_LPD {0x80000000 0x9fffffff}
         }
         clock {PSU__CRL_APB__PL0_REF_CTRL__FREQMHZ PSU__CRL_APB__PL0_REF_CTRL__ACT_FREQMHZ clk_pl_0}
+        pll 1500
         automation {apply_board_preset}
         preset {PSU__USE__M_AXI_GP0 1 PSU__USE__M_AXI_GP1 1 PSU__USE__M_AXI_GP2 0 PSU__USE__IRQ0 1}
     }
@@ -108,12 +112,30 @@ variable catalog {
     }
 }
 
-# For each board: its revisions, its part, its processing system, and its preset's I/O PLL in MHz.
+# For each board: its revisions, its part, and its preset's I/O PLL in MHz.
 variable boards {
-    tul.com.tw:pynq-z2:part0 {1.0 xc7z020clg400-1 processing_system7 1000}
-    avnet.com:ultra96v2:part0 {{1.2 1.1} xczu3eg-sbva484-1-i zynq_ultra_ps_e 1500}
-    xilinx.com:kv260_som:part0 {{1.2 1.4 1.3} xck26-sfvc784-2LV-c zynq_ultra_ps_e 999.99}
-    xilinx.com:zcu104:part0 {1.1 xczu7ev-ffvc1156-2-e zynq_ultra_ps_e 1499.985}
+    tul.com.tw:pynq-z2:part0 {1.0 xc7z020clg400-1 1000}
+    avnet.com:zedboard:part0 {1.4 xc7z020clg484-1 1000}
+    digilentinc.com:zybo-z7-10:part0 {{1.0 1.2 1.1} xc7z010clg400-1 1000}
+    digilentinc.com:zybo-z7-20:part0 {1.0 xc7z020clg400-1 1000}
+    digilentinc.com:arty-z7-20:part0 {1.0 xc7z020clg400-1 1000}
+    avnet.com:ultra96v2:part0 {{1.2 1.1} xczu3eg-sbva484-1-i 1500}
+    xilinx.com:kv260_som:part0 {{1.2 1.4 1.3} xck26-sfvc784-2LV-c 999.99}
+    xilinx.com:kr260_som:part0 {{1.0 1.1} xck26-sfvc784-2LV-c 999.99}
+    xilinx.com:zcu102:part0 {{3.3 3.4} xczu9eg-ffvb1156-2-e 1499.85}
+    xilinx.com:zcu104:part0 {1.1 xczu7ev-ffvc1156-2-e 1499.985}
+}
+
+# For each part: its processing system, LUTs, DSP blocks and block RAMs.
+variable parts {
+    xc7z007sclg225-1 {processing_system7 14400 66 50}
+    xc7z010clg400-1 {processing_system7 17600 80 60}
+    xc7z020clg400-1 {processing_system7 53200 220 140}
+    xc7z020clg484-1 {processing_system7 53200 220 140}
+    xczu3eg-sbva484-1-i {zynq_ultra_ps_e 70560 360 216}
+    xck26-sfvc784-2LV-c {zynq_ultra_ps_e 117120 1248 144}
+    xczu7ev-ffvc1156-2-e {zynq_ultra_ps_e 230400 1728 312}
+    xczu9eg-ffvb1156-2-e {zynq_ultra_ps_e 274080 2520 912}
 }
 
 # The signals that an AXI4-Lite slave has.

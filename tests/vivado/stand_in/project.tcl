@@ -54,11 +54,21 @@ command get_board_parts {-quiet pattern} {
     lsearch -all -inline $found $pattern
 }
 
+command get_parts {-quiet pattern} {
+    variable parts
+    set found [lsearch -all -inline -nocase [dict keys $parts] $pattern]
+    foreach part $found {
+        lassign [dict get $parts $part] - luts dsps rams
+        create $part [list LUT_ELEMENTS $luts DSP $dsps BLOCK_RAMS $rams]
+    }
+    return $found
+}
+
 command create_project {-part= name folder} {
-    variable boards
-    require {![array size state]} "a project is open already"
+    variable parts
+    require {![info exists state(name)]} "a project is open already"
     require {![file exists [file join $folder $name.xpr]]} "the project exists already"
-    require {[lsearch -index 1 [dict values $boards] $part] >= 0} "there is no part $part"
+    require {[dict exists $parts $part]} "there is no part $part"
     array set state [list name $name folder $folder files {}]
     write_file [in_project xpr] ""
     create fileset:sources_1 {top ""}
@@ -118,7 +128,6 @@ command get_runs {name} {
 
 command launch_runs {-to_step= name} {
     require {[property fileset:sources_1 top] eq "$state(design)_wrapper"} "the top is wrong"
-    require {[lindex [board_facts] 1] eq [property project: part]} "the part is not the board's"
     require {$to_step in {"" write_bitstream}} "there is no step $to_step"
     require {$to_step ne "" || [property run:$name PROGRESS] eq "0%"} "$name needs a reset"
     create run:$name {PROGRESS 50% STATUS Running}

@@ -13,6 +13,7 @@ from .store import PATH, Store
 
 PAGES = (ROOT / "docs/performance.md", ROOT / "README.md")
 CHART = PATH.with_name("chart.svg")
+PROJECTIONS = ROOT / "hw/configs/projections.def"
 
 BLOCKS: dict[str, Callable[[Store], str]] = {
     make.__name__: make
@@ -28,7 +29,7 @@ BLOCKS: dict[str, Callable[[Store], str]] = {
 
 def generated_files(store: Store) -> dict[Path, str]:
     files = {page: filled(page, lambda name: BLOCKS[name](store)) for page in PAGES}
-    return files | {CHART: chart(store)}
+    return files | {CHART: chart(store), PROJECTIONS: comparison.projections(store)}
 
 
 def write(store: Store) -> None:

@@ -35,6 +35,9 @@ class Store:
         """The configuration's longest path, or 0 if it has not been synthesised."""
         return float(self.area.get(config, {}).get("cell_delay_ns", 0))
 
+    def clock_hz(self, config: str, family: Family) -> float:
+        return family.clock_hz(self.cell_delay_ns(config))
+
     def rates(self, config: str, family: Family, *jobs: Row, instructions: float = 0) -> Rates:
         delay = self.cell_delay_ns(config)
         return family.rates(*jobs, cell_delay_ns=delay, instructions=instructions)
