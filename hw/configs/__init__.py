@@ -35,6 +35,7 @@ _PRIME_MULTIPLIERS = {
 }
 _BINARY_KINDS = {"hpecc": Multiplier.HPECC, "llecc": Multiplier.LLECC, "lfsr": Multiplier.LFSR}
 _POLYNOMIAL_MULTIPLIERS = ("csa",)  # fpgaecc_top refuses POLY_MUL on any other
+_ONE_PASS_MULTIPLIERS = ("karatsuba", "karatsuba-dfp")
 
 
 class ConfigError(ValueError):
@@ -77,6 +78,8 @@ class Config:
     multiplier: str = "karatsuba"
     multiplier_size: int = 0
     """The words of "cios" or the slices of "csa"; 0 for the multiplier's default."""
+    one_pass_reduction: bool = True
+    """Whether products modulo P-256's prime and 2^255 - 19 take one pass instead of three."""
     binary: Binary | None = None
 
     def prime_opcodes(self) -> tuple[Opcode | Step, ...]:
@@ -117,6 +120,15 @@ class _Table:
         value = self._values.pop(key, default)
         if type(value) is not int or not least <= value <= most:
             raise self._error(f"{key} must be an integer from {least} to {most}")
+        return value
+
+    def option(self, key: str, *, possible: bool, needs: str) -> bool:
+        """True by default, where it is possible."""
+        value = self._values.pop(key, possible)
+        if not isinstance(value, bool):
+            raise self._error(f"{key} must be true or false")
+        if value and not possible:
+            raise self._error(f"{key} needs {needs}")
         return value
 
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
@@ -198,6 +210,11 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         operations=_operations(table, multiplier),
         multiplier=multiplier,
         multiplier_size=table.integer("multiplier_size", 0, _MAX_SIZE, 0),
+        one_pass_reduction=table.option(
+            "one_pass_reduction",
+            possible=multiplier in _ONE_PASS_MULTIPLIERS,
+            needs="a Karatsuba multiplier",
+        ),
         binary=_binary(binary, ENGINE_COUNT - prime_engines) if binary else None,
     )
     table.require_all_taken()
@@ -240,7 +257,8 @@ def rtl_sources() -> list[Path]:
 def design_sources(config: Config, folder: Path) -> list[Path]:
     """Writes a configuration's ROMs in `folder`. Returns them and the RTL, packages first."""
     held = curve_rom.render(curves.held())
-    files = {**emit.rom_files(config.prime_opcodes()), "fpgaecc_curve_rom.sv": held}
+    roms = emit.rom_files(config.prime_opcodes(), config.one_pass_reduction)
+    files = {**roms, "fpgaecc_curve_rom.sv": held}
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         path = folder / name

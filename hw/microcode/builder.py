@@ -154,8 +154,9 @@ def name_of(body: Callable[..., object]) -> str:
 class Program:
     """Collects routines. Each instruction goes to the one that is being written."""
 
-    def __init__(self, name: str) -> None:
-        """Begins the routine at address 0."""
+    def __init__(self, name: str, one_pass: bool = False) -> None:
+        """Begins the routine at address 0. `one_pass` says that the multiplier can fold."""
+        self.one_pass = one_pass
         self.routines = [Routine(name)]
         self.items = self.routines[0].items
         self._subroutines: dict[Hashable, tuple[Routine, object]] = {}
@@ -306,6 +307,11 @@ class Program:
             Op.MULTIPLY, modulus=modulus, polynomial=polynomial, square=a == b
         )
         self.emit(Statement(instruction, dst, a, b))
+        return dst
+
+    def fold(self, dst: Register, a: Register, b: Register) -> Register:
+        """a * b mod FOLDING_PRIME, below twice that. Only if `one_pass`."""
+        self.emit(Statement(Instruction(Op.MULTIPLY, fold=True, square=a == b), dst, a, b))
         return dst
 
     def set_modulus(self, modulus: int, value: Register, *, erase: bool = False) -> None:

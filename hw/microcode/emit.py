@@ -63,24 +63,26 @@ def package() -> str:
 
 
 @cache
-def rom_files(opcodes: tuple[Opcode | Step, ...]) -> Mapping[str, str]:
+def rom_files(opcodes: tuple[Opcode | Step, ...], one_pass: bool) -> Mapping[str, str]:
     """By file name, the ROMs of an engine with these operations, and first the package that
     declares them."""
-    rom = build_rom(opcodes)
+    rom = build_rom(opcodes, one_pass)
     has_comb = any(instruction.op == isa.Op.COMB for instruction in rom.instructions)
     files = {
-        "fpgaecc_rom_pkg.sv": _rom_package(opcodes),
+        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass),
         "fpgaecc_microcode_rom.sv": _microcode_module(rom),
         "fpgaecc_comb_rom.sv": _comb_module(filled=has_comb),
     }
     return {name: _file(lines, "the build") for name, lines in files.items()}
 
 
-def _rom_package(opcodes: Collection[Opcode | Step]) -> list[str]:
+def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool) -> list[str]:
     return [
-        "// The operations and steps that the microcode ROM has.",
+        "// The operations and steps that the microcode ROM has, and whether it is for a",
+        "// multiplier that reduces in one pass.",
         "package fpgaecc_rom_pkg;",
         f"  localparam logic [31:0] PrimeOpcodes = 32'h{sum(1 << code for code in opcodes):08x};",
+        f"  localparam bit OnePass = 1'b{one_pass:d};",
         "endpackage",
     ]
 

@@ -9,6 +9,8 @@ WORD_BITS = 272
 HEADROOM_BITS = 16
 MAX_WORDS = 16
 
+FOLDING_PRIME = 2**255 - 19
+
 CONTEXT_WORDS = 256
 ADDRESS_WORDS = 2  # a register address counts pairs of words
 TAGS = 16
@@ -149,6 +151,7 @@ class Instruction:
     modulus: int = _bits(1)
     erase: int = _bits(1)
     polynomial: int = _bits(1)
+    fold: int = _bits(1)  # MULTIPLY gives a * b mod FOLDING_PRIME; needs one-pass reduction
     square: int = _bits(1)  # MULTIPLY's operands are the same
     lookup_a: int = _bits(3)
     lookup_b: int = _bits(3)

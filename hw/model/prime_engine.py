@@ -16,6 +16,7 @@ from microcode.isa import (
     ADDRESS_WORDS,
     CALL_DEPTH,
     DIGIT_BITS,
+    FOLDING_PRIME,
     HEADROOM_BITS,
     INVERSE_BOUND,
     READS_LATE,
@@ -123,6 +124,15 @@ def _polynomial_product(a: int, b: int, modulus: int, radix: int) -> int:
         total ^= b * (a >> bit & 1)
         total = (total ^ modulus * (total & 1)) >> 1
     return total
+
+
+def folded(product: int) -> int:
+    """Modulo FOLDING_PRIME, and below twice that, as fpgaecc_reducer.sv does it."""
+    if product >> 527:
+        raise MicrocodeError("a product is too large to fold")
+    upper, lower = divmod(product, 1 << 255)
+    excess = ((lower >> 238) + 19 * (upper >> 238)) >> 17
+    return lower + 19 * upper - excess * FOLDING_PRIME
 
 
 def _entry(lookup: Lookup, digit: int) -> int:
@@ -271,6 +281,9 @@ class _Context:
         if (a | b) >> radix:
             raise MicrocodeError("a factor is not below R")
         product = a * b
+        if i.fold:
+            self.write(i.dst, folded(product))
+            return
         if product == 0:  # the wipe's, whose modulus is zero too
             self.write(i.dst, 0)
             return

@@ -66,6 +66,8 @@ KARATSUBA = {
     **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*", "gen_fused.u_part.*"),
     **_of("u_accumulator", "above_q estimate_q high_o low_o saved saving_q"),
     **_of("gen_karatsuba.u_multiplier.u_resolver", "carries_q carry_q overflow_q partial_q"),
+    **_of("u_reducer", "q_low_q q_middle_q q_top_q high_q q_q carry_q thrice_q rest_q"),
+    **_of("u_reducer", "limbs_q wrapped_q partial_q carries_q"),
 }
 
 OPERAND_STORE = _of("u_store", "a_q a_o a_words b_q b_o b_words sum_o sums product_o")

@@ -50,6 +50,15 @@ def test_the_rom_has_the_listed_operations_and_the_steps_of_binary_engines(tmp_p
     assert f"PrimeOpcodes = 32'h{declared:08x};" in (tmp_path / "fpgaecc_rom_pkg.sv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("line", "one_pass"), [("", 1), ("one_pass_reduction = false", 0), ('multiplier = "cios"', 0)]
+)
+def test_one_pass_reduction_is_on_wherever_it_can_be(tmp_path, line, one_pass):
+    (tmp_path / "c.toml").write_text(f'{GOOD}operations = ["x25519"]\n{line}\n')
+    configs.design_sources(configs.load("c", tmp_path), tmp_path)
+    assert f"OnePass = 1'b{one_pass};" in (tmp_path / "fpgaecc_rom_pkg.sv").read_text()
+
+
 def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
     (tmp_path / "c.toml").write_text(GOOD + BINARY)
     plain = configs.load("c", tmp_path)
@@ -71,6 +80,8 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
             ("c", f"{GOOD}operations = {value}\n", "operations must list some of these, each once")
             for value in ("[]", '"x25519"', '["ed448"]', '["x25519", "x25519"]', '["poly_mul"]')
         ),
+        ("c", GOOD + "one_pass_reduction = 1\n", "one_pass_reduction must be true or false"),
+        ("c", GOOD + 'multiplier = "csa"\none_pass_reduction = true\n', "needs a Karatsuba"),
         ("c", GOOD + "binary = 1\n", "binary must be a table"),
         ("c", GOOD + BINARY.replace("74, ", ""), "polynomial must be 3 or 5 falling"),
         ("c", GOOD + BINARY.replace("74", "233"), "polynomial must be"),

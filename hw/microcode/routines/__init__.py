@@ -54,13 +54,13 @@ OPERATIONS: dict[Opcode | Step, tuple[Part, ...]] = {
 }
 
 
-def build_rom(opcodes: Collection[Opcode | Step] = OPERATIONS) -> Rom:
+def build_rom(opcodes: Collection[Opcode | Step] = OPERATIONS, one_pass: bool = False) -> Rom:
     """Any other opcode ends with BAD_OPCODE."""
     chosen = {int(opcode): parts for opcode, parts in OPERATIONS.items() if opcode in opcodes}
     successors = _successors(chosen.values())
     routines = {part: Routine(name_of(part)) for part in successors}
 
-    code = Program("reset, then each opcode")
+    code = Program("reset, then each opcode", one_pass)
     code.exit(Status.ABORTED)
     for opcode in range(1, ABORT_ADDRESS):
         parts = chosen.get(opcode)

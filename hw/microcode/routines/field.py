@@ -180,7 +180,7 @@ class Field:
         self.one = self.variable()
         self.r = self.variable()  # R as an element, which is R ** 2 mod M
         self._multiple: Element | None = None
-        code.set_modulus(number, modulus)
+        self._set_modulus()
 
     def derive_constants(self, size: Amount) -> "Field":
         """R mod M by doubling from the modulus's top bit, and from that R ** 2."""
@@ -277,6 +277,9 @@ class Field:
         """a * b / R, where the caller knows that a * b is at most R * M."""
         return Element(self, self.code.multiply(self.register(), a, b, self.number), PRODUCT_BOUND)
 
+    def _set_modulus(self) -> None:
+        self.code.set_modulus(self.number, self.modulus)
+
     def _double(self, start: Register, into: Register) -> Register:
         """start * 2 ** count mod M, for start in [0, M)."""
         self._double_signed(start, into, self.modulus)
@@ -289,3 +292,17 @@ class Field:
         code.add(into, start, None, flags=True)
         with code.count_down():
             code.add(into, into, divisor, _DOUBLING_STEP, double=True, flags=True)
+
+
+class FoldingField(Field):
+    """Modulo FOLDING_PRIME, on a multiplier that reduces in one pass. R is 1."""
+
+    def derive_constants(self, size: Amount) -> Field:
+        self.one = self.r = Element(self, self.plain_one(), 1)
+        return self
+
+    def product(self, a: Register, b: Register) -> Element:
+        return Element(self, self.code.fold(self.register(), a, b), PRODUCT_BOUND)
+
+    def _set_modulus(self) -> None:
+        """The multiplier has it built in."""

@@ -4,14 +4,13 @@
 from spec.layout import Block, Status
 
 from ..builder import EQUAL, Program, Register
-from ..isa import Term
+from ..isa import FOLDING_PRIME, Term
 from . import limits
 from .complete_ladder import LOWER, NEXT_TO_DOUBLE, start_ladder
-from .field import Element, Field
+from .field import Element, Field, FoldingField
 from .masking import random_factor
 
 _BITS = 255
-_PRIME = 2**_BITS - 19
 _A24 = 121665
 # Clamping sets the scalar's bit 254 and clears this many low bits.
 _CLEARED_BITS = 3
@@ -19,8 +18,8 @@ _CLEARED_BITS = 3
 
 def x25519(code: Program) -> None:
     code.length(_BITS)
-    prime = code.constant(limits.CURVE_WORDS, _PRIME)
-    field = Field(code, 0, prime, prime.words)
+    prime = code.constant(limits.CURVE_WORDS, FOLDING_PRIME)
+    field = (FoldingField if code.one_pass else Field)(code, 0, prime, prime.words)
     code.store(Block.CURVE_P, prime, _BITS)  # where a ladder finds its first bit
     field.derive_constants(_BITS).prepare_subtraction()
     a24 = field.element(code.constant(field.words, _A24))

@@ -38,6 +38,7 @@ module fpgaecc_multiplier_checker
         request_begins_at_word_0: assert (request_i.index == '0);
         request_has_the_words_of_its_length:
         assert (request_i.last_index == last_word(request_i.length));
+        fold_is_of_one_word: assert (!request_i.fold || request_i.last_index == '0);
       end
       request_goes_on: assert (!due_request_q.valid || request_i == due_request_q);
       capacity_is_kept: assert (!multiplies || unanswered_q < capacity_o);

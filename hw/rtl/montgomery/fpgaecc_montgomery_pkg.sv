@@ -9,7 +9,10 @@
 // A multiplication answers with a value that is congruent to a * b / R and below a * b / R + M,
 // after any number of cycles and in any order. The caller keeps that value below R, and a and b
 // too, and sets no modulus that is in use. No cycle count may depend on a, b or M, except on
-// whether M is odd.
+// whether M is odd, and whether it is P-256's prime.
+//
+// A multiplier with OnePass can also fold: for one word and a * b < 2^527, the answer is then
+// congruent to a * b modulo p = 2^255 - 19, and below 2 p.
 //
 // Some multipliers also take polynomials over GF(2). Then R = x^radix, M has a constant term and a
 // degree of at most `length`, and the answer is (a * b + q * M) / R for a q of degree below radix.
@@ -46,6 +49,7 @@ package fpgaecc_montgomery_pkg;
     logic        erase;        // with set_modulus and b = 0: before answering, also zero whatever
                                // the RAMs still hold of multiplications already answered
     logic        polynomial;   // multiply over GF(2)
+    logic        fold;         // multiply modulo 2^255 - 19, with R = 1, whatever `modulus` is
     logic        square;       // the caller promises that a = b
     tag_t        tag;
     modulus_id_t modulus;

@@ -7,8 +7,9 @@ module fpgaecc_multiplier
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_multiplier_pkg::*;
 #(
-    parameter logic [7:0] Kind = MultiplierKaratsuba,
-    parameter int         Size = 0
+    parameter logic [7:0] Kind    = MultiplierKaratsuba,
+    parameter int         Size    = 0,
+    parameter bit         OnePass = 1'b0  // reduce modulo two primes by additions alone
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -31,7 +32,14 @@ module fpgaecc_multiplier
     if (Size != 0) begin : gen_bad_size
       $error("fpgaecc_multiplier: the Karatsuba multipliers have no size to choose");
     end
-    fpgaecc_karatsuba_montgomery #(.Deep(Kind == MultiplierKaratsubaDfp)) u_multiplier (.*);
+    fpgaecc_karatsuba_montgomery #(
+        .Deep   (Kind == MultiplierKaratsubaDfp),
+        .OnePass(OnePass)
+    ) u_multiplier (
+        .*
+    );
+  end else if (OnePass) begin : gen_bad_one_pass
+    $error("fpgaecc_multiplier: only the Karatsuba multipliers reduce in one pass");
   end else if (Kind == MultiplierCios) begin : gen_cios
     fpgaecc_cios_montgomery #(.Words(ChosenSize)) u_multiplier (.*);
   end else if (Kind == MultiplierCsa) begin : gen_csa

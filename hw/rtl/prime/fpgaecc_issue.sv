@@ -98,6 +98,7 @@ module fpgaecc_issue
           set_modulus: op == DoSetModulus,
           erase: instruction_i.erase,
           polynomial: instruction_i.polynomial,
+          fold: instruction_i.fold,
           square: instruction_i.square,
           tag: ticket,
           modulus: {context_id_i, instruction_i.modulus},

@@ -113,6 +113,7 @@ package fpgaecc_microcode_pkg;
     logic modulus;
     logic erase;
     logic polynomial;
+    logic fold;
     logic square;
     lookup_e lookup_a;
     lookup_e lookup_b;

@@ -137,8 +137,9 @@ module fpgaecc_prime_engine
   );
 
   fpgaecc_multiplier #(
-      .Kind(Multiplier),
-      .Size(MultiplierSize)
+      .Kind   (Multiplier),
+      .Size   (MultiplierSize),
+      .OnePass(fpgaecc_rom_pkg::OnePass)
   ) u_multiplier (
       .clk_i,
       .rst_ni,

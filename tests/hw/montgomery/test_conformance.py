@@ -12,18 +12,19 @@ import pytest
 import configs
 from hw.montgomery.operands import awkward, cases, z_equals_m
 from lib.rig import open_sim
-from microcode.isa import HEADROOM_BITS, MAX_WORDS, WORD_BITS, length_of, words_for
+from microcode.isa import FOLDING_PRIME, HEADROOM_BITS, MAX_WORDS, WORD_BITS, length_of, words_for
 from microcode.routines.limits import MULTIPLICATIONS
-from model.reference import gf2m_mul
+from model.prime_engine import folded
+from model.reference import gf2m_mul, named_curve
 from report.papers.bench import Module, build
 from report.papers.prime import random_modulus, unreduced
 from spec.layout import Multiplier
 from support.paths import BUILD
 
-# Kind and size.
+# Kind, size, and whether it reduces in one pass.
 MULTIPLIERS = {
-    "karatsuba": (Multiplier.KARATSUBA, 0),
-    "karatsuba-dfp": (Multiplier.KARATSUBA_DFP, 0),
+    "karatsuba": (Multiplier.KARATSUBA, 0, True),
+    "karatsuba-dfp": (Multiplier.KARATSUBA_DFP, 0, True),
     "cios": (Multiplier.CIOS, 0),
     "cios-8": (Multiplier.CIOS, 8),
     "csa": (Multiplier.CSA, 0),
@@ -31,20 +32,23 @@ MULTIPLIERS = {
 }
 # The other sizes that a configuration may choose, for `make test-full`.
 OTHER_SIZES = {
+    "karatsuba-three-passes": (Multiplier.KARATSUBA, 0),
     **{f"cios-{words}": (Multiplier.CIOS, words) for words in (4, 17, 34, 68)},
     **{f"csa-{slices}": (Multiplier.CSA, slices) for slices in (17, 34, 136)},
 }
+P256 = named_curve("prime256v1").p
 WORD_MASK = 2**WORD_BITS - 1
+FOLD, POLYNOMIAL = 1, 2  # a request's bits
 RESPONSE_VALID = ("response_o", 19)
 LONGEST_WAIT = 2_000_000  # cycles; the narrowest CSA takes over a million for its longest numbers
 
 
-def module(kind, size):
+def module(kind, size, one_pass=False):
     words = {"a_i": WORD_BITS, "b_i": WORD_BITS}
     return Module(
         "fpgaecc_multiplier",
-        {"Kind": kind.value, "Size": size},
-        {"rst_ni": 1, "length_i": 13, "request_i": 44, **words},
+        {"Kind": kind.value, "Size": size, "OnePass": f"1'b{one_pass:d}"},
+        {"rst_ni": 1, "length_i": 13, "request_i": 45, **words},
         {
             "capacity_o": 5,
             "radix_o": 13,
@@ -143,9 +147,9 @@ class Caller:
     def drain(self):
         self.wait(lambda: not self.checks and self.modulus_tag is None)
 
-    def send(self, number, length, a, b, *, sets_modulus=False, erase=False, polynomial=False):
+    def send(self, number, length, a, b, *, sets_modulus=False, erase=False, mode=0):
         words, square = words_for(length), a == b and self.squares and not sets_modulus
-        kind = 16 | sets_modulus << 3 | erase << 2 | polynomial << 1 | square
+        kind = 32 | sets_modulus << 4 | erase << 3 | mode << 1 | square
         head = ((kind << 14 | self.tag) << 4 | number) << 13 | length
         for index in range(words):
             shift, request = index * WORD_BITS, (head << 4 | index) << 4 | words - 1
@@ -168,12 +172,12 @@ class Caller:
         self.wait(lambda: self.modulus_tag is None)
         return Modulus(number, value, length, self.radix(length))
 
-    def request(self, modulus, a, b, check, polynomial=False):
+    def request(self, modulus, a, b, check, mode=0):
         self.wait(lambda: self.unanswered < self.device.get("capacity_o"))
         self.unanswered += 1
         self.tag = (self.tag + 1) % 2**14
         self.checks[self.tag] = (check, words_for(modulus.length))
-        self.send(modulus.number, modulus.length, a, b, polynomial=polynomial)
+        self.send(modulus.number, modulus.length, a, b, mode=mode)
 
     def multiply(self, modulus, a, b):
         def check(product):
@@ -185,6 +189,13 @@ class Caller:
                 assert product in range(greatest, -1, -modulus.value)
 
         self.request(modulus, a, b, check)
+
+    def fold(self, a, b):
+        def check(product):
+            assert product in range(a * b % FOLDING_PRIME, 2 * FOLDING_PRIME, FOLDING_PRIME)
+            assert product == folded(a * b)
+
+        self.request(Modulus(0, FOLDING_PRIME, 255, 0), a, b, check, FOLD)
 
     def wipe(self):
         """What the microcode does at the end of every job."""
@@ -289,6 +300,17 @@ def secret_work(caller, seed, lengths):
         moduli = [caller.set_modulus(n, awkward(rng, length) | 1, length) for n in range(2)]
         for n in range(max(2, caller.device.get("capacity_o"))):
             caller.multiply(moduli[n % 2], *(awkward(rng, length) if seed else 0 for _ in "ab"))
+    if caller.device.module.parameters["OnePass"] == "1'b1":
+        one_pass_work(caller, seed)
+
+
+def one_pass_work(caller, seed):
+    """Both primes, among products that need the answer port at other times."""
+    rng, order = random.Random(seed), random.Random(0)
+    moduli = [caller.set_modulus(2, P256), caller.set_modulus(3, P256 - 2)]
+    for modulus in order.choices([None, *moduli], k=30):
+        a, b = (awkward(rng, 256) if seed else 0 for _ in "ab")
+        caller.multiply(modulus, a, b) if modulus else caller.fold(a, b)
 
 
 def test_no_cycle_count_depends_on_a_number(caller):
@@ -328,7 +350,7 @@ def test_polynomial_products_are_right(devices, name):
                 r = min(r << 1, r << 1 ^ f)
             for a, b in ((2**degree - 1,) * 2, (rng.getrandbits(degree), rng.getrandbits(degree))):
                 products = []
-                caller.request(modulus, a, b, products.append, polynomial=True)
+                caller.request(modulus, a, b, products.append, POLYNOMIAL)
                 caller.drain()
                 assert products[0] >> degree == 0
                 assert gf2m_mul(products[0], r, f) == gf2m_mul(a, b, f)
@@ -403,6 +425,63 @@ def test_the_manual_gives_the_karatsuba_latencies(
     measured = [caller.answer_cycles[-1] - 1]
     measured += [cycles_of(caller, modulus, f) for f in ([(2, 3)], [(3, 3)], [(2, 3)] * 4)]
     assert measured == [setting, multiplying, squaring, four]
+
+
+def runs_of_ones(rng, bits):
+    """Their ends lie near those of limbs and of the primes' terms, to make long carries."""
+    ends = [rng.choice([16, 17, 34]) * rng.randrange(18) + rng.choice([0, 0, 1]) for _ in range(4)]
+    return sum(rng.choice([-1, 1]) << end for end in ends[: rng.randrange(5)]) % 2**bits
+
+
+@pytest.mark.parametrize("name", KARATSUBAS)
+def test_one_pass_products_are_exact(devices, name):
+    caller, rng = Caller(devices[name]), random.Random(6)
+    modulus, r = caller.set_modulus(5, P256), 2**WORD_BITS
+
+    def montgomery(a, b):
+        expected = unreduced(a, b, P256, WORD_BITS)
+        caller.request(modulus, a, b, lambda product: results.append(product == expected))
+
+    results = []
+    for _ in range(400):
+        number = rng.choice([awkward, runs_of_ones])
+        a, b, odd = number(rng, 272), number(rng, 271), rng.getrandbits(200) | 1
+        montgomery(a, b)
+        montgomery(-a * P256 * pow(odd, -1, r) % r, odd)  # q = a
+        montgomery(number(rng, 256) * r * pow(odd, -1, P256) % P256, odd)  # the answer is chosen
+        caller.fold(a, b >> 16)
+        caller.fold(number(rng, 255) * pow(odd, -1, FOLDING_PRIME) % FOLDING_PRIME, odd)
+    caller.fold(2**272 - 1, 2**255 - 1)
+    caller.drain()
+    assert results == [True] * 1200
+
+
+@pytest.mark.parametrize("name", KARATSUBAS)
+def test_one_pass_products_mix_with_others_and_starve_none(devices, name):
+    caller, rng = Caller(devices[name]), random.Random(7)
+    near = [P256, P256 ^ 2, P256 ^ 2**255, P256 + 2**272, P256 << 272 | 1]
+    moduli = [caller.set_modulus(n, m) for n, m in enumerate(near)]
+    for modulus in rng.choices([None, *moduli], weights=[6, 6, 3, 3, 1, 1], k=1500):
+        a, b = (awkward(rng, modulus.length if modulus else 263) for _ in "ab")
+        caller.multiply(modulus, a, b) if modulus else caller.fold(a, b)
+        for _ in range(rng.choice([0, 0, 0, 1, 5])):
+            caller.run()
+    caller.drain()
+    answers = []
+    caller.request(moduli[1], 2, 3, answers.append)
+    for _ in range(50):
+        caller.fold(2, 3)
+    assert answers
+    caller.drain()
+    caller.multiply(caller.set_modulus(0, P256 - 2), P256 - 3, P256 - 4)
+    caller.drain()
+
+
+def test_a_one_pass_product_takes_ten_cycles_and_one_enters_every_cycle(devices):
+    """As docs/prime-engine.md says."""
+    caller = Caller(devices["karatsuba"])
+    modulus = caller.set_modulus(0, P256)
+    assert [cycles_of(caller, modulus, [(2, 3)] * count) for count in (1, 100)] == [10, 109]
 
 
 def test_two_chains_of_four_words_nearly_fill_the_array(devices):

@@ -42,7 +42,8 @@ class Bench:
 
     def __init__(self, dut):
         self.dut = dut
-        self.rom = build_rom(configs.load(configs.DEFAULT).prime_opcodes()).instructions
+        config = configs.load(configs.DEFAULT)
+        self.rom = build_rom(config.prime_opcodes(), config.one_pass_reduction).instructions
         self.running = {}  # by slot: the case and what the RTL has done for it
         self.slot_of = {}  # by context
         self.inverses = defaultdict(deque)  # by slot

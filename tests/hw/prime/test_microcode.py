@@ -37,8 +37,8 @@ both_radices = pytest.mark.parametrize(
 )
 
 
-def run(case, radix=prime_engine.whole_words):
-    outcome = prime_engine.run(ROM, case.job, radix)
+def run(case, radix=prime_engine.whole_words, rom=ROM):
+    outcome = prime_engine.run(rom, case.job, radix)
     case.check(outcome)
     return outcome
 
@@ -162,14 +162,22 @@ def test_the_assembler_refuses_too_many_registers():
         assemble(code)
 
 
-@both_radices
-def test_x25519_takes_one_path_for_every_input(radix):
+@pytest.mark.parametrize(
+    ("radix", "one_pass"),
+    [
+        (prime_engine.whole_words, True),
+        (prime_engine.whole_words, False),
+        (prime_engine.smallest_radix, False),
+    ],
+)
+def test_x25519_takes_one_path_for_every_input(radix, one_pass):
+    rom = build_rom([Opcode.X25519], one_pass).instructions
     rng, p = random.Random(25519), P25519
     inputs = [(0, 9), (2**256 - 1, 2**256 - 1), (8, p + 2), (2**253, 2**255 + 9)]
     inputs.append((rng.getrandbits(256), rng.getrandbits(256)))
-    assert len({tuple(run(x25519(k, u), radix).path) for k, u in inputs}) == 1
+    assert len({tuple(run(x25519(k, u), radix, rom).path) for k, u in inputs}) == 1
     for u in (0, 1, p - 1, p, p + 1):
-        assert run(x25519(77, u), radix).status == Status.AT_INFINITY
+        assert run(x25519(77, u), radix, rom).status == Status.AT_INFINITY
 
 
 @both_radices

@@ -3,7 +3,7 @@
 // Sends out the words of each HighPass on consecutive cycles.
 //
 // The top word comes straight from the resolver: at once if it is the only one, and otherwise two
-// cycles later, after the others, which wait in a RAM.
+// cycles later, after the others, which wait in a RAM. The reducer's words go out here too.
 module fpgaecc_answer_port
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
@@ -20,6 +20,7 @@ module fpgaecc_answer_port
     /* verilator lint_on UNUSEDSIGNAL */
     input  word_t       low_i,
     input  word_t       high_i,
+    input  word_t       reduced_i,   // ReducerStages cycles after step_i
     input  logic        scrub_i,     // only while low_i is zero and no word waits
     input  word_index_t scrub_index_i,
     output logic        answered_o,  // this lane's last response comes next
@@ -30,16 +31,19 @@ module fpgaecc_answer_port
 
   (* ram_style = "distributed" *) tag_t tags[Lanes];
   (* ram_style = "distributed" *) word_t words[MaxWords];
-  logic one_word, more_words, stores;
+  logic one_word, more_words, reduces, stores;
   logic [ResponseLead:1] is_top_q;
+  logic [ReducerStages:1] is_reduced_q;
   word_index_t [ResponseLead:1] index_q;
 
   assign one_word = early_i.valid && early_i.answers && early_i.first;
   assign more_words = before_i.valid && before_i.answers && !before_i.first;
-  assign answered_o = one_word || more_words && before_i.last;
-  assign lane_o = one_word ? early_i.pass.lane : before_i.pass.lane;
+  assign reduces = reduction_of(step_i) != ReduceByPasses;
+  assign answered_o = one_word || reduces || more_words && before_i.last;
+  assign lane_o = one_word ? early_i.pass.lane : reduces ? step_i.pass.lane : before_i.pass.lane;
   assign stores = step_i.valid && step_i.pass.phase == HighPass && !step_i.rounds;
-  assign product_o = is_top_q[ResponseLead] ? high_i : words[index_q[ResponseLead]];
+  assign product_o = is_reduced_q[ReducerStages] ? reduced_i
+      : is_top_q[ResponseLead] ? high_i : words[index_q[ResponseLead]];
 
   always_ff @(posedge clk_i) begin
     if (tag_valid_i) tags[tag_lane_i] <= tag_i;
@@ -47,22 +51,23 @@ module fpgaecc_answer_port
     if (stores || scrub_i) words[stores ? step_i.index : scrub_index_i] <= low_i;
 
     response_o <= '{
-        valid: rst_ni && (one_word || more_words),
+        valid: rst_ni && (one_word || reduces || more_words),
         last: answered_o,
         tag: tags[lane_o],
         index: response_o.valid && !response_o.last ? response_o.index + 1'b1 : '0
     };
     is_top_q <= {is_top_q[ResponseLead-1:1], response_o.last};
+    is_reduced_q <= {is_reduced_q[ReducerStages-1:1], reduces};
     index_q <= {index_q[ResponseLead-1:1], response_o.index};
     // A reset keeps these out of shift-register LUTs, whose outputs are slow.
-    if (!rst_ni) {is_top_q, index_q} <= '0;
+    if (!rst_ni) {is_top_q, is_reduced_q, index_q} <= '0;
   end
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
     if (rst_ni) begin
-      one_lane_answers_at_a_time: assert (!(one_word && more_words))
-      else $error("the longer answer would lose a word");
+      one_lane_answers_at_a_time: assert ($onehot0({one_word, reduces, more_words}))
+      else $error("an answer would lose a word");
       scrub_writes_a_zero: assert (!scrub_i || !stores && low_i == '0)
       else $error("a word of a product would stay in the RAM");
     end

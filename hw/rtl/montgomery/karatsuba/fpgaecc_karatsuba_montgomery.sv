@@ -4,7 +4,8 @@
 // R = 2^(WordBits * words). The passes of up to Capacity multiplications fill each other's waits.
 //
 // A step goes through the stages below. Its word is chosen as a factor in the cycle that resolves
-// it, so a trip takes seven cycles, and a lone multiplication of one word three trips.
+// it, so a trip takes seven cycles, and a lone multiplication of one word three trips. With
+// OnePass, one modulo P-256's prime or 2^255 - 19 takes one trip, and then the reducer's stages.
 //   0        the RAMs are read          AddStage          the product joins its column
 //   1        the factors are chosen     AddStage + 1      carries are found
 //   2 and on the Karatsuba multiplier   WordStage         and added
@@ -12,7 +13,8 @@ module fpgaecc_karatsuba_montgomery
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 #(
-    parameter bit Deep = 1'b0  // DFP instead of FP: four more stages, and no shorter squarings
+    parameter bit Deep    = 1'b0,  // DFP instead of FP: four more stages, and no shorter squarings
+    parameter bit OnePass = 1'b1
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -44,12 +46,14 @@ module fpgaecc_karatsuba_montgomery
 
   /* verilator lint_off UNUSEDSIGNAL */
   request_t arriving_q, storing_q;  // last_index says all that this multiplier needs of the length
-  step_t step, steps_q[1:WordStage], adding, carrying, resolved;
+  step_t step, steps_q[1:WordStage], summing, adding, carrying, resolved;
   /* verilator lint_on UNUSEDSIGNAL */
   lane_t free_lane, arriving_lane_q, storing_lane_q, answered_lane;
   word_t a_q, b_q;  // zero when there is nothing to store, for the scrub
   address_t scrub_address;
   logic announced, arrives, enters, entered_q, queues, answered, scrub, sums_free, erased;
+  logic held_up;
+  logic [MaxModuli-1:0] is_p256_q;
 
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic logic opens_multiplication(request_t request);
@@ -62,12 +66,15 @@ module fpgaecc_karatsuba_montgomery
         modulus: request.modulus,
         last_index: request.last_index,
         phase: LowPass,
+        reduction: !OnePass ? ReduceByPasses : request.fold ? Reduce25519
+            : is_p256_q[request.modulus] ? ReduceP256 : ReduceByPasses,
         square: request.square && !Deep,
         inverts: 1'b0
     };
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 
+  assign summing = steps_q[AddStage-1];
   assign adding = steps_q[AddStage];
   assign carrying = steps_q[AddStage+1];
   assign resolved = steps_q[WordStage];
@@ -75,7 +82,7 @@ module fpgaecc_karatsuba_montgomery
   assign announced = opens_multiplication(request_i);
   assign arrives = opens_multiplication(arriving_q);
   // One word needs no RAM, and goes straight in if the array is free.
-  assign enters = announced && request_i.last_index == 0 && !step.valid;
+  assign enters = announced && request_i.last_index == 0 && !step.valid && !held_up;
   assign queues = arrives && !entered_q;
 
   always_ff @(posedge clk_i) begin
@@ -105,6 +112,7 @@ module fpgaecc_karatsuba_montgomery
   always_ff @(posedge clk_i) begin
     if (stores_modulus) modulus_tag_o <= storing_q.tag;
     if (stores_modulus) is_odd_q <= is_odd;
+    if (stores_modulus) is_p256_q[storing_q.modulus] <= storing_q.index == 0 && b_q == P256;
     ends_even_q <= rst_ni && ends_modulus && !storing_q.erase && !is_odd;
     copying_q <= rst_ni && copies;
     storing_copy_q <= rst_ni && copying_q;
@@ -149,12 +157,18 @@ module fpgaecc_karatsuba_montgomery
 
   // The order of the steps.
 
-  pass_t chosen;
+  pass_t chosen, entering;
   sources_t sources, sources_q;
   address_t x_address, y_address, feedback_address;
-  logic take, port_taken, has_chosen, offer_taken, reads_feedback;
+  logic take, after_long, offer_q, has_chosen, offer_taken, reads_feedback;
+
+  always_ff @(posedge clk_i) begin
+    offer_q <= rst_ni && summing.valid && summing.wakes && summing.first && summing.last
+        && has_next_pass(summing.pass);
+  end
 
   assign start_pass = arrives ? first_pass(arriving_q, arriving_lane_q) : inverter_pass;
+  assign entering = first_pass(request_i, free_lane);
 
   fpgaecc_pass_scheduler u_scheduler (
       .clk_i,
@@ -163,12 +177,13 @@ module fpgaecc_karatsuba_montgomery
       .start_pass_i(start_pass),
       .resume_i(carrying.valid && carrying.wakes && has_next_pass(carrying.pass)),
       .resume_pass_i(next_pass(carrying.pass)),
-      .offer_i(adding.valid && adding.wakes && adding.first && adding.last
-          && has_next_pass(adding.pass)),
+      .offer_i(offer_q),
       .offer_pass_i(next_pass(adding.pass)),
       .take_i(take),
       .pause_i(copy),
-      .port_taken_i(port_taken),
+      .after_long_i(after_long),
+      .reducing_i(reduction_of(steps_q[ReducerStages-1]) != ReduceByPasses),
+      .held_up_o(held_up),
       .valid_o(has_chosen),
       .offer_taken_o(offer_taken),
       .pass_o(chosen)
@@ -178,7 +193,7 @@ module fpgaecc_karatsuba_montgomery
       .clk_i,
       .rst_ni,
       .take_o            (take),
-      .port_taken_o      (port_taken),
+      .after_long_o      (after_long),
       .valid_i           (has_chosen),
       .from_resolver_i   (offer_taken),
       .pass_i            (chosen),
@@ -196,7 +211,8 @@ module fpgaecc_karatsuba_montgomery
     end else begin
       steps_q[1] <= '{
           valid: enters,
-          pass: first_pass(request_i, free_lane),
+          pass: entering,
+          wakes: entering.reduction == ReduceByPasses,
           rounds: 1'b0,
           answers: 1'b0,
           index: '0,
@@ -212,7 +228,7 @@ module fpgaecc_karatsuba_montgomery
 
   // The RAMs. They read in every cycle, so that their outputs keep nothing that has been erased.
 
-  word_t x_word, y_word, feedback_word, low_word, high_word;
+  word_t x_word, y_word, feedback_word, low_word, high_word, reduced_word;
   address_t store_address;
   logic stores, feeds_back;
 
@@ -324,7 +340,7 @@ module fpgaecc_karatsuba_montgomery
 
   fpgaecc_column_accumulator u_accumulator (
       .clk_i,
-      .before_i    (steps_q[AddStage-1]),
+      .before_i    (summing),
       .step_i      (adding),
       .after_i     (carrying),
       .below_i     (below_q[AddStage-1]),
@@ -341,12 +357,25 @@ module fpgaecc_karatsuba_montgomery
       .column_i(carrying.valid && carrying.closes_column),
       .last_i  (carrying.last),
       .rounds_i(carrying.rounds),
-      .top_i   (carrying.valid && carrying.last && carrying.answers),
+      .top_i   (carrying.valid && carrying.last && carrying.answers
+          || reduction_of(carrying) != ReduceByPasses),
       .low_i   (low),
       .high_i  (high),
       .low_o   (low_word),
       .high_o  (high_word)
   );
+
+  if (OnePass) begin : gen_reducer
+    fpgaecc_reducer u_reducer (
+        .clk_i,
+        .reduction_i(reduction_of(resolved)),
+        .low_i      (low_word),
+        .high_i     (high_word),
+        .answer_o   (reduced_word)
+    );
+  end else begin : gen_no_reducer
+    assign reduced_word = '0;
+  end
 
   fpgaecc_answer_port u_answers (
       .clk_i,
@@ -359,6 +388,7 @@ module fpgaecc_karatsuba_montgomery
       .step_i       (resolved),
       .low_i        (low_word),
       .high_i       (high_word),
+      .reduced_i    (reduced_word),
       .scrub_i      (scrub && sums_free),
       .scrub_index_i(scrub_address.index),
       .answered_o   (answered),

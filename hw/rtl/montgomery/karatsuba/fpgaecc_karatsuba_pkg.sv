@@ -38,11 +38,22 @@ package fpgaecc_karatsuba_pkg;
     HighPass       // what was saved, column n - 1 of q * M, and the higher ones of a * b + q * M
   } phase_e;
 
+  // Two primes need only a LowPass of one word, whose whole product goes to fpgaecc_reducer.
+  typedef enum logic [1:0] {
+    ReduceByPasses,
+    ReduceP256,
+    Reduce25519
+  } reduction_e;
+
+  localparam int ReducerStages = 3;
+  localparam word_t P256 = word_t'({32'hffffffff, 32'h1, 96'h0, {96{1'b1}}});
+
   typedef struct packed {
     lane_t       lane;
     modulus_id_t modulus;
     word_index_t last_index;
     phase_e      phase;
+    reduction_e  reduction;
     logic        square;   // takes a[i] * a[j] once, doubled
     logic        inverts;  // T = M' * M + 2 instead, and no HighPass follows
   } pass_t;
@@ -87,6 +98,10 @@ package fpgaecc_karatsuba_pkg;
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic logic has_next_pass(pass_t pass);
     return pass.phase == LowPass || !pass.inverts;
+  endfunction
+
+  function automatic reduction_e reduction_of(step_t step);
+    return step.valid ? step.pass.reduction : ReduceByPasses;
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 

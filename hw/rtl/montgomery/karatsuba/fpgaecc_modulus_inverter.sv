@@ -56,6 +56,7 @@ module fpgaecc_modulus_inverter
           modulus: modulus_q,
           last_index: reach_q,
           phase: LowPass,
+          reduction: ReduceByPasses,
           square: 1'b0,
           inverts: 1'b1
       };

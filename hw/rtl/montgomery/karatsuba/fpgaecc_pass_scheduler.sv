@@ -3,6 +3,9 @@
 // Chooses the next pass. One that can take its word straight from the resolver goes first, as it
 // has only this chance. Otherwise new multiplications and those under way take turns, each in order,
 // so none starves. A pass that is queued now can be chosen on the next cycle.
+//
+// A longer answer keeps the port, and its top word in the resolver, for two cycles. A HighPass of
+// one word waits for that and for the reducer's answers; a pass for the reducer, only for the first.
 module fpgaecc_pass_scheduler
   import fpgaecc_karatsuba_pkg::*;
 (
@@ -16,13 +19,16 @@ module fpgaecc_pass_scheduler
     input  pass_t offer_pass_i,
     input  logic  take_i,         // a pass may be chosen
     input  logic  pause_i,        // but none from the queues
-    input  logic  port_taken_i,   // and no HighPass of one word
+    input  logic  after_long_i,   // it would be within two steps of a longer answer's end
+    input  logic  reducing_i,     // it would be ReducerStages behind a pass for the reducer
+    output logic  held_up_o,      // no pass may go round the queues in this cycle
     output logic  valid_o,
     output logic  offer_taken_o,
     output pass_t pass_o
 );
 
-  logic has_started, has_resumed, can_resume, from_queues, starts, resumes, starts_next_q;
+  logic has_started, has_resumed, can_start, can_resume, port_taken;
+  logic from_queues, starts, resumes, starts_next_q;
   pass_t started, resumed;
 
   // Each lane has one pass waiting at most, so neither queue can overflow.
@@ -56,16 +62,21 @@ module fpgaecc_pass_scheduler
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  assign offer_taken_o = take_i && offer_i && !(port_taken_i && offer_pass_i.phase == HighPass);
+  assign port_taken = after_long_i || reducing_i;
+  assign offer_taken_o = take_i && offer_i && !(port_taken && offer_pass_i.phase == HighPass);
   assign from_queues = take_i && !offer_taken_o && !pause_i;
+  assign can_start = has_started && !(after_long_i && started.reduction != ReduceByPasses);
   assign can_resume = has_resumed
-      && !(port_taken_i && resumed.phase == HighPass && resumed.last_index == 0);
-  assign starts = from_queues && has_started && (starts_next_q || !can_resume);
+      && !(port_taken && resumed.phase == HighPass && resumed.last_index == 0);
+  assign starts = from_queues && can_start && (starts_next_q || !has_resumed);
   assign resumes = from_queues && can_resume && !(starts_next_q && has_started);
   assign valid_o = offer_taken_o || starts || resumes;
   assign pass_o = offer_taken_o ? offer_pass_i : resumes ? resumed : started;
 
-  always_ff @(posedge clk_i) starts_next_q <= !rst_ni || resumes || starts_next_q && !starts;
+  always_ff @(posedge clk_i) begin
+    starts_next_q <= !rst_ni || resumes || starts_next_q && !starts;
+    held_up_o <= after_long_i || has_resumed && !can_resume;
+  end
 
 `ifndef SYNTHESIS
   logic [Lanes-1:0] waiting_q;

@@ -12,7 +12,7 @@ module fpgaecc_pass_stepper
     input  logic     clk_i,
     input  logic     rst_ni,
     output logic     take_o,
-    output logic     port_taken_o,  // a HighPass of one word would answer while a longer one does
+    output logic     after_long_o,  // a pass taken now is within two steps of a longer HighPass
     input  logic     valid_i,
     input  logic     from_resolver_i,
     input  pass_t    pass_i,
@@ -61,7 +61,7 @@ module fpgaecc_pass_stepper
 
   assign take_o = !valid_q || last_q;
   assign ends_long = valid_q && last_q && high && !first_q;
-  assign port_taken_o = ends_long || ended_long_q;
+  assign after_long_o = ends_long || ended_long_q;
 
   always_ff @(posedge clk_i) begin
     ended_long_q <= rst_ni && ends_long;
@@ -103,7 +103,8 @@ module fpgaecc_pass_stepper
           opens_column: opens_q,
           closes_column: ends_run && (!high || reduces_q),
           rounds: high && column_q == 0,
-          wakes: quotient ? opens_q && column_q == pass_q.last_index : first_q && !high,
+          wakes: quotient ? opens_q && column_q == pass_q.last_index
+              : first_q && !high && pass_q.reduction == ReduceByPasses,
           answers: high && left <= count_t'(pass_q.last_index),
           index: column_q - word_index_t'(high)
       };
