@@ -37,6 +37,7 @@ enum exit_code command_bench(fpgaecc_device *device, const struct bench_options 
 /* Each of these reads the whole command line by itself. */
 enum exit_code command_overlay(int argc, char **argv);
 enum exit_code command_doctor(int argc, char **argv);
+enum exit_code command_report(int argc, char **argv);
 enum exit_code command_run(int argc, char **argv);
 enum exit_code command_enable(int argc, char **argv);
 enum exit_code command_disable(int argc, char **argv);

@@ -20,6 +20,7 @@ static const char help[] =
 	"  stats              print the same once (see stats --help)\n"
 	"  overlay            write a device-tree overlay (see overlay --help)\n"
 	"  doctor             find what keeps the device from working (see doctor --help)\n"
+	"  report [OP...]     test and measure a board, into one file (see report --help)\n"
 	"\n"
 	"Options:\n"
 	"  -d, --device NAME  a path, sim or sim:CONFIGURATION\n"
@@ -276,6 +277,7 @@ static const struct command {
 	{ "stats", command_stats, NULL },
 	{ "overlay", WITH_LIBFDT(command_overlay) },
 	{ "doctor", WITH_LIBFDT(command_doctor) },
+	{ "report", WITH_OPENSSL(command_report) },
 };
 
 /* The index of the first word that is neither an option nor the argument of --device. */

@@ -31,7 +31,7 @@ _fpgaecc() {
 	fi
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		case $word in
-		info | selftest | bench | run | enable | disable | top | stats | overlay | doctor) command=${command:-$word} ;;
+		info | selftest | bench | run | enable | disable | top | stats | overlay | doctor | report) command=${command:-$word} ;;
 		esac
 	done
 
@@ -39,18 +39,19 @@ _fpgaecc() {
 	-d | --device) choices=$(_fpgaecc_devices) ;;
 	--family) choices='zynq zynqmp' ;;
 	--port-width) choices='32 64 128' ;;
-	--jobs | --address | --clock | --interrupt | --firmware | --count | --interval | --pid) ;;
+	--jobs | --address | --clock | --interrupt | --firmware | --count | --interval | --pid | --seconds) ;;
 	-o | --output | --base | --tree | --openssl-conf)
 		compopt -o default 2>/dev/null
 		;;
 	*)
 		case $command,$current in
 		,-*) choices='--device --help --version' ;;
-		,*) choices='info selftest bench run enable disable top stats overlay doctor' ;;
+		,*) choices='info selftest bench run enable disable top stats overlay doctor report' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
 		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
-		bench,*) choices=$("$1" bench --list 2>/dev/null) ;;
+		report,-*) choices='--device --help --output --seconds' ;;
+		bench,* | report,*) choices=$("$1" bench --list 2>/dev/null) ;;
 		run,-*) choices='--device --help --engine' ;;
 		run,*) compopt -o bashdefault -o default 2>/dev/null ;;
 		enable,-*) choices='--device --help --engine --now' ;;

@@ -25,7 +25,8 @@ _arguments -C $device $help \
     top\:"show who uses the devices, live"
     stats\:"print who uses the devices"
     overlay\:"write a device-tree overlay"
-    doctor\:"name what keeps OpenSSL from using the device"))' \
+    doctor\:"name what keeps OpenSSL from using the device"
+    report\:"test and measure a board, into one file"))' \
   '*::argument:->arguments' && return
 [[ $state == arguments ]] || return 1
 
@@ -79,5 +80,11 @@ case $words[1] in
       '--openssl-conf=[the configuration to check]:file:_files' \
       '--pid=[check only this running process]:process:_pids' \
       '--tree=[check only this tree]:tree:_files'
+    ;;
+  report)
+    _arguments $device $help \
+      '(-o --output)'{-o+,--output=}'[the file to write]:file:_files' \
+      '--seconds=[the length of each run of openssl speed]:seconds:' \
+      '*:operation:{compadd -- $($program bench --list 2>/dev/null)}'
     ;;
 esac
