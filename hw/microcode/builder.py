@@ -358,10 +358,11 @@ class Program:
         self.emit(Statement(Instruction(Op.LOAD, b=block), dst))
         return dst
 
-    def load_raised(self, words: int, block: Block) -> Register:
-        """A number of the current length, times 2 ** (count rounded down to 16)."""
+    def load_raised(self, words: int, block: Block, shorter_by: int = 0) -> Register:
+        """A number of the current length or `shorter_by` bits less, times 2 ** (count rounded down
+        to 16)."""
         dst = register(words)
-        self.emit(Statement(Instruction(Op.RAISE, b=block), dst))
+        self.emit(Statement(Instruction(Op.RAISE, a=shorter_by, b=block), dst))
         return dst
 
     def store(self, block: Block, value: Register, size: Amount | None) -> None:

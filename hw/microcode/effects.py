@@ -34,6 +34,8 @@ def state_effects(instruction: Instruction) -> Effects:
             writes.add("length" if instruction.op == Op.LENGTH else "count")
             if instruction.choice in _SOURCES_ON_LENGTH:
                 reads.add("length")
+            if instruction.choice == Source.COUNT:
+                reads.add("count")
         case Op.ADD:
             reads.add("length")
             if instruction.term in _TERMS_ON_FLAGS:

@@ -26,6 +26,7 @@ _INSTRUCTION_BITS = sum(isa.FIELD_WIDTHS.values())
 def package() -> str:
     constants = {
         "MaxModulusBits": limits.MODULUS_BITS,
+        "CheckBits": limits.CHECK_BITS,
         "MaxCurveBits": limits.CURVE_BITS,
         "MaxPrimeBits": limits.PRIME_BITS,
         "MaxOrderBits": limits.BINARY_FIELD_BITS + 1,

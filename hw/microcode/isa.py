@@ -48,7 +48,7 @@ class Op(IntEnum):
     # Shifts `choice` bits of the slot's block b into `digit`, which `erase` clears first. The first
     # is bit count + a, and each next one lies `step` further on.
     BITS = 17
-    RAISE = 18  # dst = LOAD's `length` bits of block b, times 2 ** (count rounded down to 16)
+    RAISE = 18  # dst = LOAD's `length` - a bits of block b, times 2 ** (count rounded down to 16)
     COMB = 19  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
     INVERT = 20  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
 
@@ -105,6 +105,7 @@ class Source(IntEnum):
     RADIX_SIXTEENTH = 7
     MODULUS_LIMIT = 8  # the bits of the longest modulus that this engine declares
     PADDING = 9  # what rounds the length up to 16
+    COUNT = 10  # for LENGTH
 
 
 class Condition(IntEnum):

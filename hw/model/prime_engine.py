@@ -228,7 +228,7 @@ class _Context:
             case Op.LOAD:
                 self.write(i.dst, _low(self.outcome.slot >> position, moved_bits))
             case Op.RAISE:
-                value = _low(self.outcome.slot >> position, _whole_pieces(self.length))
+                value = _low(self.outcome.slot >> position, _whole_pieces(self.length - i.a))
                 self.write(i.dst, value << self.count // 16 * 16)
             case Op.POWER:
                 self.write(i.dst, 1 << self.count)
@@ -302,7 +302,7 @@ class _Context:
         radix = self.radix(self.length)
         sizes = [*self.job.sizes, 0, 0, 0, 0][: Source.SIZE3 + 1]
         others = [self.length, radix, radix // 16, self.modulus_limit, -self.length % 16]
-        return [*sizes, i.immediate, *others][i.choice]
+        return [*sizes, i.immediate, *others, self.count][i.choice]
 
     def test(self, i: Instruction) -> bool:
         return {

@@ -18,7 +18,7 @@ from ..builder import (
     register,
 )
 from ..isa import ABORT_ADDRESS, CONTEXT_WORDS, MAX_WORDS, Op, length_of
-from . import ecdsa, ecdsa_steps, modular, point, polynomial, rsa, x25519
+from . import ecdsa, ecdsa_steps, mod_exp, modular, point, polynomial, rsa, x25519
 
 Part = Callable[[Program], None]
 
@@ -39,7 +39,7 @@ OPERATIONS: dict[Opcode | Step, tuple[Part, ...]] = {
     Opcode.MOD_MUL: (modular.multiply,),
     Opcode.MOD_ADD: (modular.add,),
     Opcode.MOD_SUB: (modular.subtract,),
-    Opcode.MOD_EXP: (modular.exponentiate,),
+    Opcode.MOD_EXP: (mod_exp.exponentiate,),
     Opcode.RSA_PRIVATE: (rsa.private,),
     Opcode.RSA_CRT: (rsa.private_crt,),
     Opcode.POLY_MUL: (polynomial.multiply,),

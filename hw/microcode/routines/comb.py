@@ -3,27 +3,78 @@
 
 Both use the complete formulas of Renes, Costello and Batina (2016) for a = -3, 14 products each,
 so no scalar is an exception.
+
+A masked job runs the comb twice, on two random shares of its scalar.
 """
 
+from dataclasses import replace
+
+from spec.layout import BLOCK_BYTES, Block, Status
+
 from .. import comb_table
-from ..builder import COUNT_NEGATIVE, Index, Label, register
-from ..isa import Lookup
-from .curve import ORDER_SIZE, SCANNED, Curve, Projective
-from .field import Element
+from ..builder import BIT_SET, COUNT_NEGATIVE, EQUAL, Index, Label, Register, register
+from ..isa import ADDRESS_WORDS, Lookup, Term, words_for
+from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, Curve, Projective
+from .field import Element, doubled, reduce_once, require_equal
+from .masking import MASKED, random_factor
 
 _BOUND = 4
+_FIRST_SHARE = Block.SCRATCH_1
 
 
 def multiply_base(curve: Curve) -> None:
     """For a scalar in [0, n)."""
+    code, field, total = curve.code, curve.field, curve.multiple
+    total.x.set(field.zero())
+    total.y.set(code.call(random_factor, field, FIELD_SIZE).copy())
+    total.z.set(field.zero())
+
+    done = Label()
+    with code.when(MASKED):
+        whole = code.add(field.register(), curve.scalar, None)
+        _draw_first_share(curve)
+        for share in (
+            lambda: _first_share(curve),
+            lambda: code.call(_second_share, curve, whole),
+        ):
+            code.add(curve.scalar, share(), None)
+            code.call(_double_and_add, curve)
+            require_equal(code, curve.scalar, share())
+        code.add(curve.scalar, whole, None)
+        code.jump(done)
+    code.call(_double_and_add, curve)
+    code.place(done)
+
+
+def _draw_first_share(curve: Curve) -> None:
+    """From the upper half of RANDOM, which the random factors do not reach."""
+    code, bits = curve.code, 8 * BLOCK_BYTES
+    code.length(bits)
+    random = code.load(words_for(bits), Block.RANDOM, bits)
+    curve.restore_length()
+    code.store(_FIRST_SHARE, replace(random, words=ADDRESS_WORDS)[1], ORDER_SIZE)
+
+
+def _first_share(curve: Curve) -> Register:
+    code = curve.code
+    return reduce_once(code, code.load(curve.field.words, _FIRST_SHARE, ORDER_SIZE), curve.order)
+
+
+def _second_share(curve: Curve, whole: Register) -> Register:
+    """What the scalar lacks once the second run has doubled the first share."""
+    code, first = curve.code, _first_share(curve)
+    code.count_set(comb_table.ROUNDS - 1)
+    rest = code.compare(whole, doubled(code, first, curve.order))
+    return code.add(rest, rest, curve.order, Term.PLUS_IF_NEGATIVE)
+
+
+def _double_and_add(curve: Curve) -> None:
+    """The multiple becomes 2 ** (ROUNDS - 1) times itself, plus the scalar times the base point."""
     code, field = curve.code, curve.field
     _store_signs(curve)
     minus_3b = -curve.b.twice_plus(curve.b)
     above = field.multiple_above(curve.b)
     total = Projective(*(coordinate.bounded(_BOUND) for coordinate in curve.multiple))
-    total.x.set(field.zero())
-    total.y.set(field.one.copy())
-    total.z.set(field.zero())
 
     def combine(*products: Element) -> None:
         """Sets the total from x1 x2, y1 y2, z1 z2, x1 y2 + x2 y1, and the like for yz and xz."""
@@ -38,7 +89,11 @@ def multiply_base(curve: Curve) -> None:
         total.y.set(plus * minus + minus_w * v)
         total.z.set(yz * minus + xy * w)
 
-    # The first round has nothing to double. In the others, a lookup runs beside the doubling.
+    # No point has y = 0. If a fault leaves that, doubling gives infinity, which is on the curve.
+    product_of_ys = field.variable()
+    product_of_ys.set(field.one.copy())
+
+    # The first round does not double. In the others, a lookup runs beside the doubling.
     doubling, additions = Label(), Label()
     code.count_set(comb_table.ROUNDS - 1)
     entries = [_Entry(curve, table) for table in range(comb_table.TABLES)]
@@ -48,6 +103,7 @@ def multiply_base(curve: Curve) -> None:
     code.place(doubling)
     x, y, z = total
     x2 = x + x
+    product_of_ys.set(product_of_ys * y)
     combine(x * x, y * y, z * z, x2 * y, (y + y) * z, x2 * z)
     entries[0].look_up()
 
@@ -59,6 +115,7 @@ def multiply_base(curve: Curve) -> None:
         combine(x * u, y * v, z, x * v + y * u, v * z + y, u * z + x)
     code.count_sub(1)
     code.jump(doubling, ~COUNT_NEGATIVE)
+    code.exit(Status.CHECK_FAILED, product_of_ys.is_zero())
 
 
 def _store_signs(curve: Curve) -> None:
@@ -73,6 +130,17 @@ def _store_signs(curve: Curve) -> None:
     code.count_set(comb_table.BITS)
     signs = code.power_of_two(scalar.words)
     code.store(SCANNED, code.add(signs, signs, terms[Index(Lookup.BIT)]), comb_table.BITS + 1)
+
+    # Any other number would give a point on the curve too.
+    code.count_set(comb_table.BITS)
+    added = code.add(signs, code.power_of_two(scalar.words), scalar)
+    code.add(added, code.load(scalar.words, SCANNED, comb_table.BITS + 1), added, Term.MINUS)
+    code.count_set(0)
+    code.shift_in(0, SCANNED)
+    code.compare(None, added)
+    code.compare(code.add(added, added, curve.order, Term.PLUS_IF_EQUAL), curve.order)
+    for holds in (EQUAL, BIT_SET):
+        code.exit(Status.CHECK_FAILED, ~holds)
 
 
 class _Entry:

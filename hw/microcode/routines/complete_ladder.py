@@ -21,6 +21,11 @@ NEXT_TO_DOUBLE = Index(Lookup.CHANGED)
 LOWER = Index(Lookup.BIT)
 
 
+def upper(table: Element) -> Element:
+    """The entry that LOWER does not choose."""
+    return (table[0] + table[1]).less(table[LOWER])
+
+
 def start_ladder(code: Program) -> None:
     """Makes digit 0's newest bit 1.
 
@@ -69,7 +74,7 @@ def _recover_y(curve: Curve, xs: Element, zs: Element) -> None:
     """kP from the (x : z) of kP and (k + 1)P, after Okeya and Sakurai (2001)."""
     x, y = curve.point
     x1, z1 = xs[LOWER].copy(), zs[LOWER].copy()
-    x2, z2 = (xs[0] + xs[1]).less(x1), (zs[0] + zs[1]).less(z1)
+    x2, z2 = upper(xs), upper(zs)
 
     x_z1 = x * z1
     difference = x_z1 - x1

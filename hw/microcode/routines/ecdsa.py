@@ -17,7 +17,8 @@ def multiply_by_nonce(code: Program) -> None:
     require_prime(curve.field, Block.CURVE_P, FIELD_SIZE)
     load_scalar(code, Block.NONCE, curve.order, Status.NONCE_RANGE, curve.scalar)
     multiply_base(curve, Masking(curve))
-    store_checked(curve, Block.SCRATCH_0, Block.SCRATCH_1)
+    nonce = code.load(curve.scalar.words, Block.NONCE, ORDER_SIZE)
+    store_checked(curve, nonce, Block.SCRATCH_0, Block.SCRATCH_1)
 
 
 def add_multiples(code: Program) -> None:

@@ -6,7 +6,7 @@ from spec.layout import Block, Status
 from ..builder import Program
 from . import limits
 from .curve import FIELD_SIZE, ORDER_SIZE, load_scalar
-from .field import Element, Field, load_modulus
+from .field import Element, Field, load_modulus, require_stored
 from .masking import random_factor
 from .power import require_prime
 
@@ -32,6 +32,8 @@ def finish_signing(code: Program) -> None:
     r, s = (_load_scalar(scalars, half, Status.RETRY) for half in (Block.RESULT_X, Block.RESULT_Y))
     for difference in (r - _load_x(scalars), s * nonce - (digest + r * key)):
         code.exit(Status.CHECK_FAILED, ~difference.is_zero())
+    # The equation holds for a wrong order too.
+    require_stored(code, Block.CURVE_N, scalars.modulus, ORDER_SIZE)
 
 
 def prepare_verifying(code: Program) -> None:

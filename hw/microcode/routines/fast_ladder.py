@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ..builder import COUNT_NEGATIVE, EQUAL, NEGATIVE, Index, Label, register
 from ..isa import Lookup, Term
 from .curve import FIELD_SIZE, SCANNED, Affine, Curve, Projective
-from .field import Element
+from .field import Element, require_stored
 
 _DOUBLED = Index(Lookup.EARLY_CHANGED)
 _OTHER = Index(Lookup.EARLY_UNCHANGED)
@@ -63,6 +63,7 @@ def multiply(curve: Curve) -> None:
     # Twice the scalar, so that bit 0 is the 0 that is wanted after the loop.
     code.count_add(1)
     code.store(SCANNED, code.add(register(scalar.words), scalar, scalar), None)
+    require_stored(code, SCANNED, code.add(register(scalar.words), scalar, scalar), None)
     code.count_sub(2)
     code.shift_in(0, SCANNED, offset=1, restart=True)
     code.drain()

@@ -6,6 +6,7 @@ here as the microcode is assembled: R is at least 2 ** HEADROOM_BITS times M, so
 2 M if the bounds of its factors multiply to no more than that.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from spec.layout import Block, Status
@@ -168,6 +169,41 @@ def reduce_once(
     return code.add(into or difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
 
 
+def doubled(
+    code: Program, start: Register, modulus: Register, into: Register | None = None
+) -> Register:
+    """start * 2 ** count mod M, for start in [0, M)."""
+    into = into or register(start.words)
+    _double_signed(code, start, into, modulus)
+    return code.add(into, into, modulus, Term.PLUS_IF_NEGATIVE)
+
+
+def _double_signed(code: Program, start: Register, into: Register, divisor: Register) -> None:
+    """Division without restoring, at one addition a bit: the value stays within plus or minus
+    the divisor, and the flags have its sign."""
+    code.add(into, start, None, flags=True)
+    with code.count_down():
+        code.add(into, into, divisor, _DOUBLING_STEP, double=True, flags=True)
+
+
+def require_equal(code: Program, first: Register, second: Register) -> None:
+    code.compare(first, second)
+    code.exit(Status.CHECK_FAILED, ~EQUAL)
+
+
+def require_stored(code: Program, block: Block, value: Register, size: Amount | None) -> None:
+    """Exits unless the slot holds this number, in `size` bits or as many as the count says."""
+    require_equal(code, value, code.load(value.words, block, size))
+
+
+def store_computed_twice(
+    code: Program, block: Block, size: Amount, compute: Callable[[Program], Register]
+) -> None:
+    """The check for what has no cheaper one. `compute` must start from the slot."""
+    code.store(block, code.call(compute, code), size)
+    require_stored(code, block, code.call(compute, code), size)
+
+
 class Field:
     """One of a context's two moduli, with its constants at the current length."""
 
@@ -191,28 +227,30 @@ class Field:
         code.count_set(Source.RADIX)
         code.count_sub(size)
         code.count_add(1)
-        self._double(top_bit, self.one.register)
+        doubled(code, top_bit, self.modulus, self.one.register)
         code.count_set(Source.RADIX_SIXTEENTH)
         self.r.set(self.power_of_65536())
         return self
 
-    def derive_r(self, block: Block) -> "Field":
-        """R ** 2 alone, with few doublings: for a modulus of the current length, in this block.
+    def derive_r(self, load_raised: Callable[[], Register]) -> "Field":
+        """R ** 2 alone, with few doublings: for a modulus of the current length or one bit less,
+        which `load_raised` gives times 2 ** (count rounded down to 16).
 
-        It doubles modulo M moved to the top of its words, as far as the element 2 ** (radix / 128).
+        It doubles modulo M moved to the top of its words, as far as the element 2 ** (radix / 64).
         Squarings supply the radix's low bits, and bring the value down to M's size as they go.
         """
-        code, power, again, weight = self.code, self.r.register, Label(), 128
+        code, power, again, weight = self.code, self.r.register, Label(), 64
         code.count_set(Source.RADIX)
         code.count_sub(Source.LENGTH)
         code.count_sub(HEADROOM_BITS)
-        divisor = code.load_raised(self.words, block)
+        divisor = load_raised()
         code.count_set(Source.RADIX)
-        code.count_sub(HEADROOM_BITS + 1)
+        code.count_sub(HEADROOM_BITS + 2)
         code.count_sub(Source.PADDING)
         top_bit = code.power_of_two(self.words)
         code.count_set(Source.PADDING)
-        self._double_signed(top_bit, power, divisor)
+        code.count_add(1)
+        _double_signed(code, top_bit, power, divisor)
 
         code.count_set(Source.RADIX)
         code.count_add(HEADROOM_BITS * weight)
@@ -250,7 +288,7 @@ class Field:
 
     def power_of_65536(self) -> Element:
         """The element 2 ** (16 * count)."""
-        power = Element(self, self._double(self.one.register, self.register()), 1)
+        power = Element(self, doubled(self.code, self.one.register, self.modulus), 1)
         for _ in range(4):
             power = power * power
         return power
@@ -279,19 +317,6 @@ class Field:
 
     def _set_modulus(self) -> None:
         self.code.set_modulus(self.number, self.modulus)
-
-    def _double(self, start: Register, into: Register) -> Register:
-        """start * 2 ** count mod M, for start in [0, M)."""
-        self._double_signed(start, into, self.modulus)
-        return self.code.add(into, into, self.modulus, Term.PLUS_IF_NEGATIVE)
-
-    def _double_signed(self, start: Register, into: Register, divisor: Register) -> None:
-        """Division without restoring, at one addition a bit: the value stays within plus or minus
-        the divisor, and the flags have its sign."""
-        code = self.code
-        code.add(into, start, None, flags=True)
-        with code.count_down():
-            code.add(into, into, divisor, _DOUBLING_STEP, double=True, flags=True)
 
 
 class FoldingField(Field):

@@ -9,7 +9,10 @@ BINARY_FIELD_BITS = 571
 # In any job. ECDSA_VERIFY on the longest curve has the most.
 MULTIPLICATIONS = 22_500
 
-MODULUS_WORDS = words_for(MODULUS_BITS)
+# MOD_EXP lengthens its modulus by this much.
+CHECK_BITS = 34
+
+MODULUS_WORDS = words_for(MODULUS_BITS + CHECK_BITS)
 CURVE_WORDS = words_for(CURVE_BITS + 1)
 # A register's words are a power of two.
 BINARY_ORDER_WORDS = 1 << (words_for(BINARY_FIELD_BITS + 1) - 1).bit_length()

@@ -1,25 +1,31 @@
 # SPDX-License-Identifier: MIT
-"""The operations on plain integers modulo MODULUS."""
+"""Sums and products of plain integers modulo MODULUS."""
 
-from spec.layout import Block, Flag, Status
+from spec.layout import Block, Status
 
-from ..builder import Label, Program, Register, job_flag
+from ..builder import Program, Register
 from ..isa import Source, Term
 from . import limits
-from .field import Field, load_below, load_modulus, reduce_once
-from .power import maskable_power, public_power, split_if_masked
+from .field import Field, load_below, load_modulus, reduce_once, store_computed_twice
 
 MODULUS_SIZE = Source.SIZE0
 EXPONENT_SIZE = Source.SIZE1
 
 
-def load_modulus_and_input(code: Program) -> tuple[Register, Register]:
+def load_modulus_and_input(code: Program, spare_bits: int = 0) -> tuple[Register, Register]:
+    """Sets the length to that of the modulus, and `spare_bits` more."""
+    code.require_at_most(MODULUS_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
+    set_length(code, MODULUS_SIZE, spare_bits)
     return code.call(_load_modulus_and_input, code)
 
 
+def set_length(code: Program, size: Source, spare_bits: int) -> None:
+    code.count_set(size)
+    code.count_add(spare_bits)
+    code.length(Source.COUNT)
+
+
 def _load_modulus_and_input(code: Program) -> tuple[Register, Register]:
-    code.require_at_most(MODULUS_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
-    code.length(MODULUS_SIZE)
     modulus = load_modulus(code, limits.MODULUS_WORDS, Block.MODULUS, MODULUS_SIZE)
     return modulus, _load_operand(code, Block.INPUT, modulus)
 
@@ -29,47 +35,38 @@ def field_of(code: Program, modulus: Register) -> Field:
 
 
 def _field_of(code: Program, modulus: Register) -> Field:
-    return Field(code, 0, modulus, modulus.words).derive_r(Block.MODULUS)
+    field = Field(code, 0, modulus, modulus.words)
+    return field.derive_r(lambda: code.load_raised(modulus.words, Block.MODULUS))
 
 
 def add(code: Program) -> None:
-    modulus, first = load_modulus_and_input(code)
-    code.add(first, first, _load_operand(code, Block.SECOND, modulus))
-    code.store(Block.RESULT, reduce_once(code, first, modulus), MODULUS_SIZE)
+    store_computed_twice(code, Block.RESULT, MODULUS_SIZE, _sum)
 
 
 def subtract(code: Program) -> None:
-    modulus, first = load_modulus_and_input(code)
-    difference = code.compare(first, _load_operand(code, Block.SECOND, modulus))
-    code.add(difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
-    code.store(Block.RESULT, difference, MODULUS_SIZE)
+    store_computed_twice(code, Block.RESULT, MODULUS_SIZE, _difference)
 
 
 def multiply(code: Program) -> None:
+    store_computed_twice(code, Block.RESULT, MODULUS_SIZE, _product)
+
+
+def _sum(code: Program) -> Register:
+    modulus, first = load_modulus_and_input(code)
+    code.add(first, first, _load_operand(code, Block.SECOND, modulus))
+    return reduce_once(code, first, modulus)
+
+
+def _difference(code: Program) -> Register:
+    modulus, first = load_modulus_and_input(code)
+    difference = code.compare(first, _load_operand(code, Block.SECOND, modulus))
+    return code.add(difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
+
+
+def _product(code: Program) -> Register:
     modulus, first = load_modulus_and_input(code)
     second = _load_operand(code, Block.SECOND, modulus)
-    field = field_of(code, modulus)
-    # An element times a plain number is a plain number.
-    product = field.product(field.element(first).register, second)
-    code.store(Block.RESULT, reduce_once(code, product.register, modulus), MODULUS_SIZE)
-
-
-def exponentiate(code: Program) -> None:
-    code.require_at_most(EXPONENT_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
-    with code.when(~job_flag(Flag.PUBLIC_EXPONENT)):
-        split_if_masked(code, Block.EXPONENT, EXPONENT_SIZE)
-    modulus, value = load_modulus_and_input(code)
-    field = field_of(code, modulus)
-
-    secret = Label()
-    code.jump(secret, ~job_flag(Flag.PUBLIC_EXPONENT))
-    power = public_power(code, value, field, Block.EXPONENT, EXPONENT_SIZE)
-    code.store(Block.RESULT, power, MODULUS_SIZE)
-    code.exit(Status.OK)
-
-    code.place(secret)
-    element = maskable_power(code, field.element(value), Block.EXPONENT, EXPONENT_SIZE)
-    code.store(Block.RESULT, element.plain(), MODULUS_SIZE)
+    return field_of(code, modulus).element(first).times_plain(second)
 
 
 def _load_operand(code: Program, block: Block, modulus: Register) -> Register:

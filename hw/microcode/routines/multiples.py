@@ -9,6 +9,7 @@ from spec.layout import Block, Flag, Status
 from ..builder import COMB_CURVE, MASKED_OR_SUBGROUP, Label, Register, job_flag
 from . import comb, complete_ladder, fast_ladder, limits
 from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, Curve
+from .field import require_equal, require_stored
 from .masking import MASKED, blinded_scalar, count_scalar_blinding, random_factor
 
 
@@ -40,7 +41,7 @@ def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | No
 
     code.place(complete)
     count_bits()
-    code.store(SCANNED, curve.scalar, None)
+    store_scanned(curve, curve.scalar)
     scale = curve.field.one
     if masking:
         count_bits = _blind_if_masked(curve, count_bits, masking)
@@ -50,8 +51,16 @@ def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | No
     code.place(done)
 
 
+def store_scanned(curve: Curve, scalar: Register) -> None:
+    """As many bits as the count says."""
+    curve.code.store(SCANNED, scalar, None)
+    require_stored(curve.code, SCANNED, scalar, None)
+
+
 @contextmanager
-def unless_by_comb(curve: Curve, jump_unless_served: Callable[[Label], None]) -> Iterator[None]:
+def unless_by_comb(
+    curve: Curve, jump_unless_served: Callable[[Label], None] = lambda _: None
+) -> Iterator[None]:
     """Multiplies the base point by a scalar below the order, if the comb is for this curve and the
     caller has no objection. Otherwise runs the body."""
     code, ladder, done = curve.code, Label(), Label()
@@ -67,19 +76,18 @@ def unless_by_comb(curve: Curve, jump_unless_served: Callable[[Label], None]) ->
 
 def multiply_base(curve: Curve, masking: Masking | None) -> None:
     """By a scalar below the order. May overwrite the curve's point."""
-
-    def jump_if_masked(target: Label) -> None:
-        if masking:
-            curve.code.jump(target, MASKED)
-
-    with unless_by_comb(curve, jump_if_masked):
+    with unless_by_comb(curve):
         curve.load_point(Block.BASE_X, Block.BASE_Y)
         curve.code.call(multiply, curve, curve.count_order_bits, masking)
 
 
-def store_checked(curve: Curve, x: Block, y: Block) -> None:
-    """Stores the multiple, and exits unless what the slot then holds is a point of the curve."""
+def store_checked(curve: Curve, scalar: Register, x: Block, y: Block) -> None:
+    """Stores the multiple, and exits unless what the slot then holds is a point of the curve.
+
+    A wrong scalar or order gives such a point too, so `scalar` must be a second reading."""
     code, point = curve.code, curve.multiple
+    require_equal(code, curve.scalar, scalar)
+    require_stored(code, Block.CURVE_N, curve.order, ORDER_SIZE)
     code.exit(Status.AT_INFINITY, point.z.is_zero())
     # The plain inverse gives plain products.
     z_inverse = point.z.plain_inverse()
@@ -103,12 +111,16 @@ def _blind_if_masked(
         with code.when(MASKED):
             count_blinded_bits()
 
-    with code.when(MASKED):
-        code.length(limits.BLINDED_SCALAR_BITS)
+    def blinded() -> Register:
         period = masking.period()
         count_bits()
-        scalar = blinded_scalar(code, code.load(period.words, SCANNED, None), period, ORDER_SIZE)
+        return blinded_scalar(code, code.load(period.words, SCANNED, None), period, ORDER_SIZE)
+
+    with code.when(MASKED):
+        code.length(limits.BLINDED_SCALAR_BITS)
+        first, second = blinded(), blinded()
         count_blinded_bits()
-        code.store(SCANNED, scalar, None)
+        code.store(SCANNED, first, None)
+        require_stored(code, SCANNED, second, None)
         curve.restore_length()
     return count_either

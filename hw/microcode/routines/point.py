@@ -16,8 +16,8 @@ from ..builder import (
 )
 from ..isa import Source
 from . import complete_ladder, multiples
-from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, load_curve, load_scalar
-from .masking import MASKED
+from .curve import FIELD_SIZE, ORDER_SIZE, load_curve, load_scalar
+from .field import require_stored
 from .power import require_prime
 
 _COFACTOR_SIZE = Source.SIZE2
@@ -25,13 +25,21 @@ _MASKED_COFACTOR_SIZE = Source.SIZE3
 
 
 def check(code: Program) -> None:
-    curve = load_curve(code)
-    curve.load_point(Block.POINT_X, Block.POINT_Y)
+    # Twice from the slot, since a fault can make both sides of the equation 0.
+    for _ in range(2):
+        curve = load_curve(code)
+        curve.load_point(Block.POINT_X, Block.POINT_Y)
     with code.when(job_flag(Flag.SUBGROUP)):
-        code.store(SCANNED, curve.order, ORDER_SIZE)
+        curve.count_order_bits()
+        multiples.store_scanned(curve, curve.order)
+        require_stored(code, Block.CURVE_N, curve.order, ORDER_SIZE)
         curve.scale.set(curve.field.one.copy())
-        _, z = complete_ladder.climb(curve, curve.count_order_bits)
-        code.exit(Status.NOT_IN_SUBGROUP, ~z[complete_ladder.LOWER].is_zero())
+        xs, zs = complete_ladder.climb(curve, curve.count_order_bits)
+        code.exit(Status.NOT_IN_SUBGROUP, ~zs[complete_ladder.LOWER].is_zero())
+        # For the same reason, the next multiple must be the point itself.
+        x, z = (complete_ladder.upper(table) for table in (xs, zs))
+        code.exit(Status.CHECK_FAILED, z.is_zero())
+        code.exit(Status.CHECK_FAILED, ~(curve.point.x * z - x).is_zero())
 
 
 def multiply(code: Program) -> None:
@@ -39,16 +47,13 @@ def multiply(code: Program) -> None:
     scalar = load_scalar(code, Block.SCALAR, curve.order, Status.SCALAR_RANGE, curve.scalar)
     curve.load_point(Block.POINT_X, Block.POINT_Y)
     require_prime(curve.field, Block.CURVE_P, FIELD_SIZE)
-
-    with code.when(_has_cofactor(code)):
-        _multiply_by_cofactor(code, scalar, _COFACTOR_SIZE)
+    _clear_cofactor(code, scalar)
 
     def count_bits() -> None:
         code.count_set(ORDER_SIZE)
         code.count_add(_COFACTOR_SIZE)
 
     def jump_unless_making_a_key(target: Label) -> None:
-        code.jump(target, MASKED)
         code.jump(target, _has_cofactor(code))
         for given, base in ((Block.POINT_X, Block.BASE_X), (Block.POINT_Y, Block.BASE_Y)):
             code.compare(*(code.load(scalar.words, block, FIELD_SIZE) for block in (given, base)))
@@ -56,7 +61,9 @@ def multiply(code: Program) -> None:
 
     with multiples.unless_by_comb(curve, jump_unless_making_a_key):
         multiples.multiply(curve, count_bits, _WholeGroup(curve))
-    multiples.store_checked(curve, Block.RESULT_X, Block.RESULT_Y)
+    reread = code.load(scalar.words, Block.SCALAR, ORDER_SIZE)
+    _clear_cofactor(code, reread)
+    multiples.store_checked(curve, reread, Block.RESULT_X, Block.RESULT_Y)
 
 
 class _WholeGroup(multiples.Masking):
@@ -78,6 +85,12 @@ def _has_cofactor(code: Program) -> Test:
     code.count_set(0)
     code.count_sub(_COFACTOR_SIZE)
     return COUNT_NEGATIVE
+
+
+def _clear_cofactor(code: Program, scalar: Register) -> None:
+    """If the job asks for that."""
+    with code.when(_has_cofactor(code)):
+        _multiply_by_cofactor(code, scalar, _COFACTOR_SIZE)
 
 
 def _multiply_by_cofactor(code: Program, scalar: Register, size: Source) -> None:

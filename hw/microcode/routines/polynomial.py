@@ -6,12 +6,17 @@ from spec.layout import Block, Status
 from ..builder import BIT_SET, COUNT_NEGATIVE, NEGATIVE, Program, Register, register
 from ..isa import Source, Term
 from . import limits
+from .field import store_computed_twice
 
 _DEGREE = Source.SIZE0
 _WORDS = limits.MODULUS_WORDS
 
 
 def multiply(code: Program) -> None:
+    store_computed_twice(code, Block.RESULT, _DEGREE, _product)
+
+
+def _product(code: Program) -> Register:
     modulus, top = _load_modulus(code)
     first, second = (_load_operand(code, block, top) for block in (Block.INPUT, Block.SECOND))
     code.set_modulus(0, modulus)
@@ -34,7 +39,7 @@ def multiply(code: Program) -> None:
     for _ in range(4):
         power = product(power, power)
 
-    code.store(Block.RESULT, product(product(first, power), second), _DEGREE)
+    return product(product(first, power), second)
 
 
 def _load_modulus(code: Program) -> tuple[Register, Register]:

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
 """Exponentiation. Where a function takes two bases, they run side by side, one on each digit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from spec.layout import Block, Flag, Status
 
 from ..builder import (
@@ -30,20 +33,32 @@ def public_power(
 
     The last product is with a plain factor, which saves one to leave Montgomery form.
     """
-    base = field.element(value)
-    code.count_set(size)
-    code.count_sub(1)
-    half = _square_and_multiply(code, base, exponent, offset=1)
-    square = half * half
+    square = public_even_power(field.element(value), exponent, size)
     factor = field.plain_one()
-    code.shift_in(0, exponent)
-    code.count_sub(size)
-    with code.when(COUNT_NEGATIVE), code.when(BIT_SET):
+    with when_odd(code, exponent, size):
         code.add(factor, value, None)
     return square.times_plain(factor)
 
 
-def _square_and_multiply(code: Program, base: Element, exponent: Block, offset: int = 0) -> Element:
+def public_even_power(base: Element, exponent: Block, size: Source) -> Element:
+    """To the exponent without its lowest bit."""
+    code = base.field.code
+    code.count_set(size)
+    code.count_sub(1)
+    half = square_and_multiply(code, base, exponent, offset=1)
+    return half * half
+
+
+@contextmanager
+def when_odd(code: Program, exponent: Block, size: Source) -> Iterator[None]:
+    code.count_set(0)
+    code.shift_in(0, exponent)
+    code.count_sub(size)
+    with code.when(COUNT_NEGATIVE), code.when(BIT_SET):
+        yield
+
+
+def square_and_multiply(code: Program, base: Element, exponent: Block, offset: int = 0) -> Element:
     """To the power of `count` bits of the block, from `offset` up."""
     power = base.field.variable()
     found, done = Label(), Label()
@@ -74,7 +89,7 @@ def require_prime(field: Field, block: Block, size: Source) -> None:
 def _passes_fermat(field: Field, block: Block, size: Source) -> Test:
     three = field.one.twice_plus(field.one) * field.one
     field.code.count_set(size)
-    return (_square_and_multiply(field.code, three, block) - three).is_zero()
+    return (square_and_multiply(field.code, three, block) - three).is_zero()
 
 
 def secret_powers(

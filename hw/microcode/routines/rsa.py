@@ -3,10 +3,10 @@
 
 from spec.layout import Block, Status
 
-from ..builder import COUNT_NEGATIVE, EQUAL, Amount, Label, Program, Register, register
+from ..builder import COUNT_NEGATIVE, Amount, Label, Program, Register, register
 from ..isa import Source, Term, length_of
 from . import limits
-from .field import Element, Field, load_below, load_modulus, reduce_once
+from .field import Element, Field, load_below, load_modulus, reduce_once, require_stored
 from .limits import BLINDING_BITS
 from .masking import MASKED, blinded_exponent
 from .modular import EXPONENT_SIZE, MODULUS_SIZE, field_of, load_modulus_and_input
@@ -124,5 +124,4 @@ def _check_result(code: Program, field: Field) -> None:
     """The check is on what the slot holds, whose parity guards it from there on."""
     stored = load_below(code, Block.RESULT, MODULUS_SIZE, field.modulus, Status.CHECK_FAILED)
     image = public_power(code, stored, field, Block.EXPONENT, EXPONENT_SIZE)
-    code.compare(image, code.load(field.words, Block.INPUT, MODULUS_SIZE))
-    code.exit(Status.CHECK_FAILED, ~EQUAL)
+    require_stored(code, Block.INPUT, image, MODULUS_SIZE)

@@ -156,6 +156,7 @@ module fpgaecc_context
       SourceRadixSixteenth: source = 16'(radix_q) >> 4;
       SourceModulusLimit: source = 16'(ModulusBits);
       SourcePadding: source = {12'b0, -state_o.length[3:0]};
+      SourceCount: source = 16'(state_o.count);
       default: source = sizes_q[instruction_o.choice[1:0]];
     endcase
   end

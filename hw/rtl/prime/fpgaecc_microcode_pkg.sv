@@ -6,6 +6,7 @@ package fpgaecc_microcode_pkg;
 
   localparam logic [7:0] PrimeFlags = 8'h0f;
   localparam int MaxModulusBits = 4096;
+  localparam int CheckBits = 34;
   localparam int MaxCurveBits = 521;
   localparam int MaxPrimeBits = 2160;
   localparam int MaxOrderBits = 572;
@@ -81,7 +82,8 @@ package fpgaecc_microcode_pkg;
     SourceRadix = 4'd6,
     SourceRadixSixteenth = 4'd7,
     SourceModulusLimit = 4'd8,
-    SourcePadding = 4'd9
+    SourcePadding = 4'd9,
+    SourceCount = 4'd10
   } source_e;
 
   typedef enum logic [3:0] {

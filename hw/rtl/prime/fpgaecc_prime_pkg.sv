@@ -144,7 +144,7 @@ package fpgaecc_prime_pkg;
   endfunction
 
   function automatic int modulus_bits(int contexts, logic [7:0] kind, int size);
-    modulus_bits = modulus_words(contexts, kind, size) * WordBits - HeadroomBits;
+    modulus_bits = modulus_words(contexts, kind, size) * WordBits - HeadroomBits - CheckBits;
     if (modulus_bits > MaxModulusBits) modulus_bits = MaxModulusBits;
   endfunction
 

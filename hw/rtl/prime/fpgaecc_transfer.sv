@@ -137,7 +137,10 @@ module fpgaecc_transfer
             end
             DoComb: steps_left_q <= $bits(steps_left_q)'(CombPieces - 1);
             DoPower: {position_q[12:4], limit_q} <= {-transfer_i.count[12:4], length_t'(1)};
-            DoRaise: {position_q[12:4], limit_q} <= {-transfer_i.count[12:4], transfer_i.length};
+            DoRaise: begin
+              position_q[12:4] <= -transfer_i.count[12:4];
+              limit_q          <= transfer_i.length - length_t'(transfer_i.a);
+            end
             DoInvert: limit_q <= transfer_i.length + length_t'(PieceBits);
             default: ;
           endcase

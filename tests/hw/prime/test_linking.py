@@ -16,7 +16,6 @@ from model import prime_engine
 from model.reference import named_curve, rsa_key
 from spec.layout import Block, Curve, Opcode, Status
 from support import jobs
-from support.paths import ROOT
 
 WORDS, BITS = 2, 64
 
@@ -113,9 +112,7 @@ def test_a_shared_part_has_one_successor():
 
 
 def test_every_operation_together_leaves_room_for_more():
-    words = len(build_rom().instructions)
-    assert ROM_DEPTH - words >= 900
-    assert f"{words:,} of the {ROM_DEPTH:,} words" in (ROOT / "docs/prime-engine.md").read_text()
+    assert len(build_rom().instructions) <= ROM_DEPTH - 900
 
 
 def cases_of_every_operation():

@@ -6,11 +6,12 @@ import random
 import pytest
 
 from hw.prime.cases import masked, sign_finish, x25519
+from microcode import comb_table
 from microcode.isa import WORD_BITS
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
-from spec.layout import Block, Status
+from spec.layout import Block, Curve, Status
 from support import jobs
 from support.paths import full_run
 
@@ -28,6 +29,7 @@ CASES = {
     "point": jobs.point_mul(P256, 3**150, P256.g),
     "point 521": jobs.point_mul(P521, P521.n - 1, P521.g),
     "sign": jobs.sign(P256, 3**150, 5**100, 7**90),
+    "comb": jobs.sign(P256, 3**150, 5**100, 7**90).held(Curve.P_256),
     "sign 521": jobs.sign(P521, 1, P521.n - 1, 0),
     "x25519": x25519(3**150, 9),
     "binary sign": sign_finish(163, named_curve("B-163").n, 11**40, 3**100, 5**60, 7**50),
@@ -67,7 +69,18 @@ def test_a_scalar_is_blinded_past_the_runs_in_its_order(name, scalar, order, bit
     assert {blinded >> low & 2**WORD_BITS - 1 for low in range(0, 816, WORD_BITS)} <= written
 
 
-@pytest.mark.parametrize("name", ["point", "x25519"])
+def test_the_comb_sees_only_random_shares_of_a_scalar():
+    k, first = 5**100, (RANDOMS[2] >> 544) % 2**256 % P256.n
+    second = (k - 2 ** (comb_table.ROUNDS - 1) * first) % P256.n
+    written = {word for _, word in run(masked(CASES["comb"], RANDOMS[2])).writes}
+
+    def is_scanned(scalar):
+        return 2**comb_table.BITS + (scalar if scalar % 2 else scalar + P256.n) in written
+
+    assert [is_scanned(scalar) for scalar in (first, second, k)] == [True, True, False]
+
+
+@pytest.mark.parametrize("name", ["point", "comb", "x25519"])
 def test_randomness_changes_the_values_computed(name):
     first, second = (
         {word for _, word in run(masked(CASES[name], r)).writes if word >> 64} for r in RANDOMS[2:]

@@ -86,7 +86,8 @@ def test_public_facts_choose_the_method():
     doubted = replace(shared, job=replace(shared.job, flags=1 << Flag.SUBGROUP))
     assert products_a_bit(vouched(doubted)) == 19
     assert products_a_bit(at_x_zero.held(Curve.P_256)) == 19
-    assert products_a_bit(masked(key, 1).held(Curve.P_256)) == 19 * 3 // 2 + 1
+    assert products_a_bit(masked(key, 1).held(Curve.P_256)) == 6
+    assert products_a_bit(masked(shared, 1).held(Curve.P_256)) == 19 * 3 // 2 + 1
 
 
 def test_a_false_order_matters_only_at_its_last_scalar_or_at_infinity():
