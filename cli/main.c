@@ -216,6 +216,9 @@ static enum exit_code run_on_device(const struct request *request)
 
 		report_error("cannot open '%.*s': %s (%s)", (int)shown.len, shown.start,
 			     fpgaecc_strerror(status), fpgaecc_status_name(status));
+		if (*fpgaecc_open_detail() != '\0') {
+			report_error("%s", fpgaecc_open_detail());
+		}
 		if (status == FPGAECC_ERR_NO_DEVICE && !text_names_simulator(shown)) {
 			report_error("to use the simulator instead, pass --device sim");
 		}

@@ -161,6 +161,10 @@ static bool check_device(const char *name)
 	if (status == FPGAECC_ERR_PERMISSION) {
 		return obstacle(remedy_for(status), "you have no permission to open %s", name);
 	}
+	if (*fpgaecc_open_detail() != '\0') {
+		return obstacle("build it with 'make sim', or set FPGAECC_SIM_DIR",
+				"cannot open %s: %s", name, fpgaecc_open_detail());
+	}
 	return status == FPGAECC_OK ||
 	       obstacle(remedy_for(status), "cannot open %s: %s", name, fpgaecc_strerror(status));
 }

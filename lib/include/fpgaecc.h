@@ -182,6 +182,12 @@ FPGAECC_API const char *fpgaecc_version(void);
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_open(fpgaecc_device **device, const char *name,
 							  uint32_t flags);
 
+/*
+ * If this thread's last fpgaecc_open() could not find or load a simulator: the places searched, or
+ * the loader's complaint. Otherwise "". Valid until the thread opens a device again.
+ */
+FPGAECC_API const char *fpgaecc_open_detail(void);
+
 /* The name that fpgaecc_open() uses for NULL. Valid until the environment changes. */
 FPGAECC_API const char *fpgaecc_default_device(void);
 

@@ -62,6 +62,9 @@ FPGAECC_NODISCARD fpgaecc_status fpgaecc_backend_open_bus(struct backend **backe
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_backend_open_sim(struct backend **backend,
 							  const char *configuration);
 
+/* Empties this thread's fpgaecc_open_detail(). */
+void fpgaecc_forget_open_detail(void);
+
 /* Opens the kernel driver's device node. */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_backend_open_node(struct backend **backend,
 							   const char *path);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Finds and loads a configuration's simulator, and presents it as a register bus. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +28,29 @@ struct simulator {
 
 static const char install_folder[] = FPGAECC_SIM_INSTALL_DIR;
 
+static _Thread_local char detail[1024];
+
+const char *fpgaecc_open_detail(void)
+{
+	return detail;
+}
+
+void fpgaecc_forget_open_detail(void)
+{
+	detail[0] = '\0';
+}
+
+/* What does not fit is cut off. */
+__attribute__((format(printf, 1, 2))) static void add_detail(const char *format, ...)
+{
+	const size_t used = strlen(detail);
+	va_list arguments;
+
+	va_start(arguments, format);
+	(void)vsnprintf(detail + used, sizeof detail - used, format, arguments);
+	va_end(arguments);
+}
+
 /* The name becomes part of a path, so it must not be able to leave the folder. */
 static bool is_configuration(const char *name)
 {
@@ -40,7 +65,15 @@ static bool exists_in(char *path, const char *folder, size_t folder_len, const c
 	int len = snprintf(path, PATH_MAX, "%.*s%s/libfpgaecc-sim-%s.so", (int)folder_len, folder,
 			   subfolder, configuration);
 
-	return len > 0 && len < PATH_MAX && access(path, F_OK) == 0;
+	errno = ENAMETOOLONG;
+	if (len > 0 && len < PATH_MAX && access(path, F_OK) == 0) {
+		fpgaecc_forget_open_detail();
+		return true;
+	}
+	const char *cause = strerror(errno);
+
+	add_detail("%s%s: %s", detail[0] ? "; " : "looked for ", path, cause);
+	return false;
 }
 
 static bool exists_beside_library(char *path, const char *configuration)
@@ -84,6 +117,7 @@ static fpgaecc_status load(struct simulator *sim, const char *path)
 	void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 
 	if (!object) {
+		add_detail("cannot load %s: %s", path, dlerror());
 		return FPGAECC_ERR_NOT_FPGAECC;
 	}
 	if (!resolve((void *)&sim->open, object, "fpgaecc_sim_open") ||
@@ -91,6 +125,7 @@ static fpgaecc_status load(struct simulator *sim, const char *path)
 	    !resolve((void *)&sim->read, object, "fpgaecc_sim_read") ||
 	    !resolve((void *)&sim->write, object, "fpgaecc_sim_write") ||
 	    !resolve((void *)&sim->run, object, "fpgaecc_sim_run")) {
+		add_detail("%s is not a simulator: %s", path, dlerror());
 		dlclose(object);
 		return FPGAECC_ERR_NOT_FPGAECC;
 	}

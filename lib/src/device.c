@@ -26,6 +26,7 @@ const char *fpgaecc_default_device(void)
 
 static fpgaecc_status begin_open(fpgaecc_device **device, uint32_t flags)
 {
+	fpgaecc_forget_open_detail();
 	if (!device) {
 		return FPGAECC_ERR_ARGUMENT;
 	}

@@ -88,15 +88,25 @@ static struct text device_names(void)
 	return text_of(list != NULL ? list : fpgaecc_default_device());
 }
 
+/* A device that did not open is tried again for each operation, on that operation's thread. */
+static const char *detail_of(fpgaecc_status status)
+{
+	const bool of_opening =
+		status == FPGAECC_ERR_NO_DEVICE || status == FPGAECC_ERR_NOT_FPGAECC;
+
+	return of_opening ? fpgaecc_open_detail() : "";
+}
+
 static void warn_once(fpgaecc_status status)
 {
 	static atomic_flag warned = ATOMIC_FLAG_INIT;
 
 	if (!atomic_flag_test_and_set(&warned)) {
 		fprintf(stderr,
-			"fpgaecc: %.*s: %s (%s); using software whenever the device fails\n",
+			"fpgaecc: %.*s: %s (%s); using software whenever the device fails%s%s\n",
 			(int)device_names().len, device_names().start, fpgaecc_strerror(status),
-			fpgaecc_status_name(status));
+			fpgaecc_status_name(status), *detail_of(status) ? "; " : "",
+			detail_of(status));
 	}
 }
 
@@ -111,8 +121,9 @@ static void raise_error(offload_reason reason, fpgaecc_status status, const char
 		offload_raise(reason, "%s: this process is in a seccomp sandbox", description);
 		return;
 	}
-	offload_raise(reason, "%s on %.*s: %s (%s)", description, (int)device_names().len,
-		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status));
+	offload_raise(reason, "%s on %.*s: %s (%s)%s%s", description, (int)device_names().len,
+		      device_names().start, fpgaecc_strerror(status), fpgaecc_status_name(status),
+		      *detail_of(status) ? "; " : "", detail_of(status));
 }
 
 /* A sandbox shows as a lack of permission. Asking for it otherwise would cost system calls. */

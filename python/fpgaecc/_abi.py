@@ -227,6 +227,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "fpgaecc_open": (
         c.c_int, c.POINTER(c.c_void_p), c.c_char_p, c.c_uint32,
     ),
+    "fpgaecc_open_detail": (
+        c.c_char_p,
+    ),
     "fpgaecc_default_device": (
         c.c_char_p,
     ),

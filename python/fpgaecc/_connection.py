@@ -97,7 +97,8 @@ class Connection:
         else:
             name = library().fpgaecc_default_device() if source is None else c_string(source)
             status = library().fpgaecc_open(self._handle.pointer, name, 0)
-            self.check(status, f"cannot open '{text(name)}'")
+            detail = text(library().fpgaecc_open_detail())
+            self.check(status, f"cannot open '{text(name)}'" + (detail and f" ({detail})"))
 
     def _reset_locks(self) -> None:
         # A thread holds its own lock during a call, so that `close()` can wait for it.

@@ -76,6 +76,7 @@ class Simulator:
             raise Error(
                 Status.NO_DEVICE,
                 f"cannot simulate '{configuration}' (found: {', '.join(sorted(files)) or 'none'}; "
+                f"looked in {' and '.join(map(str, _folders()))}; "
                 "build it with `make sim` and set FPGAECC_SIM_DIR)",
             )
         self._code = ctypes.CDLL(str(files[configuration].absolute()))

@@ -3,6 +3,8 @@
 
 import ctypes
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -91,6 +93,41 @@ def test_the_simulator_folder_can_be_chosen(monkeypatch, tmp_path):
     for name in ("sim:text", "sim:other"):
         with refused("NOT_FPGAECC"):
             Device(name)
+
+
+def test_a_simulator_that_cannot_be_opened_has_its_cause_named(monkeypatch, tmp_path):
+    def detail(name):
+        with refused("NO_DEVICE" if "absent" in name else "NOT_FPGAECC"):
+            Device(name)
+        return library().fpgaecc_open_detail().decode()
+
+    monkeypatch.delenv("FPGAECC_SIM_DIR", raising=False)
+    beside, installed = detail("sim:absent").split("; ")
+    missing = "fpgaecc/libfpgaecc-sim-absent.so: No such file or directory"
+    assert beside == f"looked for {paths.BUILD}/lib/{missing}"
+    assert installed.endswith(missing)
+
+    # One that needs a library which this system lacks, and one that is no simulator.
+    compile_empty = ("cc", "-shared", "-xc", "/dev/null", "-Wl,--no-as-needed", "-o")
+    subprocess.run([*compile_empty, "libfpgaecc-sim-empty.so"], cwd=tmp_path, check=True)
+    needy = ("libfpgaecc-sim-needy.so", "-L.", "-lfpgaecc-sim-empty")
+    subprocess.run([*compile_empty, *needy], cwd=tmp_path, check=True)
+    monkeypatch.setenv("FPGAECC_SIM_DIR", str(tmp_path))
+    assert "needy.so: libfpgaecc-sim-empty.so: cannot open shared" in detail("sim:needy")
+    assert "undefined symbol: fpgaecc_sim_open" in detail("sim:empty")
+    assert detail("sim:absent").startswith(f"looked for {tmp_path}/libfpgaecc-sim-absent.so: No")
+    assert detail("/absent") == ""
+
+    for command in (
+        "fpgaecc info",
+        "fpgaecc -d sim:needy doctor",
+        "fpgaecc run openssl genpkey -algorithm x25519",
+        "env FPGAECC_STRICT=1 fpgaecc run openssl genpkey -algorithm x25519",
+        f"{sys.executable} -c __import__('fpgaecc').Device()",
+    ):
+        words = [paths.BUILD / "run", "env", "FPGAECC_DEVICE=sim:needy", *command.split()]
+        result = subprocess.run(words, capture_output=True, text=True)
+        assert "sim-empty.so: cannot open shared" in result.stdout + result.stderr, command
 
 
 @pytest.mark.parametrize("name", ["prime", "prime-dual"])
