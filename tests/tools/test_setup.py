@@ -22,6 +22,7 @@ MOCKS = {
     "dpkg-query": "echo installed",
     "verilator": "echo Verilator 5.006 2023-01-22",
     "python3": '[ "$1" != --version ] || echo Python 3.11.2',
+    "apt-cache": "echo '  Candidate: 5.006-3'",
     "sudo": 'exec "$@"',
     # Installing a package brings back the tool of that name.
     "apt-get": 'echo "$*" >>apt.log; for p; do [ ! -f "pool/$p" ] || cp "pool/$p" bin; done',
@@ -102,14 +103,17 @@ def test_a_failed_pip_is_tried_again(machine):
     ("tool", "body", "message"),
     [
         ("verilator", "echo Verilator 4.038 2020-07-11", "Verilator 4.038 is too old"),
-        ("python3", "echo Python 3.9.2", "Python 3.9.2 is too old"),
+        ("python3", "echo Python 3.10.12", "Python 3.10.12 is too old"),
+        ("apt-cache", "echo '  Candidate: 1:4.038-1'", "Verilator 4.038 is too old"),
     ],
 )
-def test_an_old_tool_is_an_error(machine, tool, body, message):
+def test_an_old_tool_is_an_error_before_anything_is_installed(machine, tool, body, message):
+    machine.uninstall("cmake", "verilator")
     machine.script(f"bin/{tool}", body)
     result = machine.setup("build")
     assert result.returncode == 1
     assert message in result.stderr
+    assert [line for line in machine.log("apt") if "install" in line] == []
 
 
 @pytest.mark.parametrize(

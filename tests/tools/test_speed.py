@@ -70,6 +70,13 @@ def test_it_fails_without_a_device(tmp_path):
     assert b"Projected" not in outcome.stdout
 
 
+def test_without_the_engine_it_uses_the_provider(tmp_path):
+    outcome = OpenSSL(tmp_path).run("env", f"OPENSSL_ENGINES={tmp_path}", *TOOL, "ecdhp256")
+    assert outcome.status == 0, outcome
+    assert b"$ FPGAECC_STRICT=1 fpgaecc run -- openssl speed" in outcome.stdout
+    assert re.search(rb"Counters: [1-9]\d* operations on the device", outcome.stdout)
+
+
 @pytest.mark.parametrize(
     "algorithms", [["ecdhp256"], pytest.param([], marks=pytest.mark.slow)], ids=["one", "all"]
 )

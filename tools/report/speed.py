@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Run `openssl speed` through the engine, then compare the device's cycles with ARM baselines.
+"""Run `openssl speed` through a module, then compare the device's cycles with ARM baselines.
 
-Run it under build/run, which puts the engine and the `fpgaecc` command on their paths.
+Run it under build/run, which puts the modules and the `fpgaecc` command on their paths.
 """
 
 import argparse
@@ -32,6 +32,9 @@ BANNER = ("version:", "built on:", "options:", "compiler:", "CPUINFO:", "You hav
 def openssl_speed(algorithm: str, seconds: int, show_banner: bool) -> None:
     """Time one algorithm. Each has its own process, so that its counters are its own."""
     command = f"openssl speed -elapsed -engine fpgaecc -seconds {seconds} {algorithm}"
+    if not Path(os.environ.get("OPENSSL_ENGINES", ""), "fpgaecc.so").exists():
+        # This OpenSSL has no engine headers, so only the provider was built.
+        command = f"fpgaecc run -- {command.replace('-engine fpgaecc ', '')}"
     print(f"\n$ FPGAECC_STRICT=1 {command}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         stats = Path(folder, "stats.json")
