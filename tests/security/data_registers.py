@@ -63,7 +63,7 @@ KARATSUBA = {
     **_of("u_multiplier.u_feedback", "words read_data_o"),
     **_of("u_karatsuba", "crossed folded gen_late.delayed_q *.u_adder.sum_o"),
     **_of("gen_deep.u_inner", "crossed folded product_o"),
-    **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*", "gen_fused.u_part.*"),
+    **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*"),
     **_of("u_accumulator", "above_q estimate_q high_o low_o saved saving_q"),
     **_of("gen_karatsuba.u_multiplier.u_resolver", "carries_q carry_q overflow_q partial_q"),
     **_of("u_reducer", "q_low_q q_middle_q q_top_q high_q q_q carry_q thrice_q rest_q"),

@@ -55,7 +55,7 @@ module fpgaecc_inverter
 
   // The RAMs, and the way in
 
-  (* ram_style = "distributed" *) column_t columns[2**IndexBits];
+  (* ram_style = "distributed" *) logic [$bits(column_t)-1:0] columns[2**IndexBits];
   (* ram_style = "distributed" *) piece_t modulus_pieces[2**IndexBits];
   column_t column, ring_output;
   piece_t modulus, piece_q;
@@ -70,7 +70,7 @@ module fpgaecc_inverter
       if (orders.write_modulus) modulus_pieces[orders.write_index] <= piece_q;
       if (orders.write_column) begin
         // While numbers are loaded, the ring gives zeros.
-        columns[orders.write_index] <= '{
+        columns[orders.write_index] <= column_t'{
             f: orders.loading ? modulus : ring_output.f,
             g: orders.loading ? piece_q : ring_output.g,
             d: ring_output.d,

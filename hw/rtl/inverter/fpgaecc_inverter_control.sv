@@ -45,9 +45,10 @@ module fpgaecc_inverter_control
   piece_index_t index_q, write_index_q, last_piece_q;
   sixteenths_t steps_left_q;
   logic accepted_q, first_pass_q, step_q, gave_last_q;
+  logic busy_q;  // the opposite of idle_o, so that the data path's many loads do not slow that
   logic [Stages:0] valid_q;  // placed like lowest_o
 
-  logic loading, passing, give, advance, at_end;
+  logic loading, passing, give, advance, at_end, rests;
 
   assign loading = state_q == LoadModulus || state_q == LoadOperand;
   assign passing = state_q == Run || state_q == Wipe;
@@ -55,9 +56,11 @@ module fpgaecc_inverter_control
   assign advance = loading && accepted_q || passing || give;
   assign at_end = index_q >= last_piece_q
       && (!passing || index_q >= piece_index_t'(RoundTrip - 1));
+  assign rests = rst_ni && (state_q == Idle && !start_i || state_q == Drain && !valid_q[Stages]);
 
   always_ff @(posedge clk_i) begin
-    if (!idle_o) begin
+    {idle_o, busy_q} <= {rests, !rests};
+    if (busy_q) begin
       if (advance) index_q <= at_end ? '0 : index_q + 1'b1;
       write_index_q <= lowest_o[Stages-1] ? '0 : write_index_q + 1'b1;
       valid_q <= {valid_q[Stages-1:0], passing};
@@ -102,10 +105,8 @@ module fpgaecc_inverter_control
     end
   end
 
-  assign idle_o = state_q == Idle;
-
   always_comb begin
-    orders_o.busy = !idle_o;
+    orders_o.busy = busy_q;
     orders_o.accept = loading && piece_valid_i;
     orders_o.wipe = state_q == Wipe || state_q == Drain;
     orders_o.write_modulus = state_q == LoadModulus && accepted_q

@@ -10,8 +10,8 @@
 // Limb k weighs 2^(k * LimbBits). The limbs are signed, unless Biased: then they are unsigned, and
 // add up to the product modulo 2^(2 * Bits).
 //
-// The Montgomery multiplier saves two of the Stages. Fused, for 272 bits in six stages, takes the
-// differences in the cycle that multiplies them, and gives x one more bit. SumBits drops the last
+// The Montgomery multiplier saves two of the Stages. Fused, for 272 bits in six stages, adds each
+// pair of tiles in the cycle that multiplies them, and gives x one more bit. SumBits drops the last
 // register, and makes the limbs that wide, for a caller that adds to them in the same cycle.
 module fpgaecc_karatsuba
   import fpgaecc_tiling_pkg::*;
@@ -44,7 +44,7 @@ module fpgaecc_karatsuba
   // The stages: differences, the products of parts, two sums. In the deep form the products of
   // differences start late, to end with the others.
   localparam int Lag = Deep ? Stages - 6 : 0;
-  localparam int PartStages = Deep || Stages > 4 ? 3 : 2;
+  localparam int PartStages = Deep || Stages > 4 && !Fused ? 3 : 2;
   localparam bit TwoSumStages = Deep || Stages > 5;
 
   if (Stages < (Deep ? 7 : 4) || Stages > (Deep ? 9 : 6)) begin : gen_bad_stages
@@ -65,14 +65,15 @@ module fpgaecc_karatsuba
   // Not every form needs them all.
   /* verilator lint_off UNUSEDSIGNAL */
   logic [LastStage:1] valid_q;
-  logic [Bits-1:0] late_x, late_y;
+  logic [XBits-1:0] late_x;
+  logic [Bits-1:0] late_y;
   logic late_valid;
   /* verilator lint_on UNUSEDSIGNAL */
 
   always_ff @(posedge clk_i) valid_q <= {valid_q[LastStage-1:1], valid_i};
 
   if (Lag == 0) begin : gen_early
-    assign {late_valid, late_x, late_y} = {valid_i, x_i[Bits-1:0], y_i};
+    assign {late_valid, late_x, late_y} = {valid_i, x_i, y_i};
   end else begin : gen_late
     logic [2*Bits-1:0] delayed_q[Lag];
 
@@ -123,28 +124,15 @@ module fpgaecc_karatsuba
         for (genvar k = 0; k < 2 * PartLimbs; k++) begin : gen_limb
           assign products[i][j][k] = PartLimbWidth'(product[k*LimbBits+:LimbBits]);
         end
-      end else if (i <= j && Fused) begin : gen_fused
-        localparam int Width = PartBits + int'(j == Parts - 1);
-
-        fpgaecc_fused_part_multiplier #(
-            .XBits    (Width),
-            .Subtracts(i != j)
-        ) u_part (
-            .clk_i,
-            .enable_i ({valid_q[2:1], valid_i}),
-            .x_i      (Width'(x_i[i*PartBits+:(i == j ? Width : PartBits)])),
-            .x_less_i (x_i[j*PartBits+:Width]),
-            .y_i      (y_i[j*PartBits+:PartBits]),
-            .y_less_i (y_i[i*PartBits+:PartBits]),
-            .product_o(products[i][j])
-        );
       end else if (i <= j) begin : gen_product
-        logic signed [PartBits:0] x_q, y_q;
+        localparam int Width = PartBits + int'(Fused && j == Parts - 1);
+        logic signed [Width:0] x_q;
+        logic signed [PartBits:0] y_q;
 
         always_ff @(posedge clk_i) begin
           if (late_valid) begin
-            x_q <= {1'b0, late_x[i*PartBits+:PartBits]}
-                - {1'b0, i == j ? PartBits'(0) : late_x[j*PartBits+:PartBits]};
+            x_q <= (Width + 1)'(late_x[i*PartBits+:(i == j ? Width : PartBits)])
+                - {1'b0, i == j ? Width'(0) : late_x[j*PartBits+:Width]};
             y_q <= {1'b0, late_y[j*PartBits+:PartBits]}
                 - {1'b0, i == j ? PartBits'(0) : late_y[i*PartBits+:PartBits]};
           end
@@ -152,6 +140,7 @@ module fpgaecc_karatsuba
 
         fpgaecc_part_multiplier #(
             .Bits    (PartBits),
+            .XBits   (Width),
             .LimbBits(LimbBits),
             .Stages  (PartStages)
         ) u_part (

@@ -160,11 +160,12 @@ module fpgaecc_karatsuba_montgomery
   pass_t chosen, entering;
   sources_t sources, sources_q;
   address_t x_address, y_address, feedback_address;
-  logic take, after_long, offer_q, has_chosen, offer_taken, reads_feedback;
+  logic take, after_long, offer_q, reducing_q, has_chosen, offer_taken, reads_feedback;
 
   always_ff @(posedge clk_i) begin
     offer_q <= rst_ni && summing.valid && summing.wakes && summing.first && summing.last
         && has_next_pass(summing.pass);
+    reducing_q <= reduction_of(steps_q[ReducerStages-2]) != ReduceByPasses;
   end
 
   assign start_pass = arrives ? first_pass(arriving_q, arriving_lane_q) : inverter_pass;
@@ -182,7 +183,7 @@ module fpgaecc_karatsuba_montgomery
       .take_i(take),
       .pause_i(copy),
       .after_long_i(after_long),
-      .reducing_i(reduction_of(steps_q[ReducerStages-1]) != ReduceByPasses),
+      .reducing_i(reducing_q),
       .held_up_o(held_up),
       .valid_o(has_chosen),
       .offer_taken_o(offer_taken),

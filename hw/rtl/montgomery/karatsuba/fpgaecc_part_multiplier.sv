@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: MIT
 
-// The product of two signed parts, |x| and |y| below 2^Bits, in redundant limbs, Stages cycles
-// later. It is cut into tiles of 24 x 17 bits, one DSP48 each, cascaded in pairs.
+// The product of two signed parts, |x| below 2^XBits and |y| below 2^Bits, in redundant limbs, Stages
+// cycles later. It is cut into tiles of 24 x 17 bits, one DSP48 each, cascaded in pairs.
+//
+// In two stages, a pair multiplies and adds in one cycle, so that each register has only one place in
+// a DSP48. Vivado may make either M or P of a register that directly follows a multiplier.
+//
+// With limbs of L = 2^34 and Bits = 68, a limb is in (-0.01 L, 4 L), or the top one within 2.01 L of 0.
 module fpgaecc_part_multiplier
   import fpgaecc_tiling_pkg::*;
 #(
     parameter  int Bits      = 68,
+    parameter  int XBits     = Bits,                            // or one more, in as many tiles
     parameter  int LimbBits  = 34,                              // divides Bits
     parameter  int Stages    = 3,                               // or 2
     localparam int Limbs     = 2 * Bits / LimbBits,
@@ -13,12 +19,12 @@ module fpgaecc_part_multiplier
 ) (
     input  logic                        clk_i,
     input  logic        [   Stages-1:0] enable_i,          // one bit for each stage
-    input  logic signed [       Bits:0] x_i,
+    input  logic signed [      XBits:0] x_i,
     input  logic signed [       Bits:0] y_i,
     output logic signed [LimbWidth-1:0] product_o[Limbs]
 );
 
-  localparam int Columns = x_tiles(Bits);
+  localparam int Columns = x_tiles(XBits);
   localparam int Rows = y_pairs(Bits);
   localparam int Diagonals = Columns + Rows - 1;
   localparam int PairBits = TileXBits + 2 * TileYBits;
@@ -27,16 +33,16 @@ module fpgaecc_part_multiplier
   // The bits of pair (i, j), which weighs 2^(24i + 34j). Only the top tile of x and of y has a sign,
   // so a pair with neither is in [0, 2^PairBits).
   function automatic int pair_bits(int i, int j);
-    return (i < Columns - 1 ? TileXBits : Bits + 1 - TileXBits * i)
+    return (i < Columns - 1 ? TileXBits : XBits + 1 - TileXBits * i)
         + (j < Rows - 1 ? 2 * TileYBits : Bits + 1 - 2 * TileYBits * j);
   endfunction
 
   for (genvar i = 0; i < Columns; i++) begin : gen_x
     localparam bit IsTop = i == Columns - 1;
-    localparam int XBits = IsTop ? Bits + 1 - TileXBits * i : TileXBits + 1;
-    logic signed [XBits-1:0] x_tile;
+    localparam int TileBits = IsTop ? XBits + 1 - TileXBits * i : TileXBits + 1;
+    logic signed [TileBits-1:0] x_tile;
 
-    assign x_tile = {IsTop && x_i[Bits], x_i[TileXBits*i+:XBits-1]};
+    assign x_tile = {IsTop && x_i[XBits], x_i[TileXBits*i+:TileBits-1]};
 
     for (genvar j = 0; j < Rows; j++) begin : gen_y
       localparam int Low = 2 * TileYBits * j;
@@ -47,41 +53,42 @@ module fpgaecc_part_multiplier
       localparam int UpperBits = j < Rows - 1 ? TileYBits + 1 : Bits + 1 - UpperLow;
       logic signed [UpperBits-1:0] upper_tile;
       /* verilator lint_off UNUSEDSIGNAL */
-      logic signed [XBits+UpperBits-1:0] upper_q;  // with an unsigned x_tile, its top bit is spare
+      logic signed [TileBits+UpperBits-1:0] upper;  // with an unsigned x_tile, its top bit is spare
       /* verilator lint_on UNUSEDSIGNAL */
       logic [Width-1:0] pair;
       logic signed [WorkBits-1:0] extended;
 
       assign upper_tile = {j == Rows - 1 && y_i[Bits], y_i[UpperLow+:UpperBits-1]};
 
-      always_ff @(posedge clk_i) if (enable_i[0]) upper_q <= x_tile * upper_tile;
+      if (Stages == 3) begin : gen_register
+        always_ff @(posedge clk_i) if (enable_i[0]) upper <= x_tile * upper_tile;
+      end else begin : gen_wire
+        assign upper = x_tile * upper_tile;
+      end
 
       if (HasTwo) begin : gen_two
         logic signed [TileYBits:0] lower_tile;
-        logic signed [XBits+TileYBits:0] lower_q;
-        logic signed [XBits+UpperBits-1:0] high;
-        logic [TileYBits-1:0] low;
+        logic signed [TileBits+TileYBits:0] lower;
+        logic signed [TileBits+UpperBits-1:0] high_q;
+        logic [TileYBits-1:0] low_q;
 
         assign lower_tile = {1'b0, y_i[Low+:TileYBits]};
-        assign pair = Width'({high, low});
-
-        always_ff @(posedge clk_i) if (enable_i[0]) lower_q <= x_tile * lower_tile;
+        assign pair = Width'({high_q, low_q});
 
         if (Stages == 3) begin : gen_register
-          always_ff @(posedge clk_i) begin
-            if (enable_i[1]) begin
-              high <= upper_q + $bits(high)'($signed(lower_q[XBits+TileYBits:TileYBits]));
-              low  <= lower_q[TileYBits-1:0];
-            end
-          end
+          always_ff @(posedge clk_i) if (enable_i[0]) lower <= x_tile * lower_tile;
         end else begin : gen_wire
-          assign high = upper_q + $bits(high)'($signed(lower_q[XBits+TileYBits:TileYBits]));
-          assign low  = lower_q[TileYBits-1:0];
+          assign lower = x_tile * lower_tile;
         end
-      end else if (Stages == 3) begin : gen_one_register
-        always_ff @(posedge clk_i) if (enable_i[1]) pair <= Width'(upper_q);
-      end else begin : gen_one_wire
-        assign pair = Width'(upper_q);
+
+        always_ff @(posedge clk_i) begin
+          if (enable_i[Stages-2]) begin
+            high_q <= upper + $bits(high_q)'($signed(lower[TileBits+TileYBits:TileYBits]));
+            low_q  <= lower[TileYBits-1:0];
+          end
+        end
+      end else begin : gen_one
+        always_ff @(posedge clk_i) if (enable_i[Stages-2]) pair <= Width'(upper);
       end
 
       assign extended = IsTop || j == Rows - 1 ? WorkBits'($signed(pair)) : WorkBits'(pair);
