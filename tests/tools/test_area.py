@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""tools/area: how it counts, when it runs Yosys again, and the budgets of `prime`."""
+"""tools/area: how it counts, when it runs Yosys again, and the budgets."""
 
 import json
 import subprocess
@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from report import ReportError
-from report.area import Report, summarise
+from report import ReportError, timing
+from report.area import Design, Report, digest, summarise
 from report.references import AREA_BUDGETS
 from support.paths import BUILD, ROOT
 
 ARRIVAL = "Latest arrival time in 'top' is 3210:\n"
+PERIODS = {"xc7-1": 9, "xcup-1": 4, "xcup-2": 3, "xcup-2lv": 5}
 
 # One block RAM, one multiplier, and a shift register of 16 stages for each bit of Width.
 SAMPLE = """
@@ -47,24 +48,24 @@ def area(build: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
 def test_cells_count_by_what_they_occupy():
     cells = {"LUT6": 1, "INV": 10, "SRLC32E": 100, "RAM64X1D": 1000, "RAM32M": 10000}
     cells |= {"FDRE": 5, "FDSE": 2, "DSP48E1": 3, "RAMB36E1": 2, "RAMB18E1": 1, "CARRY4": 9}
-    expected = Report(lut=42111, ff=7, dsp=3, bram36=2.5, cell_delay_ns=3.21)
-    assert summarise(cells, ARRIVAL) == expected
+    expected = Report(42111, 7, 3, 2.5, 3.21, 9, {"xcup-1": 4, "xcup-2": 3, "xcup-2lv": 5})
+    assert summarise(cells, ARRIVAL, PERIODS) == expected
 
 
 def test_a_cell_of_unknown_cost_is_not_free():
     with pytest.raises(ReportError, match="LDCE"):
-        summarise({"LUT6": 1, "LDCE": 1}, ARRIVAL)
+        summarise({"LUT6": 1, "LDCE": 1}, ARRIVAL, PERIODS)
 
 
 def test_no_timing_path_is_not_a_delay_of_zero():
     with pytest.raises(ReportError, match="no timing path"):
-        summarise({"LUT6": 1}, "")
+        summarise({"LUT6": 1}, "", PERIODS)
 
 
 def test_a_cell_that_was_not_timed_is_reported(capsys):
     with pytest.raises(ReportError, match="timed no path through: FDRE"):
-        summarise({"FDRE": 1}, "Warning: Module 'FDRE' has no timing arcs!\n" + ARRIVAL)
-    summarise({"RAM64X1S": 1}, "Warning: Module 'RAM64X1S' has no timing arcs!\n" + ARRIVAL)
+        summarise({"FDRE": 1}, "Module 'FDRE' has no timing arcs!\n" + ARRIVAL, PERIODS)
+    summarise({"RAM64X1S": 1}, "Module 'RAM64X1S' has no timing arcs!\n" + ARRIVAL, PERIODS)
     assert "omits paths through: RAM64X1S" in capsys.readouterr().err
 
 
@@ -76,6 +77,31 @@ def test_a_path_between_flip_flops_is_timed(tmp_path):
     report = json.loads((tmp_path / "area/counter.json").read_text())
     assert report["ff"] == 64
     assert report["cell_delay_ns"] > 16 * 0.114  # The chain has 16 CARRY4 cells.
+    assert report["period_ns"] > report["cell_delay_ns"] + 1
+    assert f"{report['period_ns']:.2f} ns on xc7-1" in result.stdout
+
+    command = [ROOT / "tools/timing", tmp_path / "area/counter.netlist.json"]
+    paths = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert f"\n{report['period_ns']:.2f} ns to count_o (D)\n" in paths
+
+
+def test_the_stamp_sees_only_what_synthesis_does(tmp_path):
+    def stamp(text, **parameters):
+        (tmp_path / "counter.sv").write_text(text)
+        return digest(Design("counter", "counter", parameters, [tmp_path / "counter.sv"]))
+
+    def ending(text):
+        return COUNTER.replace("endmodule", f"{text}\nendmodule")
+
+    unseen = [
+        ending("// remark\n/* verilator lint_off WIDTH */"),
+        ending("`ifndef SYNTHESIS\nsample u_checker (.*);\n`endif") + SAMPLE,
+        COUNTER.replace(" <= ", "\n  <=  "),
+    ]
+    assert {stamp(text) for text in unseen} == {stamp(COUNTER)}
+    uses = ending("sample u_sample ();")
+    seen = [COUNTER, COUNTER.replace("+", "-"), uses + SAMPLE, uses + SAMPLE.replace(" * ", " + ")]
+    assert len({*map(stamp, seen), stamp(COUNTER, Width="2")}) == len(seen) + 1
 
 
 def test_a_module_is_synthesised_again_only_when_it_changes(tmp_path):
@@ -89,6 +115,7 @@ def test_a_module_is_synthesised_again_only_when_it_changes(tmp_path):
     assert "synthesising" in first.stderr
     report = json.loads(result.read_text())
     assert 1 < report.pop("cell_delay_ns") < 10
+    del report["period_ns"], report["ultrascale_period_ns"]
     assert report == {"lut": 5, "ff": 0, "dsp": 1, "bram36": 0.5}
     assert "Latest arrival time" in result.with_suffix(".log").read_text()
 
@@ -109,12 +136,15 @@ def test_an_unknown_configuration_is_named(tmp_path):
 
 
 @pytest.mark.slow
-def test_prime_is_within_its_budgets():
-    result = area(BUILD, "prime")
+@pytest.mark.parametrize("config", AREA_BUDGETS)
+def test_a_configuration_is_within_its_budgets(config):
+    result = area(BUILD, config)
     assert result.returncode == 0, result.stderr
-    report = json.loads((BUILD / "area/prime.json").read_text())
-    budgets = AREA_BUDGETS["prime"]
+    report = json.loads((BUILD / f"area/{config}.json").read_text())
+    budgets = AREA_BUDGETS[config]
     assert {key: report[key] for key in budgets if not 0 < report[key] <= budgets[key]} == {}
     # Fewer would mean that synthesis has thrown part of the multiplier away: it has 120 in the
     # array, and one that estimates a carry.
-    assert report["dsp"] == 121
+    assert report["dsp"] >= 121
+    netlist = timing.load(BUILD / f"area/{config}.netlist.json")
+    assert timing.Timing(netlist, "xc7-1", preg=True).period_ns <= budgets["period_ns"]

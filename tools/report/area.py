@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Synthesise a design for the Xilinx 7 series with Yosys, and report its area and cell delay.
+"""Synthesise a design for the Xilinx 7 series with Yosys, and report its area and its period.
 
-Writes BUILD/area/NAME.json, and beside it NAME.log, which ends with the longest path.
+Writes BUILD/area/NAME.json, and beside it NAME.log and NAME.netlist.json, for tools/timing.
 """
 
 import argparse
@@ -12,12 +12,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import configs
-from report import ReportError
+from report import ReportError, process, timing
 
 MIN_YOSYS = (0, 69)
 
@@ -52,6 +52,10 @@ class Report:
     dsp: int
     bram36: float
     cell_delay_ns: float
+    period_ns: float
+    """On a Zynq-7000, by the timing model."""
+    ultrascale_period_ns: dict[str, float]
+    """By grade."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,7 @@ def flow(design: Design) -> str:
             "synth_xilinx -family xc7 -flatten -abc9 -noiopad",
             "stat",
             "tee -q -o stat.json stat -json",
+            "write_json netlist.json",
             # Synthesis leaves behind copies of library cells that lack their timing: LUT RAM in
             # Yosys 0.69, flip-flops too in 0.70. `sta` would use them and miss those paths.
             "delete =$paramod*",
@@ -92,8 +97,8 @@ def flow(design: Design) -> str:
     )
 
 
-def summarise(cells: Mapping[str, int], log: str) -> Report:
-    """Make a report from the number of cells of each type and the output of `sta`."""
+def summarise(cells: Mapping[str, int], log: str, periods: Mapping[str, float]) -> Report:
+    """From the number of cells of each type, the output of `sta`, and the period by grade."""
     if unknown := cells.keys() - {*LUTS, *FLIP_FLOPS, *DSPS, *BRAM18S, *FREE}:
         raise ReportError(f"the netlist has cells of unknown cost: {', '.join(sorted(unknown))}")
     if untimed := set(re.findall(r"Module '(.*)' has no timing arcs", log)) - UNTIMED:
@@ -113,6 +118,8 @@ def summarise(cells: Mapping[str, int], log: str) -> Report:
         dsp=total(DSPS),
         bram36=total(BRAM18S) / 2,
         cell_delay_ns=max(map(int, arrivals_ps)) / 1000,
+        period_ns=periods[timing.ZYNQ_7000_GRADE],
+        ultrascale_period_ns={grade: periods[grade] for grade in timing.ULTRASCALE_GRADES},
     )
 
 
@@ -132,7 +139,10 @@ def synthesise(yosys: Yosys, script: str, files: Mapping[str, bytes], log: Path)
             reason = "\n".join(errors) or run.stderr
             raise ReportError(f"Yosys failed with status {run.returncode}; see {log}\n{reason}")
         statistics = json.loads((folder / "stat.json").read_text())
-    return summarise(statistics["design"]["num_cells_by_type"], text)
+        netlist = shutil.move(folder / "netlist.json", log.with_suffix(".netlist.json"))
+    module = timing.load(Path(netlist))
+    periods = {grade: timing.Timing(module, grade).period_ns for grade in timing.GRADES}
+    return summarise(statistics["design"]["num_cells_by_type"], text, periods)
 
 
 def whole_device(name: str, build: Path) -> Design:
@@ -142,8 +152,16 @@ def whole_device(name: str, build: Path) -> Design:
 
 
 def digest(design: Design) -> str:
-    """Changes with the design's sources, its parameters and the flow."""
-    inputs = repr((flow(design), [source.read_bytes() for source in design.sources]))
+    """Changes with what synthesis sees: the flow, the parameters, and the modules and packages that
+    the top names, without their comments, layout and assertions."""
+    code = process.run("verilator", "-E", "-P", "-DSYNTHESIS", *design.sources)
+    code = " ".join(re.sub(r"/\*verilator.*?\*/", "", code).split())
+    pattern = r"\b(module|package) (\w+).*?\bend\1\b"
+    units = {unit[2]: unit[0] for unit in re.finditer(pattern, code)}
+    used = [design.top]
+    for name in used:
+        used += sorted(set(re.findall(r"\w+", units.get(name, ""))) & units.keys() - set(used))
+    inputs = repr((flow(replace(design, sources=[])), [units.get(name) for name in used]))
     return hashlib.sha256(inputs.encode()).hexdigest()
 
 
@@ -163,17 +181,19 @@ def measure(design: Design, folder: Path) -> Report:
     files = {source.name: source.read_bytes() for source in design.sources}
     if len(files) != len(design.sources):
         raise ReportError("two sources have the same file name")
-    tool = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
+    tools = b"".join(Path(file).read_bytes() for file in (__file__, timing.__file__, timing.DELAYS))
+    tool = hashlib.sha256(tools).hexdigest()
     inputs = f"{digest(design)}\n{yosys.version}\n{tool}\n"
 
-    result, log, stamp = (folder / f"{design.name}.{kind}" for kind in ("json", "log", "sha256"))
-    if result.is_file() and log.is_file() and stamp.is_file() and stamp.read_text() == inputs:
+    outputs = [folder / f"{design.name}.{end}" for end in ("json", "log", "sha256", "netlist.json")]
+    result, log, stamp, _ = outputs
+    if all(path.is_file() for path in outputs) and stamp.read_text() == inputs:
         return Report(**json.loads(result.read_text()))
 
     # A run that fails must not leave the figures of an older design behind.
     folder.mkdir(parents=True, exist_ok=True)
-    stamp.unlink(missing_ok=True)
-    result.unlink(missing_ok=True)
+    for path in outputs:
+        path.unlink(missing_ok=True)
     print(f"area: synthesising {design.name}; the log will be {log}", file=sys.stderr)
     report = synthesise(yosys, script, files, log)
     result.write_text(json.dumps(asdict(report), indent=2) + "\n")
@@ -220,6 +240,10 @@ def main() -> None:
     print(
         f"{design.name}: {report.lut} LUT, {report.ff} FF, {report.dsp} DSP, "
         f"{report.bram36:g} BRAM36, {report.cell_delay_ns:.3f} ns of cell delay (no routing)"
+    )
+    periods = {timing.ZYNQ_7000_GRADE: report.period_ns, **report.ultrascale_period_ns}
+    print(
+        "Estimated period, routed:", ", ".join(f"{ns:.2f} ns on {g}" for g, ns in periods.items())
     )
 
 
