@@ -5,10 +5,15 @@ void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_descri
 		      const struct fpgaecc_hw_random *random, uint8_t flags)
 {
 	job->command = (struct fpgaecc_hw_command){ .flags = flags };
+	job->next.opcode = 0;
 	job->status = FPGAECC_HW_STATUS_PENDING;
 	job->code = FPGAECC_HW_STATUS_NONE;
 	job->attempts = 0;
 	job->cycles = 0;
+	job->once = false;
+	job->repeats = 0;
+	job->overruled = 0;
+	job->doubts = (struct fpgaecc_hw_doubts){ 0 };
 	job->device = device;
 	job->random = random;
 	job->conclude = NULL;
@@ -18,14 +23,21 @@ void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_descri
 	__builtin_memset(job->words, 0, sizeof job->words);
 }
 
-static void draw_mask(struct fpgaecc_hw_job *job)
+/* Readies a job for a run: draws its mask, if it takes one. Says whether it has not failed. */
+static bool draw_mask(struct fpgaecc_hw_job *job)
 {
-	uint8_t *mask =
-		(uint8_t *)fpgaecc_hw_span(job, FPGAECC_BLOCK_RANDOM, FPGAECC_HW_BLOCK_WORDS);
-	const bool drawn = job->random &&
-			   job->random->fill(job->random->context, mask, FPGAECC_BLOCK_BYTES) == 0;
+	if (job->status == FPGAECC_HW_STATUS_PENDING &&
+	    job->command.flags & FPGAECC_HW_FLAG(MASKED)) {
+		const struct fpgaecc_hw_random *random = job->random;
+		uint8_t *mask = (uint8_t *)fpgaecc_hw_span(job, FPGAECC_BLOCK_RANDOM,
+							   FPGAECC_HW_BLOCK_WORDS);
 
-	fpgaecc_hw_require(job, drawn, FPGAECC_HW_STATUS_NO_RANDOM);
+		fpgaecc_hw_require(
+			job,
+			random && random->fill(random->context, mask, FPGAECC_BLOCK_BYTES) == 0,
+			FPGAECC_HW_STATUS_NO_RANDOM);
+	}
+	return job->status == FPGAECC_HW_STATUS_PENDING;
 }
 
 bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode)
@@ -41,11 +53,7 @@ bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode)
 		fpgaecc_hw_require(job, answer == FPGAECC_HW_STATUS_OK, answer);
 		fpgaecc_hw_drop_hints(job->device, &job->command);
 	}
-	if (job->status == FPGAECC_HW_STATUS_PENDING &&
-	    job->command.flags & FPGAECC_HW_FLAG(MASKED)) {
-		draw_mask(job);
-	}
-	return job->status == FPGAECC_HW_STATUS_PENDING;
+	return draw_mask(job);
 }
 
 void fpgaecc_hw_put(struct fpgaecc_hw_job *job, unsigned int block, struct fpgaecc_hw_int value,
@@ -139,14 +147,50 @@ static void wipe_spans(struct fpgaecc_hw_job *job, uint64_t mask)
 	job->spans &= ~mask;
 }
 
+/* Lets the status of the last run stand, or makes it PENDING to get another opinion. */
+static void weigh(struct fpgaecc_hw_job *job)
+{
+	struct fpgaecc_hw_doubts *doubts = &job->doubts;
+	bool seen = false;
+
+	for (unsigned int i = 0; i < doubts->count; i++) {
+		seen |= doubts->status[i] == job->status;
+	}
+	if (seen || (job->status == FPGAECC_HW_STATUS_OK && !doubts->rejected)) {
+		job->overruled += doubts->count - seen;
+		*doubts = (struct fpgaecc_hw_doubts){ 0 };
+	} else if (doubts->count == FPGAECC_HW_MAX_RUNS - 1) {
+		job->overruled += doubts->count;
+		job->status = FPGAECC_HW_STATUS_CHECK_FAILED;
+		job->code = FPGAECC_HW_STATUS_NONE;
+	} else {
+		doubts->status[doubts->count++] = (uint16_t)job->status;
+		doubts->rejected |= job->code != FPGAECC_HW_STATUS_NONE &&
+				    job->status != FPGAECC_HW_STATUS_CHECK_FAILED;
+		job->repeats++;
+		job->status = FPGAECC_HW_STATUS_PENDING;
+	}
+}
+
 bool fpgaecc_hw_conclude(struct fpgaecc_hw_job *job)
 {
 	if (job->conclude && job->code != FPGAECC_HW_STATUS_NONE) {
 		job->attempts++;
 		job->conclude(job);
 	}
+	if (!job->once && job->status != FPGAECC_HW_STATUS_PENDING &&
+	    job->status != FPGAECC_HW_STATUS_CANCELLED) {
+		weigh(job);
+	}
+	if (job->status == FPGAECC_HW_STATUS_OK && job->next.opcode) {
+		job->status = FPGAECC_HW_STATUS_PENDING;
+		job->command = job->next;
+		job->next.opcode = 0;
+	}
 	if (job->status == FPGAECC_HW_STATUS_PENDING) {
 		job->code = FPGAECC_HW_STATUS_NONE;
+	}
+	if (draw_mask(job)) {
 		return false;
 	}
 	wipe_spans(job, fpgaecc_hw_operands(job));

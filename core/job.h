@@ -20,13 +20,26 @@
 #define FPGAECC_HW_LONG_BLOCKS 64
 #define FPGAECC_HW_LONG_BYTES ((size_t)FPGAECC_HW_LONG_BLOCKS * FPGAECC_BLOCK_BYTES)
 
+/* The most runs that fpgaecc_hw_conclude() spends on getting one outcome twice. */
+#define FPGAECC_HW_MAX_RUNS 4
+
 struct fpgaecc_hw_job {
 	struct fpgaecc_hw_command command;
-	struct fpgaecc_hw_command next; /* kept for conclude(), in a job of two commands */
+	struct fpgaecc_hw_command
+		next; /* runs once `command` has succeeded, unless its opcode is 0 */
 	unsigned int status;
 	uint8_t code;	  /* the device's own verdict; NONE if it gave none */
 	uint8_t attempts; /* how many verdicts conclude() has seen, the present one included */
 	uint32_t cycles;  /* the device's count for the last attempt */
+
+	bool once;	   /* a host sets this to have the first outcome stand, whatever it is */
+	uint8_t repeats;   /* runs that were made because an outcome was in doubt */
+	uint8_t overruled; /* runs whose outcome did not stand, each of which met a fault */
+	struct fpgaecc_hw_doubts {
+		uint16_t status[FPGAECC_HW_MAX_RUNS - 1]; /* what has come once, for this command */
+		uint8_t count;
+		bool rejected; /* one of them is a verdict on the operands */
+	} doubts;
 
 	const struct fpgaecc_hw_description *device;
 	const struct fpgaecc_hw_random *random;
@@ -155,6 +168,10 @@ void fpgaecc_hw_get_string(const struct fpgaecc_hw_job *job, unsigned int block,
 /*
  * Turns the status of a job that has come back into its outcome, wipes the operands and returns
  * true; or returns false if the job must be run again.
+ *
+ * One flipped bit can make a device fail, stall or refuse anything. So an outcome stands only when
+ * it has come twice, unless it is CANCELLED, or a success that no rejection has preceded. If
+ * FPGAECC_HW_MAX_RUNS give no outcome twice, the status is CHECK_FAILED. Each run has a new mask.
  */
 bool fpgaecc_hw_conclude(struct fpgaecc_hw_job *job);
 

@@ -71,7 +71,7 @@ void fpgaecc_hw_rsa_private(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_
 
 #define FPGAECC_HW_TIMES_COFACTOR 0x1U
 #define FPGAECC_HW_X_ONLY 0x2U
-#define FPGAECC_HW_CHECK_FIRST 0x4U /* a first attempt checks that the point has order n */
+#define FPGAECC_HW_CHECK_FIRST 0x4U /* a first command checks that the point has order n */
 
 /* RESULT_X and RESULT_Y, as `options` modify them. A null point stands for the base point. */
 void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,

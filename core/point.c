@@ -19,20 +19,10 @@ static void put_cofactor(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_cur
 	}
 }
 
-static void multiply_if_valid(struct fpgaecc_hw_job *job)
-{
-	if (job->status == FPGAECC_HW_STATUS_OK) {
-		job->status = FPGAECC_HW_STATUS_PENDING;
-		job->command = job->next;
-		job->conclude = NULL;
-	}
-}
-
 /* The check's operands are among the multiplication's, and it ignores the others. */
 static void check_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve)
 {
 	job->next = job->command;
-	job->conclude = multiply_if_valid;
 	job->command = (struct fpgaecc_hw_command){ .flags = FPGAECC_HW_FLAG(SUBGROUP) };
 	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_CHECK, curve);
 }

@@ -76,9 +76,9 @@ struct fpgaecc_device {
  * * -EIO - the bus, the clock or the device's answer was faulty.
  * * -ECANCELED - its owner cancelled it, or was killed.
  *
- * The queue calls fpgaecc_hw_conclude(), which wipes the operands, before it calls
- * @complete. The owner ends with fpgaecc_hw_wipe(). At over 4 KiB a request is
- * too large for the stack, and it need not be cleared.
+ * The queue calls fpgaecc_hw_conclude() before it calls @complete. The owner
+ * ends with fpgaecc_hw_wipe(). At over 4 KiB a request is too large for the stack,
+ * and it need not be cleared.
  */
 struct fpgaecc_request {
 	struct fpgaecc_hw_job job;
@@ -110,7 +110,7 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev);
  * @fdev: a device to which the caller holds a reference during this call
  * @req: its @complete is overwritten.
  *
- * The queue is never full. The job runs as often as the core asks for it.
+ * The queue is never full. If the job is PENDING afterwards, it must run again.
  *
  * Context: Sleeps. A fatal signal cancels a power with a long exponent. Any other
  * job is short, and does not wait behind such powers.

@@ -410,11 +410,11 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 
 	req->complete = wake_runner;
 	req->runner = &ended;
-	do {
-		err = fpgaecc_queue_add(queue, &queue->kernel[share], req);
-		if (err)
-			break;
-
+	err = fpgaecc_queue_add(queue, &queue->kernel[share], req);
+	if (err) {
+		req->job.status = FPGAECC_HW_STATUS_GONE;
+		fpgaecc_hw_conclude(&req->job);
+	} else {
 		fpgaecc_queue_feed(queue);
 		/* A short job is not cancelled, since some callers, such as TPMs, ignore errors. */
 		if (share != SHARE_LONG) {
@@ -424,7 +424,7 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 			wait_for_completion(&ended);
 		}
 		err = req->err;
-	} while (req->job.status == FPGAECC_HW_STATUS_PENDING);
+	}
 	req->runner = NULL;
 	return err;
 }

@@ -58,6 +58,7 @@ int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgae
 	unsigned int block, blocks;
 
 	fpgaecc_hw_begin(job, NULL, NULL, in->flags);
+	job->once = true; /* Only its owner knows what an outcome means. */
 	if (in->transfer || memchr_inv(in->reserved, 0, sizeof(in->reserved)))
 		return -EINVAL;
 

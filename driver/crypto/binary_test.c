@@ -120,6 +120,7 @@ static int test_curve(struct test *test)
 
 		test->used = 0;
 		fpgaecc_hw_begin(&test->work.req.job, NULL, NULL, 0);
+		test->work.req.job.once = true;
 		err = steps[i].run(test);
 		if (err) {
 			dev_err(fdev->dev, "known-answer test failed: %s %s: %d\n", name,

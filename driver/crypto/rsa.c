@@ -84,7 +84,8 @@ static void get_second_opinion(struct fpgaecc_hw_job *job)
 	if (job->status != FPGAECC_HW_STATUS_OK)
 		return;
 
-	if (job->attempts == 1) {
+	work->has_opinion = !work->has_opinion;
+	if (work->has_opinion) {
 		memcpy(work->bytes, result, len);
 		job->status = FPGAECC_HW_STATUS_PENDING;
 	} else if (memcmp(work->bytes, result, len)) {
@@ -107,6 +108,7 @@ static int on_device(struct fpgaecc_work *work, struct akcipher_request *req, bo
 		fpgaecc_hw_rsa_private(job, &rsa->key, input);
 	} else {
 		fpgaecc_hw_rsa_public(job, &rsa->key, input);
+		work->has_opinion = false;
 		job->conclude = get_second_opinion;
 	}
 	if (fpgaecc_power_is_trivial(job))

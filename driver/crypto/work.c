@@ -8,8 +8,6 @@
 
 #include "work.h"
 
-#define ATTEMPTS 2
-
 static bool masked;
 module_param(masked, bool, 0644);
 MODULE_PARM_DESC(masked, "Have the device mask the crypto API's private keys (default N)");
@@ -43,20 +41,15 @@ int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), v
 {
 	u8 flags = private_key && fpgaecc_masking() ? FPGAECC_HW_FLAG(MASKED) : 0;
 	struct fpgaecc_work *work = kmalloc(sizeof(*work), GFP_KERNEL);
-	unsigned int attempts = 0;
 	int err;
 
 	if (!work)
 		return -ENOMEM;
 
 	work->fdev = NULL;
-	do {
-		work->sent = false;
-		fpgaecc_hw_begin(&work->req.job, NULL, &fpgaecc_kernel_random, flags);
-		err = attempt(work, context);
-		fpgaecc_hw_wipe(&work->req.job);
-	} while (err && err != -EINTR && work->sent && ++attempts < ATTEMPTS);
-
+	fpgaecc_hw_begin(&work->req.job, NULL, &fpgaecc_kernel_random, flags);
+	err = attempt(work, context);
+	fpgaecc_hw_wipe(&work->req.job);
 	memzero_explicit(work->bytes, sizeof(work->bytes));
 	kfree(work);
 	return err;
@@ -103,22 +96,22 @@ static int status_to_error(unsigned int status)
 int fpgaecc_work_run(struct fpgaecc_work *work)
 {
 	struct fpgaecc_hw_job *job = &work->req.job;
-	struct fpgaecc_device *fdev;
-	int err;
+	int err = 0;
 
-	if (job->status != FPGAECC_HW_STATUS_PENDING)
-		return status_to_error(job->status);
+	while (job->status == FPGAECC_HW_STATUS_PENDING) {
+		struct fpgaecc_device *fdev = work->fdev ?: fpgaecc_device_find(&job->command);
 
-	fdev = work->fdev ?: fpgaecc_device_find(&job->command);
-	if (!fdev)
-		return -ENODEV;
+		if (!fdev)
+			return -ENODEV;
 
-	fpgaecc_hw_drop_hints(&fdev->description, &job->command);
-	work->sent = true;
-	err = fpgaecc_run(fdev, &work->req) ?: status_to_error(job->status);
-	if (err == -EIO || err == -ETIMEDOUT)
-		pr_warn_ratelimited("fpgaecc%d: a crypto API job failed: %d\n", fdev->index, err);
-	if (!work->fdev)
-		fpgaecc_device_put(fdev);
-	return err == -ECANCELED ? -EINTR : err;
+		fpgaecc_hw_drop_hints(&fdev->description, &job->command);
+		err = fpgaecc_run(fdev, &work->req);
+		if (job->overruled || job->status == FPGAECC_HW_STATUS_CHECK_FAILED ||
+		    err == -EIO || err == -ETIMEDOUT)
+			pr_warn_ratelimited("fpgaecc%d: a crypto API job has met a fault\n",
+					    fdev->index);
+		if (!work->fdev)
+			fpgaecc_device_put(fdev);
+	}
+	return err == -ECANCELED ? -EINTR : err ?: status_to_error(job->status);
 }

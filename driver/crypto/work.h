@@ -12,13 +12,13 @@
  * struct fpgaecc_work - the memory of one operation
  * @req: its request, whose job has been begun
  * @fdev: the device that must run it, or NULL for any
- * @sent: its job has gone to a device
+ * @has_opinion: @bytes holds a result that awaits a second one
  * @bytes: stands between the job and the caller's scatterlists
  */
 struct fpgaecc_work {
 	struct fpgaecc_request req;
 	struct fpgaecc_device *fdev;
-	bool sent;
+	bool has_opinion;
 	u8 bytes[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 
@@ -30,8 +30,7 @@ bool fpgaecc_masking(void);
 
 /*
  * Calls @attempt with a job that has just been begun, and returns what it does, or
- * -ENOMEM. One flipped bit can make a device fail or refuse anything, so if a device
- * has, @attempt is called once more. It must write no output unless it succeeds.
+ * -ENOMEM. It must write no output unless it succeeds.
  *
  * With @private_key, "masked" applies: only a device that masks then takes the job.
  */
@@ -45,8 +44,8 @@ bool fpgaecc_work_read(struct fpgaecc_work *work, struct scatterlist *src, size_
 bool fpgaecc_work_write(struct fpgaecc_work *work, struct scatterlist *dst, size_t len);
 
 /*
- * Runs the job, unless the core has refused it, and waits. Returns 0 if there is
- * a result, or:
+ * Runs the job as often as the core asks, each time on the least loaded device.
+ * Returns 0 if there is a result, or:
  *
  * -EKEYREJECTED  a wrong signature
  * -EBADMSG       r or s is out of range

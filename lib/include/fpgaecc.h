@@ -18,6 +18,9 @@
  * Failure. Only FPGAECC_OK means that the outputs were written. After any other status, output
  * buffers are untouched and output handles are NULL.
  *
+ * Faults. A job that the device fails or rejects runs again, and its error is returned only when
+ * it has come twice. So one flipped bit, reset or missed deadline costs the caller only time.
+ *
  * Blocking or not. Every operation ends in a `job` argument. With NULL, the call blocks and returns
  * the outcome. Otherwise it submits the operation, stores a handle in *job and returns
  * FPGAECC_PENDING, or it returns an error and stores NULL. Inputs, keys and curves are copied
@@ -172,8 +175,8 @@ FPGAECC_API const char *fpgaecc_version(void);
  * case.
  *
  * A node is opened again if its descriptor was closed behind the library's back or its device was
- * unbound. Jobs that were with the driver then give FPGAECC_ERR_ABORTED or FPGAECC_ERR_NO_DEVICE.
- * If another bitstream is there now, the handle describes and uses that one.
+ * unbound, and the jobs that were with the driver are sent again. If another bitstream is there
+ * now, the handle describes and uses that one.
  *
  * A simulator is the file libfpgaecc-sim-CONFIGURATION.so in $FPGAECC_SIM_DIR if that is set, else
  * in fpgaecc/ beside this library, else in the folder it was installed to. Privileged programs
@@ -330,6 +333,9 @@ typedef struct fpgaecc_counters {
 	uint64_t inverter_cycles;   /* the inverter ran */
 	uint64_t transfer_cycles;   /* a number moved between the engine and a slot */
 	uint64_t waiting_cycles;    /* the engine had a job and did none of these */
+	/* Kept by the library too. See "Faults" above. */
+	uint64_t repeats;   /* runs that were made because of a failure or a rejection */
+	uint64_t overruled; /* runs whose outcome did not stand: each of them met a fault */
 } fpgaecc_counters;
 
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device,
@@ -380,7 +386,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_job_wait(fpgaecc_job *job);
  */
 FPGAECC_API void fpgaecc_job_cancel(fpgaecc_job *job);
 
-/* The device's count of cycles from the job's command to its end; 0 while it is pending. */
+/* The device's cycles from the job's command to its end, summed over its runs; 0 while pending. */
 FPGAECC_API uint64_t fpgaecc_job_cycles(const fpgaecc_job *job);
 
 /*

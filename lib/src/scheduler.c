@@ -84,6 +84,8 @@ static void set_outcome(fpgaecc_device *device, fpgaecc_job *job, fpgaecc_status
 		device->counters.failed++;
 	}
 	device->counters.job_cycles += job->cycles;
+	device->counters.repeats += job->hw.repeats;
+	device->counters.overruled += job->hw.overruled;
 	if (job->blocking) {
 		TAILQ_INSERT_TAIL(&device->ended, job, link);
 	} else {

@@ -173,6 +173,8 @@ class Counters(c.Structure):
         ("inverter_cycles", c.c_uint64),
         ("transfer_cycles", c.c_uint64),
         ("waiting_cycles", c.c_uint64),
+        ("repeats", c.c_uint64),
+        ("overruled", c.c_uint64),
     )
 
 

@@ -43,7 +43,7 @@ class DeviceInfo:
 
 @dataclass(frozen=True)
 class Counters:
-    """The library's counts for one `Device`, then the device's own, which do not start at 0."""
+    """The library's counts for one `Device`, and the device's own, which do not start at 0."""
 
     submitted: int
     succeeded: int
@@ -59,6 +59,8 @@ class Counters:
     inverter_cycles: int
     transfer_cycles: int
     waiting_cycles: int
+    repeats: int
+    overruled: int
 
 
 @dataclass(frozen=True)

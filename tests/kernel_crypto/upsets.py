@@ -32,7 +32,7 @@ def cases(kernel):
         twice = expecting(make(None), jobs=2)
         found[f"{kind} fail-check"] = ("fault_once fail-check", twice)
         if kind.startswith("ecdsa"):
-            found[f"{kind} corrupt"] = ("fault_once corrupt", twice)
+            found[f"{kind} corrupt"] = ("fault_once corrupt", expecting(twice, jobs=3))
         if kind.startswith("ecdsa-P"):
             found[f"{kind} always"] = ("board-fault corrupt", expecting(twice, place=SOFTWARE))
     return found

@@ -138,11 +138,14 @@ def with_code(code: int) -> Filter:
     return change
 
 
-def with_command(field: Field, value: int) -> Filter:
-    """A write filter that replaces one field of every command."""
-    return lambda offset, word: (
-        _replace(word, field, value) if offset in COMMAND_REGISTERS else word
-    )
+def with_command(field: Field, value: int, only: int | None = None) -> Filter:
+    """A write filter that replaces one field of every command, or of those with opcode `only`."""
+
+    def change(offset: int, word: int) -> int:
+        chosen = only in (None, layout.SLOT_COMMAND_OPCODE_FIELD.get(word))
+        return _replace(word, field, value) if offset in COMMAND_REGISTERS and chosen else word
+
+    return change
 
 
 def open_sim(config: str) -> binding.Device:

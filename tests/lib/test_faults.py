@@ -18,7 +18,7 @@ from lib.rig import (
 )
 from model import reference
 from spec import layout
-from spec.layout import EngineReg, Reg, Status
+from spec.layout import EngineReg, Opcode, Reg, Status
 
 CURVE = reference.small_curve(1009, 2, 3)
 MODULUS = 2**61 - 1
@@ -115,7 +115,7 @@ def test_a_spoilt_command_gives_its_own_error(bus, device, field, error):
         device.mod_mul(2, 3, 7)
     bus.mend()
     assert_works(device)
-    assert device.counters().resets == (error == "PROTOCOL")
+    assert device.counters().resets == 2 * (error == "PROTOCOL")
 
 
 def test_a_lost_command_is_a_protocol_error(bus, device):
@@ -155,19 +155,19 @@ def test_a_lost_done_bit_only_delays_a_job(bus, device):
     assert_works(device)
 
 
-def test_a_stuck_job_is_aborted_after_its_bound(impatient):
+def test_a_stuck_job_is_aborted_after_its_bound_twice(impatient):
     before = impatient.counters()
     assert submit_long_job(impatient).outcome() == "TIMEOUT"
     after = impatient.counters()
     # The library reads the clock every 32,768 cycles, and counts from its first reading.
-    assert 0 < after.device_cycles - before.device_cycles - SHORT_BOUND < 2 * 32_768
+    assert 0 < (after.device_cycles - before.device_cycles) / 2 - SHORT_BOUND < 2 * 32_768
     assert after.resets == 0
     assert_works(impatient)
 
 
 def test_a_stuck_job_times_out_while_others_keep_ending(impatient):
     stuck = submit_long_job(impatient)
-    for _ in range(500):
+    for _ in range(1000):
         assert impatient.mod_add(2, 3, 7) == 5
         # Unlike polling the job, reading the counters gives the library no idle moment.
         if impatient.counters().failed:
@@ -183,30 +183,27 @@ def test_a_job_that_ignores_the_abort_brings_a_reset(bus, impatient):
 
     bus.on_write = deaf
     assert submit_long_job(impatient).outcome() == "TIMEOUT"
-    assert impatient.counters().resets == 1
+    assert impatient.counters().resets == 2
     assert_works(impatient)
 
 
-def test_a_reset_fails_only_the_job_that_caused_it(bus, device):
-    bystander = device.submit.mod_exp(3, MODULUS - 2, MODULUS)
-    bus.on_write = with_command(layout.SLOT_COMMAND_TAG_FIELD, 0)
-    culprit = device.submit.mod_add(2, 3, 7)
-    bus.mend()
-    assert culprit.outcome() == "PROTOCOL"
+def test_a_reset_fails_only_a_job_that_causes_it_again(bus, device):
+    bystander = device.submit.mod_exp(3, 2**256 - 1, MODULUS)
+    bus.on_write = with_command(layout.SLOT_COMMAND_TAG_FIELD, 0, only=Opcode.MOD_ADD)
+    assert device.submit.mod_add(2, 3, 7).outcome() == "PROTOCOL"
     assert not bystander.done()
-    assert bystander.wait() == pow(3, -1, MODULUS)
-    assert device.counters().resets == 1
+    assert bystander.wait() == pow(3, 2**256 - 1, MODULUS)
+    assert device.counters().resets == 2
 
 
-def test_a_job_that_resets_keep_dropping_ends_at_the_ninth(bus, device):
+def test_a_job_that_resets_keep_dropping_ends_at_the_ninth_of_its_second_run(bus, device):
     bystander = submit_long_job(device)
-    for _ in range(9):
-        assert not bystander.done()
-        bus.on_write = with_command(layout.SLOT_COMMAND_TAG_FIELD, 0)
-        culprit = device.submit.mod_add(2, 3, 7)
-        bus.mend()
-        assert culprit.outcome() == "PROTOCOL"
+    bus.on_write = with_command(layout.SLOT_COMMAND_TAG_FIELD, 0, only=Opcode.MOD_ADD)
+    while not bystander.done() and device.counters().resets < 18:
+        assert device.submit.mod_add(2, 3, 7).outcome() == "PROTOCOL"
+    assert device.counters().resets == 18
     assert bystander.outcome() == "ABORTED"
+    bus.mend()
     assert_works(device)
 
 

@@ -411,12 +411,18 @@ class Device(_Operations):
         check(library().fpgaecc_device_fd(self.handle, byref(descriptor)))
         return descriptor.value
 
+    def _jobs_since(self, before: _abi.Counters) -> int:
+        """By the device's own counter, without second opinions. All of those must have agreed."""
+        after = self.counters()
+        assert after.overruled == before.overruled
+        return (after.device_jobs - before.device_jobs) % 2**32 - (after.repeats - before.repeats)
+
     @contextlib.contextmanager
     def expect_jobs(self, count: int) -> Iterator[None]:
-        """Assert that the device's own counter saw exactly `count` jobs end inside the block."""
-        before = self.counters().device_jobs
+        """Assert that exactly `count` jobs end in the device inside the block."""
+        before = self.counters()
         yield
-        ended = (self.counters().device_jobs - before) % 2**32
+        ended = self._jobs_since(before)
         assert ended == count, f"the device ran {ended} jobs, not {count}"
 
     @contextlib.contextmanager
@@ -440,13 +446,13 @@ class Device(_Operations):
 
         Pass a generator that submits the jobs, so that they start after the counter is read.
         """
-        before = self.counters().device_jobs
+        before = self.counters()
         outcomes, running = [], collections.deque[Job]()
         for job in jobs:
             running.append(job)
             if len(running) > _BATCH_WINDOW:
                 outcomes.append(running.popleft().outcome())
         outcomes += [job.outcome() for job in running]
-        ended = (self.counters().device_jobs - before) % 2**32
+        ended = self._jobs_since(before)
         assert ended == len(outcomes), f"the device ran {ended} jobs, not {len(outcomes)}"
         return outcomes

@@ -105,7 +105,7 @@ static void survives_a_closed_descriptor(void)
 	fpgaecc_job *job = held_job();
 
 	close(fd);
-	CHECK(fpgaecc_job_wait(job) == FPGAECC_ERR_ABORTED);
+	CHECK_OK(fpgaecc_job_wait(job));
 	check_square(device, 6);
 	close(fd);
 	check_square(device, 7);
@@ -150,6 +150,24 @@ static void reports_a_dead_bus(void)
 	CHECK(counters.resets == 1 && counters.failed == 1 && counters.succeeded == 1);
 }
 
+static void repeats_a_failed_job(void)
+{
+	fpgaecc_counters counters = { .size = sizeof counters };
+	uint8_t result = 0, expected = 0;
+	fpgaecc_job *job = NULL;
+
+	open_device();
+	CHECK_OK(square(device, &expected, 11, NULL));
+	FAULT("fail-check");
+	CHECK(square(device, &result, 11, NULL) == FPGAECC_ERR_CHECK_FAILED && result == 0);
+	FAULT("overrun");
+	CHECK(square(device, &result, 11, &job) == FPGAECC_PENDING);
+	FAULT("none");
+	CHECK(fpgaecc_job_wait(job) == FPGAECC_OK && result == expected);
+	CHECK_OK(fpgaecc_get_counters(device, &counters));
+	CHECK(counters.repeats == 2 && counters.overruled == 1 && counters.failed == 1);
+}
+
 static void child_may_drop_its_privileges(void)
 {
 	fpgaecc_device *second = NULL;
@@ -189,6 +207,7 @@ int main(int argc, char **argv)
 		{ "spares-a-replaced-descriptor", spares_a_replaced_descriptor },
 		{ "survives-an-unbind", survives_an_unbind },
 		{ "reports-a-dead-bus", reports_a_dead_bus },
+		{ "repeats-a-failed-job", repeats_a_failed_job },
 		{ "child-may-drop-its-privileges", child_may_drop_its_privileges },
 		{ "refuses-other-devices", refuses_other_devices },
 	};
