@@ -52,6 +52,28 @@ static void put_parameter(struct fpgaecc_hw_job *job, unsigned int block,
 		       (size_t)8 * FPGAECC_HW_MAX_CURVE_BYTES, FPGAECC_HW_STATUS_BAD_CURVE);
 }
 
+static void put_parameters(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve)
+{
+	put_parameter(job, FPGAECC_BLOCK_CURVE_P, curve->p);
+	put_parameter(job, FPGAECC_BLOCK_CURVE_A, curve->a);
+	put_parameter(job, FPGAECC_BLOCK_CURVE_B, curve->b);
+	put_parameter(job, FPGAECC_BLOCK_CURVE_N, curve->n);
+}
+
+/* A flip in the device's copy of a curve, or in its comb, would last. So a repeat uses neither. */
+static void spell_out_curve(struct fpgaecc_hw_job *job)
+{
+	for (size_t i = 0; job->command.curve != FPGAECC_HW_CURVE_EXPLICIT; i++) {
+		const struct fpgaecc_hw_curve *curve = fpgaecc_hw_named_curve(i);
+
+		if (curve->id == job->command.curve) {
+			job->command.curve = FPGAECC_HW_CURVE_EXPLICIT;
+			put_parameters(job, curve);
+			fpgaecc_hw_put_point(job, FPGAECC_BLOCK_BASE_X, curve, NULL);
+		}
+	}
+}
+
 /* Whether the job is known to go to a device that holds its curve. */
 static bool is_held(const struct fpgaecc_hw_job *job)
 {
@@ -72,13 +94,11 @@ bool fpgaecc_hw_put_curve(struct fpgaecc_hw_job *job, uint8_t opcode,
 		job->command.flags |= FPGAECC_HW_FLAG(SUBGROUP);
 	}
 	job->command.curve = curve->id;
+	job->vary = spell_out_curve;
 	job->command.size[0] = curve->field_bits;
 	job->command.size[1] = curve->order_bits;
 	if (fpgaecc_hw_set_opcode(job, opcode_on(curve, opcode)) && !is_held(job)) {
-		put_parameter(job, FPGAECC_BLOCK_CURVE_P, curve->p);
-		put_parameter(job, FPGAECC_BLOCK_CURVE_A, curve->a);
-		put_parameter(job, FPGAECC_BLOCK_CURVE_B, curve->b);
-		put_parameter(job, FPGAECC_BLOCK_CURVE_N, curve->n);
+		put_parameters(job, curve);
 	}
 	return job->status == FPGAECC_HW_STATUS_PENDING;
 }

@@ -16,7 +16,7 @@ struct fpgaecc_hw_curve {
 	/* A curve of the table has its main name first, and then others or NULL. */
 	const char *names[FPGAECC_HW_CURVE_NAMES];
 	bool binary;	     /* p is the field's polynomial */
-	uint8_t id;	     /* under which a device may hold it, or 0 */
+	uint8_t id;	     /* under which a device may hold this curve of the table, or 0 */
 	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
 	uint16_t order_bits;
 	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */

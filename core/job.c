@@ -17,6 +17,7 @@ void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_descri
 	job->device = device;
 	job->random = random;
 	job->conclude = NULL;
+	job->vary = NULL;
 	job->spans = 0;
 	job->first_result = FPGAECC_BLOCK_RESULT;
 	job->data = job->page;
@@ -169,6 +170,9 @@ static void weigh(struct fpgaecc_hw_job *job)
 				    job->status != FPGAECC_HW_STATUS_CHECK_FAILED;
 		job->repeats++;
 		job->status = FPGAECC_HW_STATUS_PENDING;
+		if (job->vary) {
+			job->vary(job);
+		}
 	}
 }
 

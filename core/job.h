@@ -48,6 +48,8 @@ struct fpgaecc_hw_job {
 	 * still there. PENDING asks for another attempt.
 	 */
 	void (*conclude)(struct fpgaecc_hw_job *job);
+	/* Optional. Readies the job for a run that is to give another opinion. */
+	void (*vary)(struct fpgaecc_hw_job *job);
 
 	/*
 	 * A span is an operand or a result: words[b] words from the start of block b, which then

@@ -103,7 +103,10 @@ def test_the_id_overrides_the_slot_for_one_job_only(bus):
 @pytest.mark.parametrize("sizes", [(256, 256), (521, 520), (520, 521), (0, 0)], ids=str)
 def test_sizes_other_than_the_curves_own_are_refused(bus, sizes):
     register = slot_register(SlotReg.SIZES_LOW, 0)
-    bus.on_write = lambda offset, value: sizes[1] << 16 | sizes[0] if offset == register else value
+    held = with_command(layout.SLOT_COMMAND_CURVE_FIELD, layout.Curve.P_521)
+    bus.on_write = lambda offset, value: (
+        sizes[1] << 16 | sizes[0] if offset == register else held(offset, value)
+    )
     with bus.open() as device, refused("TOO_LARGE"):
         device.point_check("P-521", reference.named_curve("P-521").g)
 

@@ -240,6 +240,6 @@ def test_the_counters_add_up_the_jobs_and_their_cycles(device):
     after = device.counters()
     assert (after.submitted, after.succeeded, after.failed, after.resets) == (2, 1, 1, 0)
     assert after.job_cycles == good.cycles + bad.cycles
-    assert after.device_jobs - before.device_jobs == 2
+    assert (after.device_jobs - before.device_jobs, after.repeats, after.overruled) == (3, 1, 0)
     busy = after.device_busy_cycles - before.device_busy_cycles
     assert 0 < good.cycles <= busy < after.device_cycles - before.device_cycles

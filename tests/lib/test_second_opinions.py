@@ -123,6 +123,24 @@ def test_each_command_of_a_job_gets_opinions_of_its_own(bus, device, codes):
     assert counts(device) == (3, 2)
 
 
+def test_a_repeat_does_without_a_held_curve_that_is_spoilt(bus, device):
+    curve = reference.named_curve("P-256")
+    field, refuse = layout.SLOT_COMMAND_CURVE_FIELD, with_code(OFF)
+
+    def spoil_held(offset, word):
+        if offset in COMMAND_REGISTERS:
+            bus.on_read = refuse if field.get(word) else lambda offset, value: value
+        return word
+
+    bus.on_write = spoil_held
+    public, digest = curve.mul(7, curve.g), curve.digest_for(13)
+    assert device.derive_public("P-256", 7) == public
+    assert device.ecdh("P-256", 3, public) == curve.mul(21, curve.g)[0]
+    assert curve.verify(public, 13, *device.sign("P-256", 7, digest))
+    device.verify("P-256", public, digest, *curve.sign(7, 11, 13))
+    assert counts(device) == (8, 4)
+
+
 def test_each_run_has_a_mask_of_its_own(bus, device):
     spoil_runs(bus, FAILED)
     assert Masked(device).rsa_private(KEY, 5).wait() == pow(5, KEY.d, KEY.n)

@@ -206,7 +206,7 @@ def test_an_exception_on_the_bus_is_the_cause_of_the_error():
 
     def read(offset):
         if failures:
-            raise failures.pop()
+            raise failures[0]
         return bus.read(offset)
 
     with Device(Bus(read, bus.write)) as device:
@@ -214,6 +214,7 @@ def test_an_exception_on_the_bus_is_the_cause_of_the_error():
         with pytest.raises(Error, match="ERR_BUS") as caught:
             device.mod_mul(6, 7, MODULUS)
         assert str(caught.value.__cause__) == "unplugged"
+        failures.clear()
         assert device.mod_mul(6, 7, MODULUS) == 42
 
 
