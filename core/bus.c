@@ -24,6 +24,7 @@ struct transfers {
 	const struct fpgaecc_hw_bus *bus;
 	unsigned int status;
 	bool on_upper_page;
+	bool votes; /* a word is read twice, and a third time if those differ */
 };
 
 static void require(struct transfers *run, bool condition, unsigned int fault)
@@ -33,7 +34,7 @@ static void require(struct transfers *run, bool condition, unsigned int fault)
 	}
 }
 
-static uint32_t read_word(struct transfers *run, uint32_t offset)
+static uint32_t read_once(struct transfers *run, uint32_t offset)
 {
 	uint32_t value = 0;
 
@@ -42,6 +43,13 @@ static uint32_t read_word(struct transfers *run, uint32_t offset)
 			FPGAECC_HW_STATUS_BUS_FAULT);
 	}
 	return run->status == FPGAECC_HW_STATUS_OK ? value : 0;
+}
+
+static uint32_t read_word(struct transfers *run, uint32_t offset)
+{
+	const uint32_t value = read_once(run, offset);
+
+	return !run->votes || value == read_once(run, offset) ? value : read_once(run, offset);
 }
 
 /* For the registers that a working device never shows as all zeros or all ones. */
@@ -117,7 +125,8 @@ static void read_engine(struct transfers *run, uint32_t index, struct fpgaecc_hw
 unsigned int fpgaecc_hw_probe(const struct fpgaecc_hw_bus *bus,
 			      struct fpgaecc_hw_description *description)
 {
-	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK };
+	/* A flip in one of these reads would last for as long as the device is open. */
+	struct transfers run = { .bus = bus, .status = FPGAECC_HW_STATUS_OK, .votes = true };
 	uint32_t word;
 
 	check_magic(&run, FPGAECC_HW_STATUS_WRONG_DEVICE);

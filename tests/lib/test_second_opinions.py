@@ -6,11 +6,19 @@ import random
 
 import pytest
 
-from lib.rig import COMMAND_REGISTERS, SimBus, operand_offset, refused, with_code, with_command
+from lib.rig import (
+    COMMAND_REGISTERS,
+    SimBus,
+    operand_offset,
+    refused,
+    slot_register,
+    with_code,
+    with_command,
+)
 from lib.test_masked import Masked
 from model import reference
 from spec import layout
-from spec.layout import Block, Status
+from spec.layout import Block, SlotReg, Status
 
 CURVE = reference.small_curve(1009, 2, 3)
 PUBLIC = CURVE.mul(7, CURVE.g)
@@ -139,6 +147,19 @@ def test_a_repeat_does_without_a_held_curve_that_is_spoilt(bus, device):
     assert curve.verify(public, 13, *device.sign("P-256", 7, digest))
     device.verify("P-256", public, digest, *curve.sign(7, 11, 13))
     assert counts(device) == (8, 4)
+
+
+def test_one_wrong_read_does_not_change_the_description(bus):
+    def described():
+        with bus.open() as device:
+            engine = device.engine_info()
+            return device.info().slots, engine.operations, engine.modulus_bits, engine.cycle_bound
+
+    right = described()
+    for index in range(bus.reads.index(slot_register(SlotReg.STATUS, 0))):
+        bus.reads.clear()
+        bus.on_read = lambda _, value, last=index + 1: value ^ 4 * (len(bus.reads) == last)
+        assert described() == right
 
 
 def test_each_run_has_a_mask_of_its_own(bus, device):
