@@ -24,7 +24,7 @@ POLYNOMIAL = K163.p
 DIGEST = bytes(range(32))
 
 
-@pytest.fixture(scope="module", params=["pynq-z2", slow("llecc-163"), slow("lfsr-163")])
+@pytest.fixture(scope="module", params=["pynq-z2", slow("llecc-163"), slow("hpecc-163")])
 def device(request):
     with open_sim(request.param) as opened:
         yield opened

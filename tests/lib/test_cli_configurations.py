@@ -20,7 +20,7 @@ def test_info_names_a_binary_field_and_its_curves():
     del fields["contexts"], fields["cycle bound"]
     assert fields == {
         "field": "binary",
-        "multiplier": "hpecc",
+        "multiplier": "lfsr",
         "polynomial": "x^163 + x^7 + x^6 + x^3 + 1",
         "named curves": "K-163 B-163 sect163r1",
         "operations": "field-mul binary-point-mul binary-point-check binary-ecdsa-sign"

@@ -21,7 +21,7 @@ def configuration(section):
     if not section.startswith(("K-", "B-")):
         return "prime"
     m = int(section[2:5])
-    # The default configuration has the same engine, and its simulator is there anyway.
+    # The default configuration has that field, and its simulator is there anyway.
     return "pynq-z2" if m == 163 and not paths.full_run() else f"hpecc-{m}"
 
 

@@ -17,7 +17,7 @@ from support.paths import full_run
 
 # A configuration that has each kind.
 PRIME_KINDS = {"karatsuba": "pynq-z2", "dfp": "prime-dfp", "cios": "cios", "csa": "lfsr-163"}
-BINARY_KINDS = {"hpecc": "pynq-z2", "llecc": "llecc-163", "lfsr": "lfsr-163"}
+BINARY_KINDS = {"hpecc": "hpecc-163", "llecc": "llecc-163", "lfsr": "pynq-z2"}
 KINDS = PRIME_KINDS | BINARY_KINDS
 
 
@@ -66,7 +66,7 @@ def test_no_secret_of_full_size_changes_the_control_state(operation):
     ("kind", "first", "second"),
     [
         *on(PRIME_KINDS, ["point-mul", "rsa-crt-masked"], ["rsa-crt", "mod-exp"]),
-        *on(BINARY_KINDS, ["binary-mul-masked", "mod-exp"], ["binary-mul", "binary-sign"]),
+        *on(BINARY_KINDS, ["binary-mul-masked", "p384-mul"], ["binary-mul", "binary-sign"]),
     ],
 )
 def test_neither_of_two_jobs_feels_the_others_secret(kind, first, second):

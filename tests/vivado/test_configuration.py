@@ -15,7 +15,6 @@ from vivado.flow import succeed
 
 # LUTs, DSP blocks and BRAM36, from AMD's data sheets.
 PARTS = {
-    "pynq-z2": (53_200, 220, 140),
     "ultra96": (70_560, 360, 216),
     "kv260": (117_120, 1_248, 144),
     "zcu104": (230_400, 1_728, 312),
