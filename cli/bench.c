@@ -19,6 +19,9 @@ static const char *const default_names[] = {
 	"ecdhx25519",
 	"rsa2048-sign",
 	"rsa2048-verify",
+	"mlkem768-keygen",
+	"mlkem768-encap",
+	"mlkem768-decap",
 	"ecdhk163",
 	"ecdsak163-sign",
 	"ecdsak163-verify",
@@ -128,17 +131,21 @@ static fpgaecc_status run_stage(const struct bench *bench, const char *name, str
 	return status;
 }
 
-/* Has the device make the public keys and signatures that the workload's jobs take. */
+/* Has the device make the keys, signatures and ciphertexts that the workload's jobs take. */
 static fpgaecc_status prepare(const struct bench *bench, struct measurement *result)
 {
 	const struct workload *workload = &result->workload;
 	struct stage keys = { .label = "making keys",
-			      .step = workload->step == STEP_X25519 ? STEP_X25519_PUBLIC_KEY
-								    : STEP_PUBLIC_KEY,
+			      .step = workload->mlkem_set != 0	      ? STEP_MLKEM_KEYGEN
+				      : workload->step == STEP_X25519 ? STEP_X25519_PUBLIC_KEY
+								      : STEP_PUBLIC_KEY,
 			      .jobs = bench->party_count };
 	struct stage signatures = { .label = "making signatures",
 				    .step = STEP_FIXED_SIGNATURE,
 				    .jobs = bench->party_count };
+	struct stage ciphertexts = { .label = "making ciphertexts",
+				     .step = STEP_MLKEM_ENCAPS,
+				     .jobs = bench->party_count };
 	fpgaecc_status status = FPGAECC_OK;
 
 	for (size_t i = 0; i < bench->party_count && status == FPGAECC_OK; i++) {
@@ -155,6 +162,9 @@ static fpgaecc_status prepare(const struct bench *bench, struct measurement *res
 	}
 	if (status == FPGAECC_OK && workload->step == STEP_ECDSA_VERIFY) {
 		status = run_stage(bench, workload->name, &signatures);
+	}
+	if (status == FPGAECC_OK && workload->step == STEP_MLKEM_DECAPS) {
+		status = run_stage(bench, workload->name, &ciphertexts);
 	}
 	return status;
 }
@@ -177,7 +187,7 @@ static fpgaecc_status measure(const struct bench *bench, struct measurement *res
 {
 	const struct workload *workload = &result->workload;
 
-	result->masked = bench->masked && workload_has_secret(workload);
+	result->masked = bench->masked && workload_can_be_masked(workload);
 
 	const uint32_t flags = result->masked ? FPGAECC_MASKED : 0;
 	struct stage alone = {

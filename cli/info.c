@@ -86,7 +86,10 @@ static void print_engine(fpgaecc_device *device, const fpgaecc_engine_info *engi
 	} else {
 		print_kind("field:", field_names, COUNT_OF(field_names), engine->field);
 	}
-	print_kind("multiplier:", multiplier_names, COUNT_OF(multiplier_names), engine->multiplier);
+	if (engine->multiplier != 0) {
+		print_kind("multiplier:", multiplier_names, COUNT_OF(multiplier_names),
+			   engine->multiplier);
+	}
 	printf("  contexts:      %" PRIu32 "\n", engine->contexts);
 	if (engine->field == FPGAECC_FIELD_BINARY) {
 		print_polynomial(engine);

@@ -1638,6 +1638,54 @@ const struct known_answer known_answers[] = {
             "14022bdbe79347843d38a8fbde759b19f3ebcb8f6f10895296da8e5db756",
         },
     },
+    {
+        .name = "ML-KEM-512",
+        .call = CALL_MLKEM,
+        .operations = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS | FPGAECC_OP_MLKEM_DECAPS,
+        .bits = 512,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "872b19621f9f3f36ed1fa3542523a4fd34a6daa60135e42051c60f52383103319a9f489c09456bba"
+            "a6731ca1e01a1d8e78e37dab4c6d1f420a5245bbadea13e5",
+            "6a83f6ecbbbe88be63540c660bd89fa7c1a1888c7035070f98ef1eab71b79163",
+        },
+        .outputs = {
+            "2441d0481a24a1dc90f41270f08c2cbd42bca1c2dc213027bc70c10ab0be9e1a",
+            "7baf3a4d1232195fa162345c5f571e35860b8a570a991ed5f1be15221b610c01",
+        },
+    },
+    {
+        .name = "ML-KEM-768",
+        .call = CALL_MLKEM,
+        .operations = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS | FPGAECC_OP_MLKEM_DECAPS,
+        .bits = 768,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "626eb6e3f37e1ece2958f6d1e1da8b450379b84c7b99a7a57ac5f4ae19e72e4bca4946deeafff32c"
+            "2c2d6631ce41e61d96ea952ab749668b31450e61c513025c",
+            "bf566c2ded994a781b1f22d8976e0b8a1223f455d54e9e4175a14a4c219db258",
+        },
+        .outputs = {
+            "85e723f5326c3afc13bbb2b496ec0af3124c96dfbef40ef96810d8fb54697959",
+            "b2d6385fa89d5e1e29633bd255d78e0d760572214104d45ba3e044e9a84cf144",
+        },
+    },
+    {
+        .name = "ML-KEM-1024",
+        .call = CALL_MLKEM,
+        .operations = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS | FPGAECC_OP_MLKEM_DECAPS,
+        .bits = 1024,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "ba11815994c41bed0f960ae2734e2020bb69528029a85008bd67e77611c8e29d97a3b4b5e447124e"
+            "84ffdcda6a937219a2b663ce346cd0d16e45a3a30e50d4a4",
+            "59e5759557df586cec2ecab9630f0949f6ec7685657d64535b1f5813e4971515",
+        },
+        .outputs = {
+            "53c1af3af4bcbc72cb5369b6e90e6ad3f8764affd7b1688ce757064f92349168",
+            "eda084690fd7aa95300a60238152288d5004d0293692986c5dd78b5c862ac089",
+        },
+    },
 };
 
 const size_t known_answer_count = sizeof known_answers / sizeof known_answers[0];

@@ -23,6 +23,7 @@ enum call {
 	CALL_ECDSA_VERIFY,  /* x, y, digest, r, s */
 	CALL_ROUND_TRIP,    /* digest: makes a key, signs with a random nonce and verifies */
 	CALL_X25519,	    /* private key, peer -> secret */
+	CALL_MLKEM,	    /* seed, message -> the secrets of the ciphertext and of a spoilt one */
 };
 
 enum {
@@ -37,7 +38,7 @@ struct known_answer {
 	enum call call;
 	uint32_t flags;
 	uint32_t operations;	/* the FPGAECC_OP_* bits that an engine needs to run it */
-	uint32_t bits;		/* of the modulus or the field */
+	uint32_t bits;		/* of the modulus or the field; ML-KEM's parameter set */
 	uint32_t polynomial[4]; /* that a binary engine needs, as in fpgaecc_engine_info */
 	bool is_long;		/* shorter tests cover its operations */
 	fpgaecc_status status;

@@ -13,6 +13,7 @@ struct named {
 static const struct named field_names[] = {
 	{ FPGAECC_FIELD_PRIME, "prime" },
 	{ FPGAECC_FIELD_BINARY, "binary" },
+	{ FPGAECC_FIELD_MLKEM, "mlkem" },
 };
 
 static const struct named multiplier_names[] = {
@@ -43,6 +44,9 @@ static const struct named operation_names[] = {
 	{ FPGAECC_OP_BINARY_POINT_CHECK, "binary-point-check" },
 	{ FPGAECC_OP_BINARY_ECDSA_SIGN, "binary-ecdsa-sign" },
 	{ FPGAECC_OP_BINARY_ECDSA_VERIFY, "binary-ecdsa-verify" },
+	{ FPGAECC_OP_MLKEM_KEYGEN, "mlkem-keygen" },
+	{ FPGAECC_OP_MLKEM_ENCAPS, "mlkem-encaps" },
+	{ FPGAECC_OP_MLKEM_DECAPS, "mlkem-decaps" },
 };
 
 static const struct named held_curve_names[] = {

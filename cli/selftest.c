@@ -118,6 +118,34 @@ static fpgaecc_status call_round_trip(struct trial *t)
 	return status;
 }
 
+/* The first secret depends on the whole of both keys, and the second on the whole ciphertext. */
+static fpgaecc_status call_mlkem(struct trial *t)
+{
+	const uint32_t set = t->answer->bits;
+	uint8_t private_key[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(1024)];
+	uint8_t public_key[FPGAECC_MLKEM_PUBLIC_KEY_BYTES(1024)];
+	uint8_t ciphertext[FPGAECC_MLKEM_CIPHERTEXT_BYTES(1024)] = { 0 };
+	uint8_t sent[FPGAECC_MLKEM_SECRET_BYTES] = { 0 };
+	fpgaecc_status status =
+		fpgaecc_mlkem_keygen(t->device, private_key, sizeof private_key, public_key,
+				     sizeof public_key, set, t->in[0].data, 0, NULL);
+
+	if (status == FPGAECC_OK) {
+		status = fpgaecc_mlkem_encaps(t->device, sent, ciphertext, sizeof ciphertext, set,
+					      public_key, FPGAECC_MLKEM_PUBLIC_KEY_BYTES(set),
+					      t->in[1].data, 0, NULL);
+	}
+	for (size_t i = 0; i < MAX_OUTPUTS && status == FPGAECC_OK; i++) {
+		status = fpgaecc_mlkem_decaps(t->device, t->out[i].data, set, private_key,
+					      FPGAECC_MLKEM_PRIVATE_KEY_BYTES(set), ciphertext,
+					      FPGAECC_MLKEM_CIPHERTEXT_BYTES(set), 0, NULL);
+		ciphertext[0] ^= 1;
+	}
+	return status == FPGAECC_OK && memcmp(sent, t->out[0].data, sizeof sent) != 0
+		       ? FPGAECC_ERR_CHECK_FAILED
+		       : status;
+}
+
 static fpgaecc_status call(struct trial *t)
 {
 	const struct number *in = t->in;
@@ -154,6 +182,8 @@ static fpgaecc_status call(struct trial *t)
 		return call_round_trip(t);
 	case CALL_X25519:
 		return fpgaecc_x25519(t->device, t->out[0].data, in[0].data, in[1].data, 0, NULL);
+	case CALL_MLKEM:
+		return call_mlkem(t);
 	}
 	return FPGAECC_ERR_ARGUMENT;
 }
@@ -230,6 +260,9 @@ static bool engine_takes(const fpgaecc_engine_info *engine, const struct known_a
 	if ((engine->operations & answer->operations) != answer->operations) {
 		return false;
 	}
+	if (engine->field == FPGAECC_FIELD_MLKEM) {
+		return true;
+	}
 	if (engine->field == FPGAECC_FIELD_BINARY) {
 		return memcmp(engine->polynomial, answer->polynomial, sizeof answer->polynomial) ==
 		       0;
@@ -281,10 +314,11 @@ static bool multiplier_is_slow(fpgaecc_device *device)
 	return slow;
 }
 
-/* A bitstream has one binary field at most, so the tests for the others are not worth a line. */
-static bool is_binary(const struct known_answer *answer)
+/* The tests for a binary field or an ML-KEM engine that is not there are not worth a line. */
+static bool needs_optional_engine(const struct known_answer *answer)
 {
-	return answer->polynomial[0] != 0 || answer->call == CALL_GF2M_MUL;
+	return answer->polynomial[0] != 0 || answer->call == CALL_GF2M_MUL ||
+	       answer->call == CALL_MLKEM;
 }
 
 enum exit_code command_selftest(fpgaecc_device *device, bool full)
@@ -299,7 +333,7 @@ enum exit_code command_selftest(fpgaecc_device *device, bool full)
 		const struct known_answer *answer = &known_answers[i];
 		const bool taken = device_takes(device, answer);
 
-		if (!taken && is_binary(answer)) {
+		if (!taken && needs_optional_engine(answer)) {
 			continue;
 		}
 		/* Shows which test is running. main() checks for write errors. */

@@ -20,15 +20,24 @@ static const struct {
 };
 
 static const struct workload other_workloads[] = {
-	{ "ecdhx25519", STEP_X25519, NULL, NULL },
-	{ "rsa1024-sign", STEP_RSA_SIGN, NULL, &bench_keys_1024 },
-	{ "rsa1024-verify", STEP_RSA_VERIFY, NULL, &bench_keys_1024 },
-	{ "rsa2048-sign", STEP_RSA_SIGN, NULL, &bench_keys_2048 },
-	{ "rsa2048-verify", STEP_RSA_VERIFY, NULL, &bench_keys_2048 },
-	{ "rsa3072-sign", STEP_RSA_SIGN, NULL, &bench_keys_3072 },
-	{ "rsa3072-verify", STEP_RSA_VERIFY, NULL, &bench_keys_3072 },
-	{ "rsa4096-sign", STEP_RSA_SIGN, NULL, &bench_keys_4096 },
-	{ "rsa4096-verify", STEP_RSA_VERIFY, NULL, &bench_keys_4096 },
+	{ "ecdhx25519", STEP_X25519, NULL, NULL, 0 },
+	{ "rsa1024-sign", STEP_RSA_SIGN, NULL, &bench_keys_1024, 0 },
+	{ "rsa1024-verify", STEP_RSA_VERIFY, NULL, &bench_keys_1024, 0 },
+	{ "rsa2048-sign", STEP_RSA_SIGN, NULL, &bench_keys_2048, 0 },
+	{ "rsa2048-verify", STEP_RSA_VERIFY, NULL, &bench_keys_2048, 0 },
+	{ "rsa3072-sign", STEP_RSA_SIGN, NULL, &bench_keys_3072, 0 },
+	{ "rsa3072-verify", STEP_RSA_VERIFY, NULL, &bench_keys_3072, 0 },
+	{ "rsa4096-sign", STEP_RSA_SIGN, NULL, &bench_keys_4096, 0 },
+	{ "rsa4096-verify", STEP_RSA_VERIFY, NULL, &bench_keys_4096, 0 },
+	{ "mlkem512-keygen", STEP_MLKEM_KEYGEN, NULL, NULL, 512 },
+	{ "mlkem512-encap", STEP_MLKEM_ENCAPS, NULL, NULL, 512 },
+	{ "mlkem512-decap", STEP_MLKEM_DECAPS, NULL, NULL, 512 },
+	{ "mlkem768-keygen", STEP_MLKEM_KEYGEN, NULL, NULL, 768 },
+	{ "mlkem768-encap", STEP_MLKEM_ENCAPS, NULL, NULL, 768 },
+	{ "mlkem768-decap", STEP_MLKEM_DECAPS, NULL, NULL, 768 },
+	{ "mlkem1024-keygen", STEP_MLKEM_KEYGEN, NULL, NULL, 1024 },
+	{ "mlkem1024-encap", STEP_MLKEM_ENCAPS, NULL, NULL, 1024 },
+	{ "mlkem1024-decap", STEP_MLKEM_DECAPS, NULL, NULL, 1024 },
 };
 
 /* Labels follow `openssl speed`: p256 for P-256, and brp256r1 for brainpoolP256r1. */
@@ -145,6 +154,10 @@ fpgaecc_status party_init(struct party *party, const struct workload *workload, 
 		party->result.len = (fpgaecc_rsa_key_bits(party->rsa_key) + 7) / 8;
 		make_message(&party->message, party->result.len, index);
 		party->message.data[0] = 1; /* below n */
+	} else if (workload->mlkem_set != 0) {
+		party->mlkem_set = workload->mlkem_set;
+		make_message(&party->secret, FPGAECC_MLKEM_SEED_BYTES, index);
+		make_message(&party->message, FPGAECC_MLKEM_MESSAGE_BYTES, index);
 	} else {
 		make_message(&party->secret, FPGAECC_X25519_BYTES, index);
 	}
@@ -158,8 +171,9 @@ void party_free(struct party *party)
 	fpgaecc_curve_free(party->curve);
 }
 
-/* What a workload asks of a prime engine, with the jobs that make its keys and signatures. */
-static const uint32_t prime_operations[] = {
+/* What a workload asks of an engine that is not binary, with the jobs that make its keys and
+ * signatures. */
+static const uint32_t needed_operations[] = {
 	[STEP_ECDH] = FPGAECC_OP_POINT_MUL,
 	[STEP_ECDSA_SIGN] = FPGAECC_OP_POINT_MUL | FPGAECC_OP_ECDSA_SIGN,
 	[STEP_ECDSA_VERIFY] =
@@ -167,14 +181,18 @@ static const uint32_t prime_operations[] = {
 	[STEP_RSA_SIGN] = FPGAECC_OP_RSA_CRT,
 	[STEP_RSA_VERIFY] = FPGAECC_OP_MOD_EXP,
 	[STEP_X25519] = FPGAECC_OP_X25519,
+	[STEP_MLKEM_KEYGEN] = FPGAECC_OP_MLKEM_KEYGEN,
+	[STEP_MLKEM_ENCAPS] = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS,
+	[STEP_MLKEM_DECAPS] =
+		FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS | FPGAECC_OP_MLKEM_DECAPS,
 };
 
-static bool prime_engine_fits(fpgaecc_device *device, enum step step, size_t rsa_bits)
+static bool engine_fits(fpgaecc_device *device, enum step step, size_t rsa_bits)
 {
 	fpgaecc_engine_info engine = { .size = sizeof engine };
 
 	for (uint32_t i = 0; fpgaecc_get_engine_info(device, &engine, i) == FPGAECC_OK; i++) {
-		if ((prime_operations[step] & ~engine.operations) == 0 &&
+		if ((needed_operations[step] & ~engine.operations) == 0 &&
 		    rsa_bits <= engine.modulus_bits &&
 		    (step != STEP_RSA_SIGN || rsa_bits / 2 <= engine.crt_prime_bits)) {
 			return true;
@@ -195,17 +213,18 @@ bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 			fits = fpgaecc_supports_curve(device, party.curve) == FPGAECC_OK;
 		}
 		if (fits && curve.field != FPGAECC_FIELD_BINARY) {
-			fits = prime_engine_fits(device, workload->step,
-						 fpgaecc_rsa_key_bits(party.rsa_key));
+			fits = engine_fits(device, workload->step,
+					   fpgaecc_rsa_key_bits(party.rsa_key));
 		}
 	}
 	party_free(&party);
 	return fits;
 }
 
-bool workload_has_secret(const struct workload *workload)
+bool workload_can_be_masked(const struct workload *workload)
 {
-	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY;
+	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY &&
+	       workload->mlkem_set == 0;
 }
 
 static fpgaecc_status submit_verification(fpgaecc_device *device, const struct party *party,
@@ -228,6 +247,7 @@ fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party
 {
 	const struct number *message = &party->message;
 	struct number *result = &party->result;
+	const uint32_t set = party->mlkem_set;
 
 	switch (step) {
 	case STEP_PUBLIC_KEY:
@@ -257,6 +277,20 @@ fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party
 	case STEP_X25519:
 		return fpgaecc_x25519(device, result->data, party->secret.data, peer->x25519_public,
 				      flags, job);
+	case STEP_MLKEM_KEYGEN:
+		return fpgaecc_mlkem_keygen(device, party->mlkem_private,
+					    sizeof party->mlkem_private, party->mlkem_public,
+					    sizeof party->mlkem_public, set, party->secret.data,
+					    flags, job);
+	case STEP_MLKEM_ENCAPS:
+		return fpgaecc_mlkem_encaps(device, result->data, party->ciphertext,
+					    sizeof party->ciphertext, set, party->mlkem_public,
+					    FPGAECC_MLKEM_PUBLIC_KEY_BYTES(set), message->data,
+					    flags, job);
+	case STEP_MLKEM_DECAPS:
+		return fpgaecc_mlkem_decaps(device, result->data, set, party->mlkem_private,
+					    FPGAECC_MLKEM_PRIVATE_KEY_BYTES(set), party->ciphertext,
+					    FPGAECC_MLKEM_CIPHERTEXT_BYTES(set), flags, job);
 	}
 	return FPGAECC_ERR_ARGUMENT;
 }

@@ -19,6 +19,9 @@ enum step {
 	STEP_RSA_VERIFY,
 	STEP_X25519_PUBLIC_KEY,
 	STEP_X25519,
+	STEP_MLKEM_KEYGEN,
+	STEP_MLKEM_ENCAPS,
+	STEP_MLKEM_DECAPS,
 };
 
 struct workload {
@@ -26,6 +29,7 @@ struct workload {
 	enum step step;
 	const char *curve;		   /* for ECDH and ECDSA, else NULL */
 	const struct bench_keys *rsa_keys; /* for RSA, else NULL */
+	uint32_t mlkem_set;		   /* for ML-KEM, else 0 */
 };
 
 /* Both return false if there is no such workload. Indexes count from 0 without gaps. */
@@ -35,8 +39,8 @@ bool workload_by_name(struct workload *workload, const char *name);
 /* Goes by the device's description. */
 bool workload_fits(const struct workload *workload, fpgaecc_device *device);
 
-/* Whether its jobs compute with a secret, and so can be masked. */
-bool workload_has_secret(const struct workload *workload);
+/* Whether its jobs can be masked. */
+bool workload_can_be_masked(const struct workload *workload);
 
 /* One key with its inputs and outputs, the same in every run. Several jobs may use it at once. */
 struct party {
@@ -52,6 +56,10 @@ struct party {
 	uint8_t r[FPGAECC_MAX_CURVE_BITS / 8]; /* from STEP_FIXED_SIGNATURE */
 	uint8_t s[FPGAECC_MAX_CURVE_BITS / 8];
 	struct number result;
+	uint32_t mlkem_set;
+	uint8_t mlkem_private[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(1024)]; /* from STEP_MLKEM_KEYGEN */
+	uint8_t mlkem_public[FPGAECC_MLKEM_PUBLIC_KEY_BYTES(1024)];
+	uint8_t ciphertext[FPGAECC_MLKEM_CIPHERTEXT_BYTES(1024)]; /* from STEP_MLKEM_ENCAPS */
 };
 
 /* Makes the party `index` without the device. Call party_free() whatever this returns. */

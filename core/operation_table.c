@@ -110,4 +110,22 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 			FPGAECC_HW_LIMIT_BINARY_ORDER,
 		},
 	},
+	[FPGAECC_HW_OP_MLKEM_KEYGEN] = {
+		.first_result = 39,
+		.limit = {
+			FPGAECC_HW_LIMIT_MODULUS,
+		},
+	},
+	[FPGAECC_HW_OP_MLKEM_ENCAPS] = {
+		.first_result = 39,
+		.limit = {
+			FPGAECC_HW_LIMIT_MODULUS,
+		},
+	},
+	[FPGAECC_HW_OP_MLKEM_DECAPS] = {
+		.first_result = 39,
+		.limit = {
+			FPGAECC_HW_LIMIT_MODULUS,
+		},
+	},
 };

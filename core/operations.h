@@ -104,4 +104,29 @@ extern const uint8_t fpgaecc_hw_x25519_base[FPGAECC_HW_X25519_BYTES];
 /* RESULT_X. That, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
 void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, const uint8_t *u);
 
+/* ---- mlkem.c. These jobs are long, and all their operands and results are strings. ---- */
+
+/* `set` is the parameter set: 512, 768 or 1024. */
+#define FPGAECC_HW_MLKEM_SEED_BYTES 64
+#define FPGAECC_HW_MLKEM_SECRET_BYTES 32 /* a message has as many */
+#define FPGAECC_HW_MLKEM_PUBLIC_KEY_BYTES(set) ((size_t)(set) / 2 * 3 + 32)
+#define FPGAECC_HW_MLKEM_PRIVATE_KEY_BYTES(set) ((size_t)(set)*3 + 96)
+#define FPGAECC_HW_MLKEM_CIPHERTEXT_BYTES(set) ((set) == 1024 ? 1568 : (size_t)(set) / 4 * 5 + 128)
+
+/* NEW_PRIVATE_KEY. A null seed is drawn. */
+void fpgaecc_hw_mlkem_keygen(struct fpgaecc_hw_job *job, uint32_t set, const uint8_t *seed);
+
+/* Like fpgaecc_hw_get_string(), for the public key inside that result. `len` is its exact length.
+ */
+void fpgaecc_hw_get_mlkem_public_key(const struct fpgaecc_hw_job *job, unsigned int block,
+				     uint8_t *out, size_t len);
+
+/* SHARED_SECRET and NEW_CIPHERTEXT. A null message is drawn. */
+void fpgaecc_hw_mlkem_encaps(struct fpgaecc_hw_job *job, uint32_t set,
+			     struct fpgaecc_hw_int public_key, const uint8_t *message);
+
+/* SHARED_SECRET. */
+void fpgaecc_hw_mlkem_decaps(struct fpgaecc_hw_job *job, uint32_t set,
+			     struct fpgaecc_hw_int private_key, struct fpgaecc_hw_int ciphertext);
+
 #endif

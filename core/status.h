@@ -27,6 +27,9 @@ enum {
 	FPGAECC_HW_STATUS_BAD_KEY, /* a part of a key is missing or out of range */
 	FPGAECC_HW_STATUS_NO_PRIVATE_KEY,
 	FPGAECC_HW_STATUS_BAD_SIGNATURE,
+	FPGAECC_HW_STATUS_PARAMETER_SET,
+	FPGAECC_HW_STATUS_KEY_LENGTH,
+	FPGAECC_HW_STATUS_CIPHERTEXT_LENGTH,
 
 	/* A host may number failures of its own from here. The core passes them on. */
 	FPGAECC_HW_STATUS_HOST = 0x200

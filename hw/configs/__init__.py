@@ -81,6 +81,7 @@ class Config:
     one_pass_reduction: bool = True
     """Whether products modulo P-256's prime and 2^255 - 19 take one pass instead of three."""
     binary: Binary | None = None
+    mlkem_engines: int = 0
 
     def prime_opcodes(self) -> tuple[Opcode | Step, ...]:
         """What the microcode ROM has: the operations, and the steps that binary engines need."""
@@ -89,7 +90,7 @@ class Config:
 
     def with_prime_engines(self, text: str) -> "Config":
         """Raises ConfigError unless the text is a number of them that fits."""
-        most = ENGINE_COUNT - (self.binary.engines if self.binary else 0)
+        most = ENGINE_COUNT - (self.binary.engines if self.binary else 0) - self.mlkem_engines
         if text not in map(str, range(1, most + 1)):
             raise ConfigError(f"ENGINES must be an integer from 1 to {most}, not '{text}'")
         return replace(self, prime_engines=int(text))
@@ -102,6 +103,7 @@ class Config:
             "Multiplier": _PRIME_MULTIPLIERS[self.multiplier].value,
             "MultiplierSize": self.multiplier_size,
             **(self.binary.parameters() if self.binary else {}),
+            **({"MlkemEngines": self.mlkem_engines} if self.mlkem_engines else {}),
             "Slots": self.slots,
         }
         # The value of the string literal, in a form that needs no quoting for any tool.
@@ -200,6 +202,7 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         raise ConfigError(f"{path}: a name is up to {_NAME_BYTES} of a-z, 0-9 and '-'")
     table = _Table(_read(path), str(path))
     prime_engines = table.integer("prime_engines", 1, ENGINE_COUNT)
+    mlkem_engines = table.integer("mlkem_engines", 0, ENGINE_COUNT - prime_engines, 0)
     binary = table.table("binary")
     multiplier = table.choice("multiplier", _PRIME_MULTIPLIERS, "karatsuba")
     config = Config(
@@ -215,7 +218,8 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
             possible=multiplier in _ONE_PASS_MULTIPLIERS,
             needs="a Karatsuba multiplier",
         ),
-        binary=_binary(binary, ENGINE_COUNT - prime_engines) if binary else None,
+        binary=_binary(binary, ENGINE_COUNT - prime_engines - mlkem_engines) if binary else None,
+        mlkem_engines=mlkem_engines,
     )
     table.require_all_taken()
     return config

@@ -11,7 +11,7 @@ import random
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from model import reference
+from model import mlkem, reference
 from model.reference import BinaryCurve, Curve, Point, named_curve, random_prime, rsa_key
 
 HEAD = """\
@@ -55,17 +55,17 @@ class Answer:
     operations: str
     bits: int
     inputs: Sequence[int | bytes | None]
-    outputs: Sequence[int] = ()
+    outputs: Sequence[int | bytes] = ()
     flags: str = ""
     error: str = ""
     curve: Curve | None = None
     polynomial: int = 0
     is_long: bool = False
 
-    def _literal(self, value: int | bytes | None) -> str:
+    def _literal(self, value: int | bytes | None, bits: int) -> str:
         if isinstance(value, bytes):
             return literal(int.from_bytes(value, "big"), 8 * len(value))
-        return "NULL" if value is None else literal(value, self.bits if self.curve else 0)
+        return "NULL" if value is None else literal(value, bits)
 
     def __str__(self) -> str:
         members = {
@@ -83,9 +83,10 @@ class Answer:
         elif curve:
             parameters = (curve.p, curve.a, curve.b, *curve.g, curve.n, curve.h)
             members["curve_parameters"] = braces([literal(value) for value in parameters])
-        members["inputs"] = braces([self._literal(value) for value in self.inputs])
+        input_bits = self.bits if self.curve else 0
+        members["inputs"] = braces([self._literal(value, input_bits) for value in self.inputs])
         if self.outputs:
-            members["outputs"] = braces([literal(value, self.bits) for value in self.outputs])
+            members["outputs"] = braces([self._literal(value, self.bits) for value in self.outputs])
         return braces([f".{name} = {text}" for name, text in members.items() if text])
 
 
@@ -231,10 +232,20 @@ def binary_answers(rng: random.Random) -> Iterator[Answer]:
         yield from (*first.multiplication(), *first.cofactor(), *second.signatures())
 
 
+def mlkem_answers(rng: random.Random) -> Iterator[Answer]:
+    for size, kem in mlkem.SETS.items():
+        seed, m = rng.randbytes(64), rng.randbytes(32)
+        dk = kem.keygen(seed)
+        secret, c = kem.encaps(kem.public_key(dk), m)
+        outputs = (secret, kem.decaps(dk, bytes([c[0] ^ 1]) + c[1:]))
+        operations = "MLKEM_KEYGEN MLKEM_ENCAPS MLKEM_DECAPS"
+        yield Answer(f"ML-KEM-{size}", "MLKEM", operations, size, (seed, m), outputs)
+
+
 def known_answers() -> Iterator[str]:
     rng = random.Random("fpgaecc selftest")
     groups = (modular_answers, rsa_answers, prime_curve_answers, x25519_answers, binary_answers)
-    answers = [answer for group in groups for answer in group(rng)]
+    answers = [answer for group in (*groups, mlkem_answers) for answer in group(rng)]
     yield f"const struct known_answer known_answers[] = {braces([str(a) for a in answers])};"
     yield "const size_t known_answer_count = sizeof known_answers / sizeof known_answers[0];"
 

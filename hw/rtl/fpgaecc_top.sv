@@ -21,6 +21,7 @@ module fpgaecc_top
     parameter int           FieldK3        = 0,
     parameter int           FieldK2        = 0,
     parameter int           FieldK1        = 0,
+    parameter int           MlkemEngines   = 0,
     parameter int           Slots          = 8,
     parameter logic [127:0] Name           = "prime"  // up to 16 characters
 ) (
@@ -49,7 +50,8 @@ module fpgaecc_top
     input  logic        s_axi_rready
 );
 
-  localparam int Engines = PrimeEngines + BinaryEngines;
+  localparam int FirstMlkem = PrimeEngines + BinaryEngines;
+  localparam int Engines = FirstMlkem + MlkemEngines;
 
   localparam engine_info_t PrimeInfo = '{
       kind: KindPrime,
@@ -73,13 +75,17 @@ module fpgaecc_top
       + 33'(fpgaecc_binary_pkg::cycle_bound(8'(BinaryKind), FieldM, BinaryWidth));
 
   localparam logic [31:0] Opcodes = PrimeInfo.opcodes
-      | (BinaryEngines == 0 ? '0 : fpgaecc_binary_pkg::BinaryOpcodes);
+      | (BinaryEngines == 0 ? '0 : fpgaecc_binary_pkg::BinaryOpcodes)
+      | (MlkemEngines == 0 ? '0 : MlkemOperations);
 
   if (PrimeEngines < 1 || PrimeEngines > EngineCount) begin : gen_bad_prime_engines
     $fatal(1, "fpgaecc_top: PrimeEngines must be from 1 to 16");
   end
-  if (BinaryEngines < 0 || Engines > EngineCount) begin : gen_bad_binary_engines
+  if (BinaryEngines < 0 || FirstMlkem > EngineCount) begin : gen_bad_binary_engines
     $fatal(1, "fpgaecc_top: BinaryEngines must be from 0 to 16 - PrimeEngines");
+  end
+  if (MlkemEngines < 0 || MlkemEngines > 0 && Engines > EngineCount) begin : gen_bad_mlkem_engines
+    $fatal(1, "fpgaecc_top: MlkemEngines must be from 0 to 16 less the other engines");
   end
   if (PrimeInfo.opcodes[5'(OpPolyMul)] && !fpgaecc_multiplier_pkg::has_polynomials(8'(Multiplier)))
   begin : gen_bad_rom
@@ -158,7 +164,7 @@ module fpgaecc_top
     );
   end
 
-  for (genvar e = PrimeEngines; e < Engines; e++) begin : gen_binary
+  for (genvar e = PrimeEngines; e < FirstMlkem; e++) begin : gen_binary
     assign info[e] = '{
             kind: KindBinary,
             multiplier: 8'(BinaryKind),
@@ -186,6 +192,30 @@ module fpgaecc_top
         .K1   (FieldK1),
         .Width(BinaryWidth)
     ) u_engine (
+        .clk_i,
+        .rst_ni     (engine_rst_n[e]),
+        .job_valid_i(job_valid[e]),
+        .job_ready_o(job_ready[e]),
+        .job_i      (job),
+        .abort_i    (aborting),
+        .end_o      (job_end[e]),
+        .access_o   (access[e]),
+        .read_data_i(read_data[e])
+    );
+  end
+
+  for (genvar e = FirstMlkem; e < Engines; e++) begin : gen_mlkem
+    assign info[e] = '{
+            kind: KindMlkem,
+            contexts: 8'd1,
+            opcodes: MlkemOperations,
+            modulus_bits: 16'd1024,
+            cycle_bound: fpgaecc_mlkem_pkg::MlkemCycleBound,
+            default: '0
+        };
+    assign activity[e] = '0;
+
+    fpgaecc_mlkem_engine u_engine (
         .clk_i,
         .rst_ni     (engine_rst_n[e]),
         .job_valid_i(job_valid[e]),

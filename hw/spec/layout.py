@@ -43,6 +43,9 @@ class Opcode(IntEnum):
     BINARY_POINT_CHECK = 18
     BINARY_ECDSA_SIGN = 19
     BINARY_ECDSA_VERIFY = 20
+    MLKEM_KEYGEN = 21
+    MLKEM_ENCAPS = 22
+    MLKEM_DECAPS = 23
 
 
 class Step(IntEnum):
@@ -96,6 +99,8 @@ class Status(IntEnum):
     WRONG_FIELD = 18
     ZERO_X = 19
     SMALL_ORDER = 20
+    KEY_RANGE = 21
+    KEY_HASH = 22
     OK = 165
 
 
@@ -114,6 +119,7 @@ class EngineKind(IntEnum):
 
     PRIME = 1
     BINARY = 2
+    MLKEM = 3
 
 
 class Multiplier(IntEnum):
@@ -171,6 +177,13 @@ class Block(IntEnum):
     RESULT_X = 28
     RESULT_Y = 29
     CORE_CYCLES = 30
+    KEM_SEED = 0
+    NEW_PRIVATE_KEY = 39
+    PUBLIC_KEY = 1
+    SHARED_SECRET = 39
+    NEW_CIPHERTEXT = 40
+    PRIVATE_KEY = 1
+    CIPHERTEXT = 26
     RANDOM = 27
 
 

@@ -135,7 +135,14 @@ typedef enum fpgaecc_status {
 	FPGAECC_ERR_NO_PRIVATE_KEY = 66,   /* the key has no private part */
 	FPGAECC_ERR_NO_PUBLIC_KEY = 67,	   /* the key has no public part */
 	FPGAECC_ERR_ZERO_X = 68,	   /* a point of a binary curve has x = 0, so order 2 */
-	FPGAECC_ERR_SMALL_ORDER = 69	   /* it has some other small order */
+	FPGAECC_ERR_SMALL_ORDER = 69,	   /* it has some other small order */
+
+	/* ML-KEM. */
+	FPGAECC_ERR_PARAMETER_SET = 80,	    /* it is not 512, 768 or 1024 */
+	FPGAECC_ERR_KEY_LENGTH = 81,	    /* a key's length is not that of the parameter set */
+	FPGAECC_ERR_CIPHERTEXT_LENGTH = 82, /* likewise */
+	FPGAECC_ERR_KEY_RANGE = 83,	    /* a public key fails the modulus check */
+	FPGAECC_ERR_KEY_HASH = 84	    /* a private key fails the hash check */
 } fpgaecc_status;
 
 /* A sentence fragment such as "the point is not on the curve". Static, never NULL. */
@@ -252,6 +259,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 /* Kinds of field, for engines and curves. */
 #define FPGAECC_FIELD_PRIME 1U
 #define FPGAECC_FIELD_BINARY 2U
+#define FPGAECC_FIELD_MLKEM 3U
 
 /* Kinds of multiplier. */
 #define FPGAECC_MULTIPLIER_KARATSUBA 1U
@@ -280,6 +288,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 #define FPGAECC_OP_BINARY_POINT_CHECK (1U << 18)
 #define FPGAECC_OP_BINARY_ECDSA_SIGN (1U << 19)
 #define FPGAECC_OP_BINARY_ECDSA_VERIFY (1U << 20)
+#define FPGAECC_OP_MLKEM_KEYGEN (1U << 21)
+#define FPGAECC_OP_MLKEM_ENCAPS (1U << 22)
+#define FPGAECC_OP_MLKEM_DECAPS (1U << 23)
 
 /* Bits of fpgaecc_engine_info.held_curves. */
 #define FPGAECC_HELD_P_256 (1U << 1)
@@ -685,6 +696,49 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_x25519_derive_public(
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_x25519_keygen(fpgaecc_device *device, uint8_t private_key[FPGAECC_X25519_BYTES],
 		      uint8_t public_key[FPGAECC_X25519_BYTES], uint32_t flags, fpgaecc_job **job);
+
+/* ---- ML-KEM ---- */
+
+/*
+ * Keys and ciphertexts are the strings of FIPS 203, and `set` is its parameter set: 512, 768 or
+ * 1024. An input has exactly the length below. An output buffer has at least that length, and the
+ * rest of it is left alone. No flags, not even FPGAECC_MASKED.
+ */
+#define FPGAECC_MLKEM_SEED_BYTES 64
+#define FPGAECC_MLKEM_MESSAGE_BYTES 32
+#define FPGAECC_MLKEM_SECRET_BYTES 32
+#define FPGAECC_MLKEM_PUBLIC_KEY_BYTES(set) ((size_t)(set) / 2 * 3 + 32)
+#define FPGAECC_MLKEM_PRIVATE_KEY_BYTES(set) ((size_t)(set)*3 + 96)
+#define FPGAECC_MLKEM_CIPHERTEXT_BYTES(set) ((set) == 1024 ? 1568 : (size_t)(set) / 4 * 5 + 128)
+
+/*
+ * Makes a key pair from `seed`, which is d and then z. With NULL the seed comes from getrandom().
+ * The private key is the caller's to wipe.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
+fpgaecc_mlkem_keygen(fpgaecc_device *device, uint8_t *private_key, size_t private_key_len,
+		     uint8_t *public_key, size_t public_key_len, uint32_t set, const uint8_t *seed,
+		     uint32_t flags, fpgaecc_job **job);
+
+/*
+ * Makes a shared secret and the ciphertext that carries it. With NULL the `message` comes from
+ * getrandom(); whoever knows it has the secret. A key with a coefficient that is not below 3329
+ * gives FPGAECC_ERR_KEY_RANGE.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_encaps(
+	fpgaecc_device *device, uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint8_t *ciphertext,
+	size_t ciphertext_len, uint32_t set, const uint8_t *public_key, size_t public_key_len,
+	const uint8_t *message, uint32_t flags, fpgaecc_job **job);
+
+/*
+ * Recovers the shared secret. A ciphertext that was tampered with gives FPGAECC_OK too, in the same
+ * time, and a secret that its sender cannot know. A key whose hash is not that of the public key
+ * inside it gives FPGAECC_ERR_KEY_HASH.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_decaps(
+	fpgaecc_device *device, uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint32_t set,
+	const uint8_t *private_key, size_t private_key_len, const uint8_t *ciphertext,
+	size_t ciphertext_len, uint32_t flags, fpgaecc_job **job);
 
 #ifdef __cplusplus
 }

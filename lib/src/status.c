@@ -55,6 +55,12 @@ static const struct description descriptions[] = {
 	DESCRIBE(FPGAECC_ERR_NO_PUBLIC_KEY, "the key has no public part"),
 	DESCRIBE(FPGAECC_ERR_ZERO_X, "the point has x = 0, so its order is 2"),
 	DESCRIBE(FPGAECC_ERR_SMALL_ORDER, "the point has a small order"),
+	DESCRIBE(FPGAECC_ERR_PARAMETER_SET, "the parameter set is not 512, 768 or 1024"),
+	DESCRIBE(FPGAECC_ERR_KEY_LENGTH, "the key's length is not that of the parameter set"),
+	DESCRIBE(FPGAECC_ERR_CIPHERTEXT_LENGTH,
+		 "the ciphertext's length is not that of the parameter set"),
+	DESCRIBE(FPGAECC_ERR_KEY_RANGE, "a coefficient of the public key is not below 3329"),
+	DESCRIBE(FPGAECC_ERR_KEY_HASH, "the private key's hash is not that of its public key"),
 };
 
 static const struct description *describe(fpgaecc_status status)
@@ -112,6 +118,8 @@ fpgaecc_status fpgaecc_status_of(unsigned int core_status)
 		TRANSLATE(WRONG_FIELD, ERR_WRONG_FIELD);
 		TRANSLATE(ZERO_X, ERR_ZERO_X);
 		TRANSLATE(SMALL_ORDER, ERR_SMALL_ORDER);
+		TRANSLATE(KEY_RANGE, ERR_KEY_RANGE);
+		TRANSLATE(KEY_HASH, ERR_KEY_HASH);
 		TRANSLATE(BUS_FAULT, ERR_BUS);
 		TRANSLATE(WRONG_DEVICE, ERR_NOT_FPGAECC);
 		TRANSLATE(WRONG_VERSION, ERR_VERSION);
@@ -124,6 +132,9 @@ fpgaecc_status fpgaecc_status_of(unsigned int core_status)
 		TRANSLATE(BAD_KEY, ERR_KEY);
 		TRANSLATE(NO_PRIVATE_KEY, ERR_NO_PRIVATE_KEY);
 		TRANSLATE(BAD_SIGNATURE, ERR_BAD_SIGNATURE);
+		TRANSLATE(PARAMETER_SET, ERR_PARAMETER_SET);
+		TRANSLATE(KEY_LENGTH, ERR_KEY_LENGTH);
+		TRANSLATE(CIPHERTEXT_LENGTH, ERR_CIPHERTEXT_LENGTH);
 	default:
 		return core_status > FPGAECC_HW_STATUS_HOST
 			       ? (fpgaecc_status)(core_status - FPGAECC_HW_STATUS_HOST)

@@ -18,7 +18,18 @@ from .bus import Bus
 from .device import Device
 from .info import Counters, DeviceInfo, EngineInfo, Stats, count_fallback, stats
 from .job import Job
-from .keys import Curve, CurveParameters, EcKey, Point, RsaKey, Signature, X25519KeyPair, curves
+from .keys import (
+    Curve,
+    CurveParameters,
+    EcKey,
+    Encapsulation,
+    MlkemKeyPair,
+    Point,
+    RsaKey,
+    Signature,
+    X25519KeyPair,
+    curves,
+)
 from .operations import Submitter
 from .simulator import Simulator, simulators
 
@@ -32,10 +43,12 @@ __all__ = [
     "Device",
     "DeviceInfo",
     "EcKey",
+    "Encapsulation",
     "EngineInfo",
     "Error",
     "Field",
     "Job",
+    "MlkemKeyPair",
     "Multiplier",
     "Operation",
     "Point",

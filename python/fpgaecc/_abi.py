@@ -18,11 +18,15 @@ COFACTOR = 0x4
 PEER_VALIDATED = 0x10
 MASKED = 0x8
 X25519_BYTES = 32
+MLKEM_SEED_BYTES = 64
+MLKEM_MESSAGE_BYTES = 32
+MLKEM_SECRET_BYTES = 32
 
 
 class Field(enum.IntEnum):
     PRIME = 1
     BINARY = 2
+    MLKEM = 3
 
 
 class Held(enum.IntFlag):
@@ -59,6 +63,9 @@ class Operation(enum.IntFlag):
     BINARY_POINT_CHECK = 1 << 18
     BINARY_ECDSA_SIGN = 1 << 19
     BINARY_ECDSA_VERIFY = 1 << 20
+    MLKEM_KEYGEN = 1 << 21
+    MLKEM_ENCAPS = 1 << 22
+    MLKEM_DECAPS = 1 << 23
 
 
 class Status(enum.IntEnum):
@@ -105,6 +112,11 @@ class Status(enum.IntEnum):
     NO_PUBLIC_KEY = 67
     ZERO_X = 68
     SMALL_ORDER = 69
+    PARAMETER_SET = 80
+    KEY_LENGTH = 81
+    CIPHERTEXT_LENGTH = 82
+    KEY_RANGE = 83
+    KEY_HASH = 84
 
 
 class Bytes(c.Structure):
@@ -420,6 +432,21 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     ),
     "fpgaecc_x25519_keygen": (
         c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_mlkem_keygen": (
+        c.c_int, c.c_void_p, c.c_void_p, c.c_size_t,
+        c.c_void_p, c.c_size_t, c.c_uint32, c.c_void_p,
+        c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_mlkem_encaps": (
+        c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_size_t, c.c_uint32, c.c_void_p, c.c_size_t,
+        c.c_void_p, c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_mlkem_decaps": (
+        c.c_int, c.c_void_p, c.c_void_p, c.c_uint32,
+        c.c_void_p, c.c_size_t, c.c_void_p, c.c_size_t,
         c.c_uint32, c.POINTER(c.c_void_p),
     ),
 }

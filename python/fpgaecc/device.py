@@ -139,3 +139,6 @@ class Device:
     x25519 = _blocking(Submitter.x25519)
     x25519_derive_public = _blocking(Submitter.x25519_derive_public)
     x25519_keygen = _blocking(Submitter.x25519_keygen)
+    mlkem_keygen = _blocking(Submitter.mlkem_keygen)
+    mlkem_encaps = _blocking(Submitter.mlkem_encaps)
+    mlkem_decaps = _blocking(Submitter.mlkem_decaps)

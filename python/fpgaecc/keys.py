@@ -44,6 +44,22 @@ class X25519KeyPair:
 
 
 @dataclass(frozen=True)
+class MlkemKeyPair:
+    """The decapsulation key and the encapsulation key of FIPS 203."""
+
+    private: bytes = dataclass_field(repr=False)
+    public: bytes
+
+
+@dataclass(frozen=True)
+class Encapsulation:
+    """A shared secret, and the ciphertext that carries it to the owner of the private key."""
+
+    secret: bytes = dataclass_field(repr=False)
+    ciphertext: bytes
+
+
+@dataclass(frozen=True)
 class CurveParameters:
     """y² = x³ + ax + b modulo p, or y² + xy = x³ + ax² + b over GF(2^m) with the polynomial p."""
 

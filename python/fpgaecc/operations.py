@@ -11,18 +11,47 @@ from ._abi import Status
 from ._connection import Connection
 from ._library import integer, integer_pair, library, octets, optional_point, output, to_int
 from .job import Job
-from .keys import Curve, EcKey, Point, RsaKey, Signature, X25519KeyPair, as_curve
+from .keys import (
+    Curve,
+    EcKey,
+    Encapsulation,
+    MlkemKeyPair,
+    Point,
+    RsaKey,
+    Signature,
+    X25519KeyPair,
+    as_curve,
+)
 
 Function = Callable[..., int]
 
 _X25519_BITS = 8 * _abi.X25519_BYTES
+_MLKEM_BYTES = {
+    512: {"public": 800, "private": 1632, "ciphertext": 768},
+    768: {"public": 1184, "private": 2400, "ciphertext": 1088},
+    1024: {"public": 1568, "private": 3168, "ciphertext": 1568},
+}
+
+
+def _exactly(length: int, what: str, data: bytes) -> bytes:
+    data = octets(data)
+    if len(data) != length:
+        raise ValueError(f"{what} has {length} bytes, not {len(data)}")
+    return data
 
 
 def _x25519_string(data: bytes) -> bytes:
-    data = octets(data)
-    if len(data) != _abi.X25519_BYTES:
-        raise ValueError(f"an X25519 key has {_abi.X25519_BYTES} bytes, not {len(data)}")
-    return data
+    return _exactly(_abi.X25519_BYTES, "an X25519 key", data)
+
+
+def _mlkem_set(kind: str, key: bytes) -> tuple[int, bytes, int]:
+    """The parameter set that a key's length shows, the key and that length."""
+    key, lengths = octets(key), {size: of[kind] for size, of in _MLKEM_BYTES.items()}
+    for size, length in lengths.items():
+        if len(key) == length:
+            return size, key, length
+    choices = "{}, {} or {}".format(*lengths.values())
+    raise ValueError(f"an ML-KEM {kind} key has {choices} bytes, not {len(key)}")
 
 
 def _ec_key(key: EcKey) -> EcKey:
@@ -218,3 +247,37 @@ class Submitter:
             (private, public, _masking(masked)),
             lambda: X25519KeyPair(private.raw, public.raw),
         )
+
+    def mlkem_keygen(self, size: int = 768, *, seed: bytes | None = None) -> Job[MlkemKeyPair]:
+        """A key pair of ML-KEM-512, -768 or -1024. The seed is d and z, or from getrandom()."""
+        if (lengths := _MLKEM_BYTES.get(operator.index(size))) is None:
+            raise ValueError(f"the parameter set is 512, 768 or 1024, not {size}")
+        if seed is not None:
+            seed = _exactly(_abi.MLKEM_SEED_BYTES, "an ML-KEM seed", seed)
+        private, public = output(8 * lengths["private"]), output(8 * lengths["public"])
+        return Job(
+            self._connection,
+            library().fpgaecc_mlkem_keygen,
+            (private, len(private), public, len(public), size, seed, 0),
+            lambda: MlkemKeyPair(private.raw, public.raw),
+        )
+
+    def mlkem_encaps(self, public: bytes, *, message: bytes | None = None) -> Job[Encapsulation]:
+        """A new shared secret. Whoever knows a `message` of your own has that secret."""
+        key = _mlkem_set("public", public)
+        if message is not None:
+            message = _exactly(_abi.MLKEM_MESSAGE_BYTES, "an ML-KEM message", message)
+        secret = output(8 * _abi.MLKEM_SECRET_BYTES)
+        ciphertext = output(8 * _MLKEM_BYTES[key[0]]["ciphertext"])
+        return Job(
+            self._connection,
+            library().fpgaecc_mlkem_encaps,
+            (secret, ciphertext, len(ciphertext), *key, message, 0),
+            lambda: Encapsulation(secret.raw, ciphertext.raw),
+        )
+
+    def mlkem_decaps(self, private: bytes, ciphertext: bytes) -> Job[bytes]:
+        """The shared secret. A ciphertext that was tampered with gives another, and no error."""
+        secret, ciphertext = output(8 * _abi.MLKEM_SECRET_BYTES), octets(ciphertext)
+        arguments = (secret, *_mlkem_set("private", private), ciphertext, len(ciphertext), 0)
+        return Job(self._connection, library().fpgaecc_mlkem_decaps, arguments, lambda: secret.raw)

@@ -2,11 +2,13 @@
 """What the core sends over the bus, against what the table of operations says."""
 
 import random
+from functools import partial
 
-from lib.rig import COMMAND_REGISTERS, SimBus
+from lib.rig import COMMAND_REGISTERS, SimBus, slot_register
 from model import reference
 from spec import layout, operations
-from spec.layout import Block, Opcode
+from spec.layout import Block, Opcode, SlotReg
+from support import mlkem_jobs
 
 MODULUS = 2**127 - 1
 TABLE = {operation.opcode: operation for operation in operations.table()}
@@ -52,4 +54,28 @@ def test_each_job_moves_the_operands_and_results_that_the_table_lists():
             assert blocks(offset for offset, _ in bus.writes) == operands, listed.name
             assert blocks(bus.reads) == {Block[name] for name in listed.results}, listed.name
             seen.add(listed.opcode)
-    assert seen == set(Opcode) - {Opcode.POLY_MUL}
+    assert seen == {op.opcode for op in TABLE.values() if not op.long} - {Opcode.POLY_MUL}
+
+
+def test_each_long_job_moves_its_strings_and_no_more():
+    dk, ek, m, c = mlkem_jobs.exchange(1024, random.Random(1))
+    lengths = {"KEM_SEED": m, "PUBLIC_KEY": ek, "SHARED_SECRET": m}
+    lengths |= {"PRIVATE_KEY": dk, "NEW_PRIVATE_KEY": dk, "CIPHERTEXT": c, "NEW_CIPHERTEXT": c}
+    arguments = {"MLKEM_KEYGEN": [], "MLKEM_ENCAPS": [ek], "MLKEM_DECAPS": [dk, c]}
+
+    def span(name):
+        return range(Block[name], Block[name] - -len(lengths[name]) // layout.BLOCK_BYTES)
+
+    def note(moved, offset, value):
+        nonlocal page
+        page = value if offset == slot_register(SlotReg.PAGE, 0) else page
+        moved.update(32 * page + block for block in blocks([offset]))
+        return value
+
+    for listed in (op for op in TABLE.values() if op.long):
+        page, read, written = 0, set(), set()
+        with SimBus("mlkem") as bus, bus.open() as device:
+            bus.on_read, bus.on_write = partial(note, read), partial(note, written)
+            getattr(device, listed.name.lower())(1024, *arguments[listed.name])
+        assert written == {block for name in listed.operands for block in span(name)}
+        assert read == {block for name in listed.results for block in span(name)}

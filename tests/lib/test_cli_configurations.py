@@ -79,6 +79,8 @@ def test_bench_runs_every_operation_that_it_lists():
     names = succeeds("bench", "--list").stdout.split()
 
     def config(name):
+        if name.startswith("mlkem"):
+            return "mlkem"
         m = match[1] if (match := re.match(r"ec(?:dh|dsa)(?:k|b|sect)(\d+)", name)) else None
         return "prime" if m is None else f"lfsr-{m}" if m in ("193", "239") else f"hpecc-{m}"
 

@@ -111,8 +111,21 @@ LFSR_CORE = {
     "u_core.c_address_q": ALL,  # As above.
 }
 
+MLKEM_ENGINE = {
+    **_of("u_engine.u_sponge", "state_q word_q"),
+    **_of("u_engine.u_mover", "seeds taken_q previous_q bits_o word_o u_expected.values_q"),
+    # The verdict on a ciphertext, which chooses a read address among the seeds.
+    **_of("u_engine.u_mover", "operand_differs_o read_seed_q"),
+    **_of("u_engine.u_decoder", "fields_q pair_o spare_q"),
+    **_of("gen_mlkem#.*u_multiplier", "odd_q twisted_q u_twist.* u_source.values_q b_q addend_q"),
+    **_of("u_engine.u_encoder", "bits_q held_q word_o"),
+    **_of("u_engine.u_polynomials", "gen_bank#.words gen_bank#.read_q pairs_o"),
+    # The arithmetic of the multiplier, the encoder and the butterflies.
+    "gen_mlkem#.*.gen_coefficient#.*": ALL,
+}
+
 DATA = HOST | PRIME_ENGINE | INVERTER | MODULI | KARATSUBA | OPERAND_STORE | CIOS | CSA
-DATA |= BINARY_ENGINE | PIPELINED_CORE | LFSR_CORE
+DATA |= BINARY_ENGINE | PIPELINED_CORE | LFSR_CORE | MLKEM_ENGINE
 
 
 @functools.cache

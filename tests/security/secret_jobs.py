@@ -8,7 +8,7 @@ from dataclasses import replace
 from hw.prime.cases import masked, poly_mul, x25519
 from model.reference import BinaryCurve, RsaKey, gf2m_mul, named_curve, rsa_key
 from spec.layout import Block, Curve, Opcode
-from support import jobs
+from support import jobs, mlkem_jobs
 
 # Sizes are small, but some of each kind take more than one of the multiplier's words.
 MODULUS = 2**521 - 1
@@ -90,6 +90,24 @@ def x25519_secrets():
     return [x25519(k, 9) for k in (random.Random(1).getrandbits(256), 0, 2**256 - 1)]
 
 
+def mlkem_keys(size):
+    """Only z varies, since the matrix comes of d. test_mlkem.py varies that."""
+    seeds = (bytes(range(32)) + bytes([z]) * 31 + b"\x80" for z in (0x5A, 0, 0xFF))
+    return [mlkem_jobs.keygen(size, seed) for seed in seeds]
+
+
+def encapsulations(size):
+    _, ek, m, _ = mlkem_jobs.exchange(size, random.Random(size))
+    return [mlkem_jobs.encaps(size, ek, message) for message in (m, bytes(32), b"\xff" * 32)]
+
+
+def decapsulations(size):
+    """The first is accepted and the others are rejected."""
+    dk, ek, _, c = mlkem_jobs.exchange(size, random.Random(size))
+    extremes = [mlkem_jobs.private_key(b * (len(ek) - 32), ek, b * 32) for b in (b"\0", b"\xff")]
+    return [mlkem_jobs.decaps(size, key, c) for key in (dk, *extremes)]
+
+
 def field_products():
     polynomial = named_curve("K-163").p
     cases = []
@@ -160,8 +178,17 @@ PRIME = {
 BINARY = {"field-mul": field_products, **_both_ways(BINARY_KEYS)}
 HELD = _both_ways(HELD_KEYS)
 FULL_SIZE = _both_ways(FULL_SIZE_KEYS)
+MLKEM = {
+    f"mlkem{size}-{name}": functools.partial(make, size)
+    for size in (512, 768, 1024)
+    for name, make in {
+        "keygen": mlkem_keys,
+        "encap": encapsulations,
+        "decap": decapsulations,
+    }.items()
+}
 
 
 @functools.cache
 def cases_of(operation):
-    return (PRIME | BINARY | HELD | FULL_SIZE)[operation]()
+    return (PRIME | BINARY | HELD | FULL_SIZE | MLKEM)[operation]()

@@ -8,17 +8,18 @@ import pytest
 from lib.rig import slow
 from model.reference import named_curve
 from security import data_registers, secret_jobs
-from security.secret_jobs import BINARY, FULL_SIZE, HELD, MODULUS, PRIME, cases_of
+from security.secret_jobs import BINARY, FULL_SIZE, HELD, MLKEM, MODULUS, PRIME, cases_of
 from security.traces import twins
 from spec import operations
 from spec.layout import Opcode
-from support import jobs
+from support import jobs, mlkem_jobs
 from support.paths import full_run
 
 # A configuration that has each kind.
 PRIME_KINDS = {"karatsuba": "pynq-z2", "dfp": "prime-dfp", "cios": "cios", "csa": "lfsr-163"}
 BINARY_KINDS = {"hpecc": "hpecc-163", "llecc": "llecc-163", "lfsr": "pynq-z2"}
-KINDS = PRIME_KINDS | BINARY_KINDS
+LEAKY_KINDS = PRIME_KINDS | BINARY_KINDS  # Each can be given a job that leaks.
+KINDS = LEAKY_KINDS | {"mlkem": "mlkem"}
 
 
 def on(kinds, *cases):
@@ -46,6 +47,7 @@ def assert_same(comparison):
         *on(["csa"], ["poly-mul"]),
         *on(["karatsuba"], HELD),
         *on(BINARY_KINDS, BINARY),
+        *on(["mlkem"], MLKEM),
     ],
 )
 def test_no_secret_changes_the_cycles_or_the_control_state(kind, operation):
@@ -95,7 +97,7 @@ def leaky_pair(kind):
     return leaky_multiple(2), leaky_multiple(3)
 
 
-@pytest.mark.parametrize("kind", on(KINDS))
+@pytest.mark.parametrize("kind", on(LEAKY_KINDS))
 def test_a_leak_shows_in_the_cycles_and_in_the_control_state(kind):
     first, second = leaky_pair(kind)
     comparison = compare(kind, [first], [second])
@@ -110,7 +112,7 @@ def test_a_leak_that_keeps_the_cycles_shows_in_the_control_state(kind):
     assert comparison.difference is not None
 
 
-@pytest.mark.parametrize("kind", on(KINDS))
+@pytest.mark.parametrize("kind", on(LEAKY_KINDS))
 def test_a_leak_shows_in_the_cycles_of_a_neighbour(kind):
     neighbour = cases_of("mod-exp" if kind in PRIME_KINDS else "binary-mul")[0]
     first, second = ([leaky, neighbour] for leaky in leaky_pair(kind))
@@ -118,8 +120,14 @@ def test_a_leak_shows_in_the_cycles_of_a_neighbour(kind):
     assert with_first != with_second
 
 
+@pytest.mark.slow
+def test_another_matrix_shows_in_the_control_state_of_mlkem():
+    first, second = ([mlkem_jobs.keygen(512, bytes([d]) * 64)] for d in (1, 2))
+    assert compare("mlkem", first, second).difference is not None
+
+
 def test_every_operation_of_the_device_is_compared_or_takes_no_secret():
-    compared = {cases_of(name)[0].job.opcode for name in PRIME | BINARY}
+    compared = {cases_of(name)[0].job.opcode for name in PRIME | BINARY | MLKEM}
     public = {op.opcode for op in operations.table() if not op.secret}
     assert compared | public == set(Opcode)
 

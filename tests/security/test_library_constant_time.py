@@ -108,6 +108,11 @@ def test_operations_on_a_binary_curve_neither_branch_nor_index_on_a_secret(progr
     assert_no_leak(program, curve_cases("K-163"), masked, config="pynq-z2")
 
 
+def test_mlkem_neither_branches_nor_indexes_on_a_secret(program):
+    blocks = {Block.KEM_SEED, *range(Block.PRIVATE_KEY, Block.PRIVATE_KEY + 13)}
+    assert_no_leak(program, [(("mlkem",), blocks, lambda a, b: a == b != 0)], config="mlkem")
+
+
 def test_valgrind_finds_deliberate_leaks(program):
     requests = [("leaky_power", A, B, MODULUS), ("leaky_lookup", A, MODULUS)]
     _, findings = memcheck.run([program], requests)

@@ -43,7 +43,12 @@ class Twins:
         self._cycle = 0
         self._difference: Difference | None = None
 
-    def _differing(self, cycles: int) -> dict[str, str]:
+    def restore(self) -> None:
+        self._cycle, self._difference = 0, None
+        for device in self.devices:
+            device.restore(self._fresh)
+
+    def differing(self, cycles: int) -> dict[str, str]:
         found = self.devices[0].lockstep(self.devices[1], cycles, self.control)
         masked = {name: bits & self.control[name] for name, bits in found.items()}
         return {name: hex(bits) for name, bits in masked.items() if bits}
@@ -53,7 +58,7 @@ class Twins:
         while cycles > 0 and not self._difference:
             step = min(cycles, strides[0])
             before = [device.snapshot() for device in self.devices]
-            if not (bits := self._differing(step)):
+            if not (bits := self.differing(step)):
                 self._cycle += step
                 cycles -= step
             elif step == 1:
@@ -76,15 +81,14 @@ class Twins:
         ending = device.wait(slot, LIMIT)
         assert (ending.state, ending.code) == (SlotState.DONE, case.status), case
         for block, expected in case.results.items():
-            assert device.result(slot, block, max(256, *case.job.sizes[:2], 0)) == expected, case
+            bits = max(256, *case.job.sizes[:2], expected.bit_length())
+            assert device.result(slot, block, bits) == expected, case
         device.control(slot, FREE)
         return ending.cycles
 
     def compare(self, first: Sequence[Case], second: Sequence[Case]) -> Comparison:
         """Each device gets its jobs in the same cycles as the other. Checks the results too."""
-        self._cycle, self._difference = 0, None
-        for device in self.devices:
-            device.restore(self._fresh)
+        self.restore()
         for slot, cases in enumerate(zip(first, second, strict=True)):
             self._start(slot, cases)
             self._advance(GAP)

@@ -112,6 +112,19 @@ class _Strings(_Outputs):
         return raw
 
 
+class _Prefixes(_Outputs):
+    """ML-KEM's outputs: strings of these lengths, each at the start of a longer buffer."""
+
+    def __init__(self, *lengths: int) -> None:
+        super().__init__(len(lengths), 8 * 4096)
+        self._lengths = lengths
+
+    def collect(self, status: int) -> Any:
+        super().collect(status)
+        strings = tuple(b.raw[:n] for b, n in zip(self._buffers, self._lengths, strict=True))
+        return strings[0] if len(strings) == 1 else strings
+
+
 @contextlib.contextmanager
 def _handle(make: Callable[..., int], free: Callable[..., None], *arguments: Any) -> Iterator[Any]:
     handle = c_void_p()
@@ -303,6 +316,22 @@ class _Operations:
         """Give (private, public)."""
         out = _Strings(2)
         return self._run("x25519_keygen", out.collect, *out.arguments, 0)
+
+    def mlkem_keygen(self, size: int, seed: bytes | None = None) -> Any:
+        """Give (private, public)."""
+        out = _Prefixes(3 * size + 96, 3 * size // 2 + 32)
+        private, public, room = out.arguments
+        return self._run("mlkem_keygen", out.collect, private, room, public, room, size, seed, 0)
+
+    def mlkem_encaps(self, size: int, public: bytes, message: bytes | None = None) -> Any:
+        """Give (secret, ciphertext)."""
+        out = _Prefixes(32, {512: 768, 768: 1088}.get(size, 1568))
+        inputs = (size, public, len(public), message)
+        return self._run("mlkem_encaps", out.collect, *out.arguments, *inputs, 0)
+
+    def mlkem_decaps(self, size: int, private: bytes, ciphertext: bytes) -> Any:
+        out, inputs = _Prefixes(32), (size, private, len(private), ciphertext, len(ciphertext))
+        return self._run("mlkem_decaps", out.collect, out.arguments[0], *inputs, 0)
 
 
 class Job:

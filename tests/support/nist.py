@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
-"""Reads NIST's CAVP files from the folder that FPGAECC_VECTORS names.
+"""Reads NIST's CAVP and ACVP files from the folder that FPGAECC_VECTORS names.
 
 The files are not part of the repository. With FPGAECC_FULL=1 the tests take every case, and
 otherwise a sample of each section.
 """
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -138,3 +139,19 @@ def select(name: str, prefixes: tuple[str, ...]) -> list[Case]:
     if not cases:
         raise ValueError(f"{where / name} has no section that starts with one of {prefixes}")
     return cases if paths.full_run() else sample(cases)
+
+
+def acvp(name: str) -> list[dict]:
+    """Return every case of a folder under acvp/, each with the fields of its group.
+
+    Gives none if FPGAECC_VECTORS is unset.
+    """
+    if (where := folder()) is None:
+        return []
+    groups = json.loads((where / "acvp" / name / "internalProjection.json").read_text())
+    return [group | case for group in groups["testGroups"] for case in group["tests"]]
+
+
+def strings(case: dict, names: str) -> list[bytes]:
+    """Return these fields of such a case. One that it lacks is empty."""
+    return [bytes.fromhex(case.get(name, "")) for name in names.split()]

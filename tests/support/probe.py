@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from configs import rtl_sources
 from model.prime_engine import Job
-from spec import layout
+from spec import layout, operations
 from spec.layout import Block, Reg, SlotReg, SlotState
 from support import paths
 
@@ -21,6 +21,10 @@ RESET_CYCLES = 4096
 """Enough for the slots and the engines to wipe themselves."""
 ABORT = layout.SLOT_CONTROL_ABORT_FIELD.put(1)
 FREE = layout.SLOT_CONTROL_FREE_FIELD.put(1)
+
+_FIRST_RESULTS = {
+    op.opcode: min(Block[name] for name in op.results) for op in operations.table() if op.long
+}
 
 _Visitor = ctypes.CFUNCTYPE(None, c_char_p, c_void_p, c_int, c_int, c_uint32)
 
@@ -98,6 +102,7 @@ class Probe:
         self._sim = c_void_p(self._library.fpgaecc_sim_open())
         self.state: dict[str, Element] = {}
         self.step(RESET_CYCLES)
+        self._is_long = layout.TOPOLOGY_LONG_SLOTS_FIELD.get(self.read(Reg.TOPOLOGY))
         self._library.fpgaecc_sim_probe_visit(self._sim, _Visitor(self._add))
 
     def _add(self, path: bytes, address: int, width: int, depth: int, stride: int) -> None:
@@ -183,9 +188,11 @@ class Probe:
 
     def load(self, slot: int, job: Job, bits: Callable[[int], int] | None = None) -> None:
         """Writes operands and sizes. `bits` gives each block's length, else its value does."""
+        if first_result := _FIRST_RESULTS.get(job.opcode):
+            self.write(slot_register(SlotReg.FIRST_RESULT, slot), first_result)
         for block, value in job.operands.items():
             for shift in range(0, bits(block) if bits else value.bit_length(), 32):
-                self.write(data_address(slot, block) + shift // 8, value >> shift & 0xFFFFFFFF)
+                self.write(self._reach(slot, block, shift), value >> shift & 0xFFFFFFFF)
         sizes = sum(size << 16 * index for index, size in enumerate(job.sizes))
         self.write(slot_register(SlotReg.SIZES_LOW, slot), sizes & 0xFFFFFFFF)
         self.write(slot_register(SlotReg.SIZES_HIGH, slot), sizes >> 32)
@@ -224,5 +231,11 @@ class Probe:
         return ending
 
     def result(self, slot: int, block: int = Block.RESULT, bits: int = 1024) -> int:
-        start = data_address(slot, block)
-        return sum(self.read(start + shift // 8) << shift for shift in range(0, bits, 32))
+        return sum(self.read(self._reach(slot, block, at)) << at for at in range(0, bits, 32))
+
+    def _reach(self, slot: int, block: int, bit: int) -> int:
+        """The address of a number's words, taken from bit 0 on. It turns a long slot's page."""
+        page, offset = divmod(block * layout.BLOCK_BYTES + bit // 8, layout.DATA_STRIDE)
+        if self._is_long and (bit == 0 or offset == 0):
+            self.write(slot_register(SlotReg.PAGE, slot), page)
+        return data_address(slot, 0) + offset

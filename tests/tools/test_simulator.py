@@ -67,7 +67,8 @@ def test_a_simulator_is_its_configuration(name):
         text = b"".join(sim.read(NAME + 4 * i).to_bytes(4, "little") for i in range(4))
         assert text == name.encode().ljust(16, b"\0")
         engines = config.prime_engines + (config.binary.engines if config.binary else 0)
-        assert sim.read(TOPOLOGY) == engines << 8 | config.slots
+        engines, long_slots = engines + config.mlkem_engines, config.mlkem_engines > 0
+        assert sim.read(TOPOLOGY) == long_slots << 16 | engines << 8 | config.slots
         assert sim.read(ENGINE_IDENTITY) >> 16 == config.contexts
 
 

@@ -137,6 +137,9 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] OpBinaryPointCheck = 8'h12;
   localparam logic [7:0] OpBinaryEcdsaSign = 8'h13;
   localparam logic [7:0] OpBinaryEcdsaVerify = 8'h14;
+  localparam logic [7:0] OpMlkemKeygen = 8'h15;
+  localparam logic [7:0] OpMlkemEncaps = 8'h16;
+  localparam logic [7:0] OpMlkemDecaps = 8'h17;
 
   localparam logic [7:0] StepSignFinish = 8'h18;
   localparam logic [7:0] StepVerifyScalars = 8'h19;
@@ -174,6 +177,8 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] StatusWrongField = 8'h12;
   localparam logic [7:0] StatusZeroX = 8'h13;
   localparam logic [7:0] StatusSmallOrder = 8'h14;
+  localparam logic [7:0] StatusKeyRange = 8'h15;
+  localparam logic [7:0] StatusKeyHash = 8'h16;
   localparam logic [7:0] StatusOk = 8'hA5;
 
   localparam logic [2:0] StateFree = 3'h01;
@@ -184,6 +189,7 @@ package fpgaecc_regs_pkg;
 
   localparam logic [7:0] KindPrime = 8'h01;
   localparam logic [7:0] KindBinary = 8'h02;
+  localparam logic [7:0] KindMlkem = 8'h03;
 
   localparam logic [7:0] MultiplierKaratsuba = 8'h01;
   localparam logic [7:0] MultiplierKaratsubaDfp = 8'h02;
@@ -203,9 +209,10 @@ package fpgaecc_regs_pkg;
   // need a long slot, and that make a result from a secret; and of the steps.
   localparam logic [31:0] PrimeOperations = 32'h1FFE;
   localparam logic [31:0] BinaryOperations = 32'h1F0000;
+  localparam logic [31:0] MlkemOperations = 32'hE00000;
   localparam logic [31:0] HeldCurveOperations = 32'hF00;
-  localparam logic [31:0] LongOperations = 32'h00;
-  localparam logic [31:0] PrivateOperations = 32'hB15FE;
+  localparam logic [31:0] LongOperations = 32'hE00000;
+  localparam logic [31:0] PrivateOperations = 32'hEB15FE;
   localparam logic [31:0] StepOpcodes = 32'hF000000;
 
   localparam logic [31:0] HeldCurves = 32'h0E;
@@ -241,10 +248,20 @@ package fpgaecc_regs_pkg;
   localparam int BlockResultX = 28;
   localparam int BlockResultY = 29;
   localparam int BlockCoreCycles = 30;
+  localparam int BlockKemSeed = 0;
+  localparam int BlockNewPrivateKey = 39;
+  localparam int BlockPublicKey = 1;
+  localparam int BlockSharedSecret = 39;
+  localparam int BlockNewCiphertext = 40;
+  localparam int BlockPrivateKey = 1;
+  localparam int BlockCiphertext = 26;
   localparam int BlockRandom = 27;
 
   function automatic logic [5:0] first_result_of(logic [7:0] opcode);
     case (opcode)
+      8'd21: return 6'h27;
+      8'd22: return 6'h27;
+      8'd23: return 6'h27;
       default: return 6'h1C;
     endcase
   endfunction
@@ -253,6 +270,7 @@ package fpgaecc_regs_pkg;
     case (kind)
       8'd1: return 64'h656D697270;
       8'd2: return 64'h7972616E6962;
+      8'd3: return 64'h6D656B6C6D;
       default: return 64'h0;
     endcase
   endfunction

@@ -208,6 +208,26 @@ static void x25519(void)
 	answer(BOTH(peer));
 }
 
+static void mlkem(void)
+{
+	uint8_t private_key[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(512)];
+	value *public_key = new_value(FPGAECC_MLKEM_PUBLIC_KEY_BYTES(512));
+	value *ciphertext = new_value(FPGAECC_MLKEM_CIPHERTEXT_BYTES(512));
+	value *sent = new_value(FPGAECC_MLKEM_SECRET_BYTES);
+	value *received = new_value(FPGAECC_MLKEM_SECRET_BYTES);
+
+	OK(fpgaecc_mlkem_keygen(device, private_key, sizeof private_key, BOTH(public_key), 512,
+				NULL, 0, NULL));
+	declassify(BOTH(public_key));
+	OK(fpgaecc_mlkem_encaps(device, sent->data, BOTH(ciphertext), 512, BOTH(public_key), NULL,
+				0, NULL));
+	declassify(BOTH(ciphertext));
+	OK(fpgaecc_mlkem_decaps(device, received->data, 512, private_key, sizeof private_key,
+				BOTH(ciphertext), 0, NULL));
+	answer(BOTH(sent));
+	answer(BOTH(received));
+}
+
 /* A deliberate leak with no branch: a result chooses an address. */
 static void leaky_lookup(void)
 {
@@ -236,6 +256,7 @@ int main(int argc, char **argv)
 		{ "keygen", keygen },
 		{ "sign", sign },
 		{ "x25519", x25519 },
+		{ "mlkem", mlkem },
 		{ "leaky_power", leaky_power },
 		{ "leaky_lookup", leaky_lookup },
 		{ NULL, NULL },

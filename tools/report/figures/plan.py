@@ -63,6 +63,7 @@ OTHERS = (
     _run("prime-dfp", ECDH, RSA, rounds=2),
     _run("cios", ECDH, RSA, rounds=1),
     _run("csa", ECDH, "rsa2048-verify", rounds=1),
+    _run("mlkem", "mlkem768-keygen", "mlkem768-encap", "mlkem768-decap", rounds=12),
     *_binary_runs(),
 )
 
