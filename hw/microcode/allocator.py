@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from .builder import Label, Routine, Statement, Storage
-from .isa import CONTEXT_WORDS
 
 
 def allocate(routines: list[Routine]) -> None:
@@ -13,11 +12,12 @@ def allocate(routines: list[Routine]) -> None:
     users = Counter(storage for routine in routines for storage in _storages(routine))
     shared = {storage for storage, count in users.items() if count > 1}
     rivals: dict[Storage, set[Storage]] = defaultdict(set)
-    first_user: dict[Storage, str] = {}
+    strictest_user: dict[Storage, Routine] = {}
     for routine in (routine for routine in routines if not routine.is_called):
         live: list[tuple[Storage, range]] = []
         for storage, life in _lifetimes(routine, shared):
-            first_user.setdefault(storage, routine.entry.name)
+            if routine.words < strictest_user.setdefault(storage, routine).words:
+                strictest_user[storage] = routine
             live = [(other, span) for other, span in live if span.stop > life.start]
             for other, _ in live:
                 rivals[storage].add(other)
@@ -25,18 +25,18 @@ def allocate(routines: list[Routine]) -> None:
             live.append((storage, life))
 
     placed: set[Storage] = set()
-    for storage in sorted(first_user, key=lambda storage: -storage.words):
+    for storage, user in sorted(strictest_user.items(), key=lambda pair: -pair[0].words):
         taken = {
             word
             for other in rivals[storage] & placed
             for word in range(other.address, other.address + other.words)
         }
-        for address in range(0, CONTEXT_WORDS, storage.words):
+        for address in range(0, user.words - storage.words + 1, storage.words):
             if taken.isdisjoint(range(address, address + storage.words)):
                 storage.address = address
                 break
         else:
-            raise ValueError(f"{first_user[storage]} needs more than {CONTEXT_WORDS} words")
+            raise ValueError(f"{user.entry.name} needs more than {user.words} words")
         placed.add(storage)
 
 
@@ -60,7 +60,7 @@ def _lifetimes(routine: Routine, shared: set[Storage]) -> Iterator[tuple[Storage
         for register in item.registers():
             value = register.storage, None if register.storage in shared else calls
             lives[value] = range(lives[value].start if value in lives else position, position + 1)
-        if (top := labels.get((item.target, calls))) is not None:
+        if (top := labels.get((item.target or item.loops_to, calls))) is not None:
             for value, life in lives.items():
                 if life.start < top < life.stop:
                     lives[value] = range(life.start, position + 1)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from .allocator import allocate
 from .builder import EXITS, Label, Program, Register, Routine, Statement
-from .effects import is_fence, state_effects
+from .effects import is_fence, state_effects, state_held
 from .isa import (
     ADDRESS_WORDS,
+    DIGIT_TAG,
     READS_LATE,
     ROM_DEPTH,
     TAGGED,
@@ -17,6 +18,7 @@ from .isa import (
     Instruction,
     Lookup,
     Op,
+    Source,
 )
 from .scheduler import schedule
 
@@ -40,7 +42,7 @@ def assemble(program: Program) -> Rom:
         for item in routine.items:
             if isinstance(item, Statement):
                 _encode_index(item)
-        routine.items = schedule(routine.items)
+        routine.items = _close_loops(schedule(routine.items))
         for item in routine.items:
             if isinstance(item, Label):
                 addresses[item] = len(statements)
@@ -54,8 +56,29 @@ def assemble(program: Program) -> Rom:
     for statement in statements:
         _encode_addresses(statement, addresses)
     _assign_tags(program.routines)
-    _derive_waits(statements)
+    _derive_waits(statements, addresses)
     return Rom([statement.instruction for statement in statements], addresses)
+
+
+def _close_loops(items: list[Statement | Label]) -> list[Statement | Label]:
+    """Moves each loop's Round from the NOP that ends it to its last instruction but one. NOPs are
+    added until that one can carry it, and the last one is not upset by its coming early."""
+    closed: list[Statement | Label] = []
+    for item in items:
+        if isinstance(item, Label) or not item.loops_to:
+            closed.append(item)
+            continue
+        changed = state_effects(item.instruction).writes
+        while not (
+            isinstance(carrier := closed[-2], Statement)
+            and isinstance(last := closed[-1], Statement)
+            and carrier.instruction.op in (Op.ADD, Op.MULTIPLY, Op.NOP)
+            and not any(changed & each for each in state_effects(last.instruction))
+        ):
+            closed.append(Statement(Instruction(Op.NOP)))
+        carrier.instruction.round, carrier.instruction.choice = item.instruction.round, Source.ONE
+        last.loops_to = item.loops_to
+    return closed
 
 
 def _check_jumps(routines: list[Routine]) -> None:
@@ -109,19 +132,18 @@ def _issue(statement: Statement, pending: Pending) -> tuple[set[int], Pending]:
     """The tags that the statement waits for, and what may be in flight after it."""
     instruction = statement.instruction
     waits = _conflicts(statement, pending)
-    held: set[Resource] = set()
-    if instruction.op in TAGGED:
-        waits |= {tag for tag, _ in pending if tag == instruction.tag}
-        late = statement.registers() if instruction.op in READS_LATE else [statement.dst]
-        held = _words(*late) | state_effects(instruction).writes
-    left = frozenset(entry for entry in pending if entry[0] not in waits)
-    return waits, left | {(instruction.tag, resource) for resource in held}
+    held = state_held(instruction)
+    waits |= {tag for tag, _ in pending if tag in held}
+    late = statement.registers() if instruction.op in READS_LATE else [statement.dst]
+    after = {entry for entry in pending if entry[0] not in waits}
+    after |= {(tag, resource) for tag, state in held.items() for resource in state}
+    return waits, frozenset(after | {(instruction.tag, word) for word in _words(*late)})
 
 
 def _assign_tags(routines: list[Routine]) -> None:
     """Takes the least recently used tag that is free, reading the code from top to bottom and into
     every call. A subroutine keeps the tags that suited its first caller."""
-    by_age = list(range(TAGS))
+    by_age = list(range(DIGIT_TAG))
     pending: Pending = frozenset()
     seen: set[Statement] = set()
     items = (
@@ -129,7 +151,7 @@ def _assign_tags(routines: list[Routine]) -> None:
     )
     for statement in (item for item in items if isinstance(item, Statement)):
         instruction = statement.instruction
-        if instruction.op in TAGGED:
+        if instruction.op in TAGGED and instruction.op != Op.BITS:
             if statement not in seen:
                 busy = {tag for tag, _ in pending} - _conflicts(statement, pending)
                 instruction.tag = min(by_age, key=busy.__contains__)
@@ -139,7 +161,7 @@ def _assign_tags(routines: list[Routine]) -> None:
         _, pending = _issue(statement, pending)
 
 
-def _derive_waits(statements: list[Statement]) -> None:
+def _derive_waits(statements: list[Statement], addresses: dict[Label, int]) -> None:
     """Follows every path until what may be in flight at each address stops growing."""
     returns_to: dict[Statement | Label, list[int]] = defaultdict(list)
     for address, statement in enumerate(statements):
@@ -154,7 +176,9 @@ def _derive_waits(statements: list[Statement]) -> None:
         statement = statements[address]
         waits, after = _issue(statement, before[address])
         statement.instruction.wait = sum(1 << tag for tag in waits)
-        for successor in returns_to.get(statement) or _successors(address, statement.instruction):
+        successors = returns_to.get(statement) or _successors(address, statement.instruction)
+        again = [addresses[statement.loops_to]] if statement.loops_to else []
+        for successor in successors + again:
             if not after <= before[successor]:
                 before[successor] |= after
                 stale.add(successor)

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar, TypeVarTuple, cast
 
 from spec.layout import Block, Status, Step
@@ -11,11 +11,15 @@ from spec.layout import Block, Status, Step
 from .isa import (
     ADDRESS_WORDS,
     CALL_DEPTH,
+    CONTEXT_WORDS,
+    DIGIT_TAG,
+    SCANNED_BLOCKS,
     STATUS_CONTINUE,
     Condition,
     Instruction,
     Lookup,
     Op,
+    Round,
     Scale,
     Source,
     Term,
@@ -85,6 +89,7 @@ class Statement:
     callee: "Routine | None" = None
     drains: bool = False  # waits for everything in flight
     pinned: bool = False  # the scheduler leaves it where it is
+    loops_to: Label | None = None  # of a loop's last instruction
 
     def registers(self) -> list[Register]:
         return [r for r in (self.dst, self.a, self.b) if r]
@@ -93,7 +98,8 @@ class Statement:
 class Routine:
     """A run of the ROM: straight-line code, forward jumps and loops."""
 
-    def __init__(self, name: str, *, is_called: bool = False) -> None:
+    def __init__(self, name: str, *, is_called: bool = False, words: int = CONTEXT_WORDS) -> None:
+        self.words = words  # that it may use, with its subroutines
         self.entry = Label(name)
         self.items: list[Statement | Label] = [self.entry]
         self.is_called = is_called
@@ -116,6 +122,7 @@ class Test:
 
     condition: Condition
     invert: bool = False
+    again: Callable[[], object] | None = field(default=None, compare=False)  # sets the flags anew
 
     def __invert__(self) -> "Test":
         return replace(self, invert=not self.invert)
@@ -129,6 +136,7 @@ BIT_SET = Test(Condition.BIT)  # in digit 0
 HELD_CURVE = Test(Condition.HELD_CURVE)
 COMB_CURVE = Test(Condition.COMB_CURVE)
 MASKED_OR_SUBGROUP = Test(Condition.MASKED_OR_SUBGROUP)
+CURVE_JOB = Test(Condition.CURVE_JOB)
 IS_STEP = Test(Condition.STEP)
 
 # Where the program goes to end a job with each status.
@@ -149,6 +157,10 @@ def job_flag(bit: int) -> Test:
 
 def name_of(body: Callable[..., object]) -> str:
     return f"{body.__module__.rpartition('.')[2]}.{body.__name__}"
+
+
+def _is_straight(items: list[Statement | Label]) -> bool:
+    return all(isinstance(item, Statement) and not item.target for item in items)
 
 
 class Program:
@@ -198,6 +210,24 @@ class Program:
         self.emit(Statement(instruction, target=target))
 
     def exit(self, status: Status, test: Test = ALWAYS) -> None:
+        """A refusal that rests on the flags is tested twice, so that no one flip can prevent it."""
+        last = self.items[-1]
+        self.jump(EXITS[status], test)
+        on_flags = test.condition in (Condition.NEGATIVE, Condition.EQUAL)
+        if not on_flags or status in (Status.OK, Status.CHECK_FAILED):
+            return
+        if test.again:
+            test.again()
+        elif (
+            isinstance(last, Statement)
+            and last.instruction.sets_flags
+            and last.dst not in (last.a, last.b)
+        ):
+            self.emit(replace(last, instruction=replace(last.instruction)))
+        else:
+            raise ValueError(
+                f"an exit with {status.name} must follow a comparison that can be repeated"
+            )
         self.jump(EXITS[status], test)
 
     def drain(self, then: Label | None = None) -> None:
@@ -225,14 +255,42 @@ class Program:
 
     @contextmanager
     def count_down(self) -> Iterator[None]:
-        """Runs the body with the count at count - 1, ... 1, 0; not at all from 0."""
+        """Runs the body with the count at count - 1, ... 1, 0; not at all from 0.
+
+        The rounds take no instructions of their own if the body is straight-line code.
+        """
         body = Label()
         self.count_sub(1)
         with self.when(~COUNT_NEGATIVE):
+            start = len(self.items)
             self.place(body)
             yield
-            self.count_sub(1)
-            self.jump(body, ~COUNT_NEGATIVE)
+            if _is_straight(self.items[start + 1 :]):
+                self.items.insert(start, Statement(Instruction(Op.LOOP), pinned=True))
+                self.emit(Statement(Instruction(Op.NOP, round=Round.COUNT), loops_to=body))
+            else:
+                self.count_sub(1)
+                self.jump(body, ~COUNT_NEGATIVE)
+
+    @contextmanager
+    def scan(self, block: Block) -> Iterator[None]:
+        """Like `count_down` with straight-line code that begins with `shift_in(0, block)`.
+
+        It uses digit 1, and at the end shifts one more 0 into digit 0. SCANNED_BLOCKS has the
+        blocks that it can scan. SCALAR's top bit must lie above the clamped ones.
+        """
+        body, [kind] = Label(), (kind for kind, each in SCANNED_BLOCKS.items() if each == block)
+        self.count_sub(1)
+        with self.when(~COUNT_NEGATIVE):
+            self.shift_in(1, block)
+            self.count_add(1)
+            self.emit(Statement(Instruction(Op.LOOP, round=kind, choice=Source.ONE), pinned=True))
+            self.place(body)
+            start = len(self.items)
+            yield
+            if not _is_straight(self.items[start:]):
+                raise ValueError("a scan's body must be straight-line code")
+            self.emit(Statement(Instruction(Op.NOP, round=kind), loops_to=body))
 
     # The count and the length.
 
@@ -287,13 +345,13 @@ class Program:
         *,
         double: bool = False,
         flags: bool = False,
+        keep: bool = False,
     ) -> Register:
         """dst = a (doubled) + term(b), where None stands for zero."""
         scale = Scale.ZERO if a is None else Scale.TWO if double else Scale.ONE
         term = Term.NONE if b is None else term
-        self.emit(
-            Statement(Instruction(Op.ADD, scale=scale, term=term, sets_flags=flags), dst, a, b)
-        )
+        instruction = Instruction(Op.ADD, scale=scale, term=term, sets_flags=flags, keeps=keep)
+        self.emit(Statement(instruction, dst, a, b))
         return dst
 
     def compare(self, a: Register | None, b: Register) -> Register:
@@ -383,7 +441,13 @@ class Program:
     ) -> None:
         """Appends the block's bits count + offset, count + offset + step, ... to a digit."""
         instruction = Instruction(
-            Op.BITS, a=offset, b=block, choice=bits, digit=digit, erase=restart
+            Op.BITS,
+            a=offset,
+            b=block,
+            choice=bits,
+            digit=digit,
+            erase=restart,
+            tag=DIGIT_TAG + digit,
         )
         instruction.step = step
         self.emit(Statement(instruction))

@@ -3,9 +3,10 @@
 
 from typing import NamedTuple
 
-from .isa import Condition, Instruction, Op, Source, Term
+from .isa import DIGIT_TAG, SCANNED_BLOCKS, TAGGED, Condition, Instruction, Op, Source, Term
 
-_TERMS_ON_FLAGS = frozenset(Term) - {Term.PLUS, Term.MINUS, Term.NONE}
+_TERMS_ON_FLAGS = frozenset(Term) - {Term.PLUS, Term.MINUS, Term.NONE, Term.KEPT_MINUS}
+_DIGITS = frozenset({"digit0", "digit1"})
 _SOURCES_ON_LENGTH = (Source.LENGTH, Source.RADIX, Source.RADIX_SIXTEENTH, Source.PADDING)
 
 
@@ -23,6 +24,11 @@ def state_effects(instruction: Instruction) -> Effects:
     block = f"block{instruction.b}"
     if instruction.lookup_a or instruction.lookup_b:
         reads.add(digit)
+    if instruction.round:
+        writes.add("count")
+    if instruction.round in SCANNED_BLOCKS:
+        reads.add(f"block{SCANNED_BLOCKS[instruction.round]}")
+        writes |= _DIGITS
     match instruction.op:
         case Op.JUMP if instruction.choice in (Condition.NEGATIVE, Condition.EQUAL):
             reads.add("flags")
@@ -42,6 +48,10 @@ def state_effects(instruction: Instruction) -> Effects:
                 reads.add("flags")
             if instruction.sets_flags:
                 writes.add("flags")
+            if instruction.term == Term.KEPT_MINUS:
+                reads.add("kept")
+            if instruction.keeps:
+                writes.add("kept")
         case Op.MULTIPLY:
             reads |= {"length", modulus}
         case Op.SET_MODULUS:
@@ -56,12 +66,24 @@ def state_effects(instruction: Instruction) -> Effects:
         case Op.INVERT:
             reads.add("length")
         case Op.STORE:
-            reads |= {"length", "count"}
+            # It must not overtake bits that are on their way from its block.
+            reads |= {"length", "count", *_DIGITS}
             writes.add(block)
         case Op.BITS:
             reads |= {"count", block}
             writes.add(digit)
     return Effects(reads, writes)
+
+
+def state_held(instruction: Instruction) -> dict[int, set[str]]:
+    """The tags that it takes, each with the state that is not ready until that completes."""
+    held = {}
+    if instruction.op in TAGGED:
+        at_once = {"count", *_DIGITS} if instruction.round else set()
+        held[instruction.tag] = state_effects(instruction).writes - at_once
+    if instruction.round in SCANNED_BLOCKS:
+        held[DIGIT_TAG + 1] = {"digit1"}
+    return held
 
 
 def is_fence(instruction: Instruction) -> bool:

@@ -10,17 +10,18 @@ from spec.layout import Flag, Opcode, Status, Step
 from . import comb_table, isa
 from .assembler import Rom
 from .builder import EXITS
+from .isa import INSTRUCTION_BITS
 from .routines import build_rom, limits
 
 _TYPED_FIELDS: dict[str, type[IntEnum]] = {
     "op": isa.Op,
     "scale": isa.Scale,
     "term": isa.Term,
+    "round": isa.Round,
     "lookup_a": isa.Lookup,
     "lookup_b": isa.Lookup,
 }
-_COMB_PIECE_BITS = 64
-_INSTRUCTION_BITS = sum(isa.FIELD_WIDTHS.values())
+_COMB_PIECE_BITS = isa.length_of(1) // 2
 
 
 def package() -> str:
@@ -34,6 +35,9 @@ def package() -> str:
         "ContextWords": isa.CONTEXT_WORDS,
         "RegisterBits": isa.REGISTER_BITS,
         "Tags": isa.TAGS,
+        "DigitTag": isa.DIGIT_TAG,
+        "KeptWords": isa.KEPT_WORDS,
+        "ClampedBits": isa.CLAMPED_BITS,
         "CallDepth": isa.CALL_DEPTH,
         "RomDepth": isa.ROM_DEPTH,
         "AbortAddress": isa.ABORT_ADDRESS,
@@ -46,6 +50,7 @@ def package() -> str:
         "package fpgaecc_microcode_pkg;",
         "",
         f"  localparam logic [7:0] PrimeFlags = 8'h{sum(1 << flag for flag in Flag):02x};",
+        f"  localparam logic [31:0] CurveOpcodes = {_mask(isa.CURVE_OPCODES)};",
         *(f"  localparam int {name} = {value};" for name, value in constants.items()),
     ]
     for enum, name in {enum: name for name, enum in _TYPED_FIELDS.items()}.items():
@@ -59,7 +64,7 @@ def package() -> str:
         if name in _TYPED_FIELDS:
             kind = f"{_TYPED_FIELDS[name].__name__.lower()}_e"
         lines.append(f"    {kind} {member};")
-    lines += ["  } instruction_t;", "", "endpackage"]
+    lines += ["    logic parity;", "  } instruction_t;", "", "endpackage"]
     return _file(lines, "`make generate`")
 
 
@@ -82,7 +87,7 @@ def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool) -> list[str
         "// The operations and steps that the microcode ROM has, and whether it is for a",
         "// multiplier that reduces in one pass.",
         "package fpgaecc_rom_pkg;",
-        f"  localparam logic [31:0] PrimeOpcodes = 32'h{sum(1 << code for code in opcodes):08x};",
+        f"  localparam logic [31:0] PrimeOpcodes = {_mask(opcodes)};",
         f"  localparam bit OnePass = 1'b{one_pass:d};",
         "endpackage",
     ]
@@ -107,7 +112,7 @@ def _microcode_module(rom: Rom) -> list[str]:
         "    output instruction_t                instruction_o",
         ");",
         "",
-        f'  (* rom_style = "block" *) logic [{_INSTRUCTION_BITS - 1}:0] words[{depth}];',
+        f'  (* rom_style = "block" *) logic [{INSTRUCTION_BITS - 1}:0] words[{depth}];',
         "",
         f"  always_ff @(posedge clk_i) instruction_o <= words[address_i[{address_bits - 1}:0]];",
         "",
@@ -124,8 +129,12 @@ def _microcode_module(rom: Rom) -> list[str]:
     return [*lines, "  end", "", "endmodule"]
 
 
+def _mask(opcodes: Collection[Opcode | Step]) -> str:
+    return f"32'h{sum(1 << code for code in opcodes):08x}"
+
+
 def _literal(instruction: isa.Instruction) -> str:
-    return f"{_INSTRUCTION_BITS}'h{instruction.encode():0{-(-_INSTRUCTION_BITS // 4)}x}"
+    return f"{INSTRUCTION_BITS}'h{instruction.encode():0{-(-INSTRUCTION_BITS // 4)}x}"
 
 
 def _comb_module(*, filled: bool) -> list[str]:
@@ -139,7 +148,7 @@ def _comb_module(*, filled: bool) -> list[str]:
     ]
     return [
         "// The comb's tables (hw/microcode/comb_table.py). An address is the table, the entry,",
-        "// x or y, and the piece. The piece arrives on the next cycle, late in it.",
+        "// x or y, and the half. That arrives on the next cycle, late in it.",
         "module fpgaecc_comb_rom",
         "  import fpgaecc_microcode_pkg::*;",
         "(",
@@ -153,7 +162,7 @@ def _comb_module(*, filled: bool) -> list[str]:
         "  always_ff @(posedge clk_i) piece_o <= words[address_i];",
         "",
         "  initial begin",
-        *(f"    words[{n}] = {_COMB_PIECE_BITS}'h{piece:016x};" for n, piece in enumerate(pieces)),
+        *(f"    words[{n}] = {_COMB_PIECE_BITS}'h{piece:032x};" for n, piece in enumerate(pieces)),
         "  end",
         "",
         "endmodule",

@@ -4,6 +4,8 @@
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
 
+from spec.layout import Block, Opcode, Step
+
 # These three are fpgaecc_montgomery_pkg's.
 WORD_BITS = 272
 HEADROOM_BITS = 16
@@ -14,6 +16,8 @@ FOLDING_PRIME = 2**255 - 19
 CONTEXT_WORDS = 256
 ADDRESS_WORDS = 2  # a register address counts pairs of words
 TAGS = 16
+DIGIT_TAG = TAGS - 2  # digit 0 has this tag to itself while bits are on their way, and 1 the next
+KEPT_WORDS = 2  # the longest number that the adder keeps for a context
 ROM_DEPTH = 4096
 CALL_DEPTH = 2  # the return addresses that a context holds
 REGISTER_BITS = (CONTEXT_WORDS // ADDRESS_WORDS - 1).bit_length()
@@ -23,6 +27,13 @@ ABORT_ADDRESS = 32
 DIGIT_BITS = 6
 
 STATUS_CONTINUE = 0xC0  # fpgaecc_job_pkg's
+
+# The jobs on a curve. They use, and so wipe, only the first words of a context.
+CURVE_OPCODES = frozenset(
+    {Opcode.POINT_MUL, Opcode.POINT_CHECK, Opcode.ECDSA_SIGN, Opcode.ECDSA_VERIFY, Opcode.X25519}
+    | set(Step)
+)
+CURVE_JOB_WORDS = 96
 
 
 class Op(IntEnum):
@@ -39,18 +50,19 @@ class Op(IntEnum):
     COUNT_ADD = 8
     COUNT_SUB = 9
     LENGTH = 10  # length = Source `choice`
-    ADD = 11  # dst = Scale(a) + Term(b), in two's complement
-    MULTIPLY = 12  # dst = a * b / R mod `modulus`; with `polynomial`, over GF(2)
-    SET_MODULUS = 13  # `modulus` = b; with `erase` and b = 0, wipe the multiplier's RAMs too
-    LOAD = 14  # dst = `count` bits, rounded up to 16, of the slot's block b
-    POWER = 15  # dst = 2 ** count
-    STORE = 16  # the slot's block b = `count` bits, rounded up to 16, of a
+    LOOP = 11  # the next instruction is a loop's first; see Round
+    ADD = 12  # dst = Scale(a) + Term(b), in two's complement; with `keeps`, the adder keeps it too
+    MULTIPLY = 13  # dst = a * b / R mod `modulus`; with `polynomial`, over GF(2)
+    SET_MODULUS = 14  # `modulus` = b; with `erase` and b = 0, wipe the multiplier's RAMs too
+    LOAD = 15  # dst = `count` bits, rounded up to 16, of the slot's block b
+    POWER = 16  # dst = 2 ** count
+    STORE = 17  # the slot's block b = `count` bits, rounded up to 16, of a
     # Shifts `choice` bits of the slot's block b into `digit`, which `erase` clears first. The first
     # is bit count + a, and each next one lies `step` further on.
-    BITS = 17
-    RAISE = 18  # dst = LOAD's `length` - a bits of block b, times 2 ** (count rounded down to 16)
-    COMB = 19  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
-    INVERT = 20  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
+    BITS = 18
+    RAISE = 19  # dst = LOAD's `length` - a bits of block b, times 2 ** (count rounded down to 16)
+    COMB = 20  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
+    INVERT = 21  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
 
 
 INVERSE_BOUND = 1 << 11
@@ -74,6 +86,7 @@ class Term(IntEnum):
     PLUS_IF_EQUAL = 4
     PLUS_IF_NEGATIVE_ELSE_MINUS = 5
     XOR_UNLESS_NEGATIVE = 6  # only in an engine whose multiplier takes polynomials
+    KEPT_MINUS = 7  # the number that the adder keeps, less b
 
 
 class Lookup(IntEnum):
@@ -92,6 +105,27 @@ class Lookup(IntEnum):
     EARLY_UNCHANGED = 7  # that with its low bit inverted
 
 
+class Round(IntEnum):
+    """What an instruction does besides, to go on to a loop's next round.
+
+    It subtracts its Source from the count. Unless it is LOOP itself or the count was 0, the loop
+    starts again after one more instruction. A scan also shifts digit 1's newest bit into digit 0,
+    and then fetches bit count - 1 of a block into digit 1. A bit below bit 0 is 0.
+    """
+
+    NONE = 0
+    COUNT = 1
+    SCRATCH = 2  # scans SCRATCH_0
+    CLAMPED_SCALAR = 3  # scans SCALAR, and takes its lowest CLAMPED_BITS as 0
+
+
+CLAMPED_BITS = 3
+SCANNED_BLOCKS: dict[int, Block] = {
+    Round.SCRATCH: Block.SCRATCH_0,
+    Round.CLAMPED_SCALAR: Block.SCALAR,
+}
+
+
 class Source(IntEnum):
     """A small public number."""
 
@@ -106,6 +140,7 @@ class Source(IntEnum):
     MODULUS_LIMIT = 8  # the bits of the longest modulus that this engine declares
     PADDING = 9  # what rounds the length up to 16
     COUNT = 10  # for LENGTH
+    ONE = 11
 
 
 class Condition(IntEnum):
@@ -124,6 +159,7 @@ class Condition(IntEnum):
     COMB_CURVE = 10  # and that is the comb's
     STEP = 11  # the job came from a binary engine
     MASKED_OR_SUBGROUP = 12  # the job has either flag
+    CURVE_JOB = 13  # there is a job, with one of CURVE_OPCODES
 
 
 def _bits(width: int) -> int:
@@ -132,7 +168,7 @@ def _bits(width: int) -> int:
 
 @dataclass
 class Instruction:
-    """One word of the ROM, most significant field first.
+    """One word of the ROM, most significant field first. A last bit makes its parity even.
 
     An instruction issues once every tag in `wait` has completed. One that takes more than a cycle
     then holds `tag` until it completes. That is the only hazard check: it sees no address.
@@ -147,6 +183,8 @@ class Instruction:
     scale: int = _bits(2)
     term: int = _bits(3)
     sets_flags: int = _bits(1)
+    keeps: int = _bits(1)
+    round: int = _bits(2)
     choice: int = _bits(4)
     invert: int = _bits(1)
     modulus: int = _bits(1)
@@ -186,10 +224,11 @@ class Instruction:
             if not 0 <= value < 1 << width:
                 raise ValueError(f"{name} = {value} does not fit in {width} bits")
             word = word << width | value
-        return word
+        return word << 1 | word.bit_count() & 1
 
 
 FIELD_WIDTHS: dict[str, int] = {f.name: f.metadata["width"] for f in fields(Instruction)}
+INSTRUCTION_BITS = sum(FIELD_WIDTHS.values()) + 1
 
 TAGGED = frozenset(op for op in Op if op >= Op.ADD)
 # These read their operands after they issue.

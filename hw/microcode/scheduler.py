@@ -2,7 +2,7 @@
 """Reorders straight-line code so that the longest chain of results issues first.
 
 The order only affects speed. The latencies are those of one-word numbers on the Karatsuba
-multiplier; the tags keep the code right on any other.
+multiplier, reduced in one pass; the tags keep the code right on any other.
 """
 
 from collections.abc import Hashable
@@ -13,19 +13,23 @@ from .effects import is_fence, state_effects
 from .isa import Op
 
 ISSUE_CYCLES = 1
+BIT_CYCLES = 2
 FLAGS_CYCLES = 2  # more, for an ADD that sets them
 LATENCY: dict[int, int] = {
     Op.LENGTH: 3,
     Op.ADD: 3,
-    Op.MULTIPLY: 22,
-    Op.BITS: 10,
+    Op.MULTIPLY: 11,
+    Op.BITS: 10,  # and BIT_CYCLES more for each bit after the first
     Op.LOAD: 24,
     Op.RAISE: 24,
     Op.POWER: 21,
     Op.STORE: 22,
-    Op.COMB: 9,
+    Op.COMB: 7,
     Op.INVERT: 730,
 }
+
+
+_TRANSFERS = (Op.LOAD, Op.RAISE, Op.POWER, Op.STORE, Op.COMB)
 
 
 def schedule(items: list[Statement | Label]) -> list[Statement | Label]:
@@ -39,7 +43,7 @@ def schedule(items: list[Statement | Label]) -> list[Statement | Label]:
 
 
 def _is_movable(item: Statement | Label) -> bool:
-    if isinstance(item, Label) or item.pinned or is_fence(item.instruction):
+    if isinstance(item, Label) or item.pinned or item.loops_to or is_fence(item.instruction):
         return False
     return item.instruction.op not in (Op.JUMP, Op.CALL, Op.RETURN, Op.DISPATCH)
 
@@ -50,7 +54,9 @@ def _words(*registers: Register | None) -> set[Hashable]:
 
 def _latency(statement: Statement) -> int:
     instruction = statement.instruction
-    return LATENCY.get(instruction.op, ISSUE_CYCLES) + FLAGS_CYCLES * instruction.sets_flags
+    more_bits = instruction.choice - 1 if instruction.op == Op.BITS else 0
+    extra = FLAGS_CYCLES * instruction.sets_flags + BIT_CYCLES * more_bits
+    return LATENCY.get(instruction.op, ISSUE_CYCLES) + extra
 
 
 def _delays(block: list[Statement]) -> list[dict[int, int]]:
@@ -75,13 +81,22 @@ def _schedule_block(block: list[Statement]) -> list[Statement]:
             remaining_path[earlier] = max(remaining_path[earlier], delay + remaining_path[later])
 
     issued: dict[int, int] = {}
-    now = 0
+    now = transfer_free = 0
     while len(issued) < len(block):
+        earliest = [
+            max(now, transfer_free) if s.instruction.op in _TRANSFERS else now for s in block
+        ]
         start, _, chosen = min(
-            (max([now, *(issued[i] + delay for i, delay in after.items())]), -remaining_path[n], n)
+            (
+                max([earliest[n], *(issued[i] + delay for i, delay in after.items())]),
+                -remaining_path[n],
+                n,
+            )
             for n, after in enumerate(delays)
             if n not in issued and after.keys() <= issued.keys()
         )
         issued[chosen] = start
         now = start + ISSUE_CYCLES
+        if block[chosen].instruction.op in _TRANSFERS:
+            transfer_free = start + _latency(block[chosen]) - 1
     return [block[n] for n in issued]

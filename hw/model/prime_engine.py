@@ -11,21 +11,25 @@ from functools import cache, lru_cache
 from math import gcd
 
 from microcode import comb_table
-from microcode.effects import Effects, state_effects
+from microcode.effects import Effects, state_effects, state_held
 from microcode.isa import (
     ADDRESS_WORDS,
     CALL_DEPTH,
+    CLAMPED_BITS,
+    CURVE_OPCODES,
     DIGIT_BITS,
     FOLDING_PRIME,
     HEADROOM_BITS,
     INVERSE_BOUND,
+    KEPT_WORDS,
     READS_LATE,
-    TAGGED,
+    SCANNED_BLOCKS,
     WORD_BITS,
     Condition,
     Instruction,
     Lookup,
     Op,
+    Round,
     Scale,
     Source,
     Term,
@@ -90,13 +94,13 @@ def run(
 ) -> Outcome:
     """Runs a job to its END, on a multiplier with R = 2 ** radix(length)."""
     context = _Context(job, radix, modulus_limit, inverse)
-    effects_at = cache(lambda address: state_effects(rom[address]))
+    effects_at = cache(lambda address: (state_effects(rom[address]), state_held(rom[address])))
     address = job.opcode
     while True:
         instruction = rom[address]
         context.outcome.path.append(address)
         try:
-            context.step(instruction, effects_at(address))
+            context.step(instruction, *effects_at(address))
             address = context.next_address(instruction, address)
         except MicrocodeError as error:
             raise MicrocodeError(f"at address {address}: {error}") from None
@@ -165,25 +169,44 @@ class _Context:
         self.moduli = [0, 0]
         self.digits = [0, 0]  # every bit since each was cleared
         self.return_addresses: list[int] = []
-        self.count = self.length = 0
+        self.count = self.length = self.loop = 0
+        self.loop_end: int | None = None  # if there is another round
+        self.kept: int | None = None
         self.negative = self.equal = False
         self.in_flight: dict[int, set[int | str]] = {}
         self.holding: set[int | str] = set()
 
-    def step(self, i: Instruction, effects: Effects) -> None:
+    def step(self, i: Instruction, effects: Effects, held: Mapping[int, set[str]]) -> None:
         if i.wait:
-            self.in_flight = {t: held for t, held in self.in_flight.items() if not i.wait >> t & 1}
+            self.in_flight = {t: each for t, each in self.in_flight.items() if not i.wait >> t & 1}
         self.touch(effects.reads | effects.writes)
-        self.holding = set(effects.writes)
+        self.holding = set()
         self.execute(i)
         if i.op in READS_LATE:
             self.holding |= {*self.span(i.a), *(self.span(i.b) if i.op == Op.INVERT else ())}
-        if i.op in TAGGED:
-            if i.tag in self.in_flight:
-                raise MicrocodeError(f"tag {i.tag} is in use")
-            self.in_flight[i.tag] = self.holding
+        for tag, state in held.items():
+            if tag in self.in_flight:
+                raise MicrocodeError(f"tag {tag} is in use")
+            self.in_flight[tag] = {*state, *(self.holding if tag == i.tag else ())}
+        if i.round:
+            self.next_round(i)
+
+    def next_round(self, i: Instruction) -> None:
+        self.count -= self.source(i)
+        if i.round in SCANNED_BLOCKS:
+            self.digits[0] = self.digits[0] << 1 | self.digits[1] & 1
+            position = SCANNED_BLOCKS[i.round] * _BLOCK_BITS + self.count - 1
+            is_read = self.count > (CLAMPED_BITS if i.round == Round.CLAMPED_SCALAR else 0)
+            self.digits[1] = self.digits[1] << 1 | (is_read and self.outcome.slot >> position & 1)
 
     def next_address(self, i: Instruction, address: int) -> int:
+        if address == self.loop_end:
+            self.loop_end = None
+            return self.loop
+        if i.op == Op.LOOP:
+            self.loop = address + 1
+        elif i.round and self.count >= 0:
+            self.loop_end = address + 1
         match i.op:
             case Op.JUMP if self.test(i) != bool(i.invert):
                 return i.immediate
@@ -263,12 +286,19 @@ class _Context:
             Term.PLUS_IF_EQUAL: self.equal,
             Term.PLUS_IF_NEGATIVE_ELSE_MINUS: 1 if self.negative else -1,
             Term.XOR_UNLESS_NEGATIVE: 0,
+            Term.KEPT_MINUS: -1,
         }[Term(i.term)]
+        if i.term == Term.KEPT_MINUS:
+            if self.kept is None or words_for(self.length) > KEPT_WORDS:
+                raise MicrocodeError("the adder keeps no number of this length")
+            a += self.kept
         if i.term == Term.XOR_UNLESS_NEGATIVE and not self.negative:
             a ^= b
         bits = whole_words(self.length)
         total = _low(a + sign * b, bits)
         self.write(i.dst, total)
+        if i.keeps:
+            self.kept = total
         if i.sets_flags:
             self.negative = bool(total >> (bits - 1))
             self.equal = total == (0 if sign < 0 else _low(-1, bits))
@@ -302,7 +332,7 @@ class _Context:
         radix = self.radix(self.length)
         sizes = [*self.job.sizes, 0, 0, 0, 0][: Source.SIZE3 + 1]
         others = [self.length, radix, radix // 16, self.modulus_limit, -self.length % 16]
-        return [*sizes, i.immediate, *others, self.count][i.choice]
+        return [*sizes, i.immediate, *others, self.count, 1][i.choice]
 
     def test(self, i: Instruction) -> bool:
         return {
@@ -317,6 +347,7 @@ class _Context:
             Condition.FLAG3: bool(self.job.flags & 8),
             Condition.MASKED_OR_SUBGROUP: bool(self.job.flags & 6),
             Condition.STEP: self.job.opcode >= min(Step),
+            Condition.CURVE_JOB: self.job.opcode in CURVE_OPCODES,
             Condition.HELD_CURVE: self.job.curve != 0,
             Condition.COMB_CURVE: self.job.curve == comb_table.CURVE,
         }[Condition(i.choice)]

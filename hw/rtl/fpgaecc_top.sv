@@ -128,6 +128,7 @@ module fpgaecc_top
     job_t engine_job;
     job_end_t engine_end;
     logic [31:0] engine_data;
+    logic unused_upset;
 
     assign info[e] = PrimeInfo;
 
@@ -160,7 +161,8 @@ module fpgaecc_top
         .end_o      (engine_end),
         .access_o   (access[e]),
         .read_data_i(engine_data),
-        .activity_o (activity[e])
+        .activity_o (activity[e]),
+        .upset_o    (unused_upset)
     );
   end
 

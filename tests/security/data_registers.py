@@ -26,19 +26,19 @@ HOST = {
 
 PRIME_ENGINE = {
     **_of("u_registers.gen_port#.u_ram", "words read_data_o"),
-    **_of("u_engine.u_adder", "a_q a_top_q b_q equal_q u_sums.entries"),
-    # Every fpgaecc_word_adder, in the multipliers too, and the binary engine's carry.
-    **_of("u_adder", "carry_q generates_q partial_q propagates_q"),
-    # takes_b and subtracts, by which the flags of a comparison choose an addend.
-    **dict.fromkeys(("u_adder.arriving_q", "u_adder.operands_q", "u_adder.sum_q"), 0b1100),
-    # Those flags, and the digits of a secret, which choose a read address in the register file.
-    **dict.fromkeys(("u_context.state_o", "u_sequencer.state_o"), 0xFFFF),
-    **_whole("u_secret_flips.parity_q", "u_registers.gen_port#.address_q", "u_registers.written_q"),
+    **_of("u_engine.u_adder", "a_top_q sums_q carries_q top_carry_q equal_q u_sums.entries"),
+    # The fpgaecc_word_adder, and the binary engine's carry.
+    **_of("u_adder", "carry_q carries_q complementary_o partial_q"),
+    # The flags of a comparison, which choose an addend, and the digits of a secret, which choose a
+    # read address in the register file.
+    **_of("u_secrets", "value_q parity_q"),
+    **_of("u_adder.u_subtracts", "value_q parity_q"),
+    **_of("u_registers", "gen_port#.u_choice.value_q gen_port#.u_choice.parity_q written_q"),
+    # A bit for a digit, and the word for the slot.
+    **_of("u_engine.u_scanner", "value_q first_value_q data_q"),
     # A digit also chooses an entry of the comb's ROM.
     **_of("u_transfer", "comb_entry_q u_comb.piece_o u_comb.words"),
-    "gen_prime#.*u_transfer.digit_o": 0b1,
     "gen_prime#.*u_transfer.word_o": ALL,
-    "gen_prime#.*u_transfer.access_o": 0xFFFFFFFF,  # The word for the slot.
 }
 
 # All of its control is in u_control.

@@ -8,6 +8,7 @@ from spec.layout import Opcode, Status, Step
 
 from ..assembler import Rom, assemble
 from ..builder import (
+    CURVE_JOB,
     EXITS,
     IS_STEP,
     PASS_TO_BINARY_ENGINE,
@@ -17,7 +18,15 @@ from ..builder import (
     name_of,
     register,
 )
-from ..isa import ABORT_ADDRESS, CONTEXT_WORDS, MAX_WORDS, Op, length_of
+from ..isa import (
+    ABORT_ADDRESS,
+    CONTEXT_WORDS,
+    CURVE_JOB_WORDS,
+    CURVE_OPCODES,
+    MAX_WORDS,
+    Op,
+    length_of,
+)
 from . import ecdsa, ecdsa_steps, mod_exp, modular, point, polynomial, rsa, x25519
 
 Part = Callable[[Program], None]
@@ -58,7 +67,11 @@ def build_rom(opcodes: Collection[Opcode | Step] = OPERATIONS, one_pass: bool = 
     """Any other opcode ends with BAD_OPCODE."""
     chosen = {int(opcode): parts for opcode, parts in OPERATIONS.items() if opcode in opcodes}
     successors = _successors(chosen.values())
-    routines = {part: Routine(name_of(part)) for part in successors}
+    on_curves = {part for opcode in CURVE_OPCODES for part in chosen.get(opcode, ())}
+    routines = {
+        part: Routine(name_of(part), words=CURVE_JOB_WORDS if part in on_curves else CONTEXT_WORDS)
+        for part in successors
+    }
 
     code = Program("reset, then each opcode", one_pass)
     code.exit(Status.ABORTED)
@@ -95,14 +108,17 @@ def _end_job(code: Program) -> None:
     code.place(wipe)
     code.length(length_of(MAX_WORDS))
     everything = register(MAX_WORDS, CONTEXT_WORDS // MAX_WORDS)
-    zero = code.add(everything[0], None, None, flags=True)
+    zero = code.add(everything[0], None, None, flags=True, keep=True)
     code.set_modulus(0, zero)
     # A product of zeros flushes the multiplier's pipeline.
     code.length(0)
     code.multiply(zero, zero, zero, 0)
     code.length(length_of(MAX_WORDS))
     code.set_modulus(1, zero, erase=True)
-    for entry in range(1, CONTEXT_WORDS // MAX_WORDS):
+    with code.when(~CURVE_JOB):
+        for entry in range(CURVE_JOB_WORDS // MAX_WORDS, CONTEXT_WORDS // MAX_WORDS):
+            code.add(everything[entry], None, None)
+    for entry in range(1, CURVE_JOB_WORDS // MAX_WORDS):
         code.add(everything[entry], None, None)
     code.scalar(Op.END)
     code.scalar(Op.DISPATCH)

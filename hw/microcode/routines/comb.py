@@ -73,7 +73,6 @@ def _double_and_add(curve: Curve) -> None:
     code, field = curve.code, curve.field
     _store_signs(curve)
     minus_3b = -curve.b.twice_plus(curve.b)
-    above = field.multiple_above(curve.b)
     total = Projective(*(coordinate.bounded(_BOUND) for coordinate in curve.multiple))
 
     def combine(*products: Element) -> None:
@@ -83,8 +82,7 @@ def _double_and_add(curve: Curve) -> None:
         u = xz.twice_plus(xz) + minus_3b * zz
         plus, minus = yy + u, yy - u
         v = minus_3b * xz + (zz3.twice_plus(xx3) + zz3)
-        minus_w = zz3 - xx3
-        w = above.twice_less(minus_w)
+        w, minus_w = xx3 - zz3, zz3 - xx3
         total.x.set(xy * plus + yz * v)
         total.y.set(plus * minus + minus_w * v)
         total.z.set(yz * minus + xy * w)

@@ -60,7 +60,7 @@ class Curve:
         prime = load_modulus(code, limits.CURVE_WORDS, Block.CURVE_P, FIELD_SIZE)
         self.field = Field(code, 0, prime, prime.words)
         self.order = load_modulus(code, prime.words, Block.CURVE_N, ORDER_SIZE)
-        self.field.derive_constants(FIELD_SIZE).prepare_subtraction()
+        self.field.derive_constants(FIELD_SIZE).prepare_subtraction(keep=True)
 
         self.a = a = self._load_element(Block.CURVE_A, Status.BAD_CURVE)
         self.b = self._load_element(Block.CURVE_B, Status.BAD_CURVE)

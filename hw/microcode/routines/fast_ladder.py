@@ -60,20 +60,16 @@ def multiply(curve: Curve) -> None:
     rise.set(field.zero())
     state.y[1].set(field.zero())
 
-    # Twice the scalar, so that bit 0 is the 0 that is wanted after the loop.
-    code.count_add(1)
-    code.store(SCANNED, code.add(register(scalar.words), scalar, scalar), None)
-    require_stored(code, SCANNED, code.add(register(scalar.words), scalar, scalar), None)
-    code.count_sub(2)
-    code.shift_in(0, SCANNED, offset=1, restart=True)
+    code.store(SCANNED, scalar, None)
+    require_stored(code, SCANNED, scalar, None)
+    code.count_sub(1)
+    code.shift_in(0, SCANNED, restart=True)
     code.drain()
-    with code.count_down(), code.as_written():
-        code.shift_in(0, SCANNED, offset=1)
+    with code.scan(SCANNED), code.as_written():
         _step(state, rise)
 
+    # The scan ends with a 0, after which R0 is the next to be doubled.
     state.y[0].set(rise + state.y[1].bounded(2))
-    code.count_set(0)
-    code.shift_in(0, SCANNED)  # after a 0, R0 is the next to be doubled
     general = _lower_point(point, state)
     code.compare(code.add(register(scalar.words), scalar, field.plain_one()), curve.order)
     curve.set_multiple(general)
@@ -94,18 +90,15 @@ def _start(curve: Curve, point: Affine, state: _State) -> None:
 
 
 def _step(state: _State, rise: Element) -> None:
-    """In the order of issue. It begins with the addition that ends the step before, so that the
-    loop's own instructions run while the last products are on their way."""
+    """In the order of issue. It begins with the addition that ends the step before, so that two
+    products can start while the last ones are on their way."""
     x, y, gap, slope = state
-    above = x.field.multiple_above(rise)
 
     x_doubled, x_other = x[_DOUBLED] * gap[_EITHER], x[_OTHER] * gap[_EITHER]
     y[0].set(rise + y[1].bounded(2))
     y_product, y_square = y[_DOUBLED] * y[_OTHER], y[_DOUBLED] * y[_DOUBLED]
 
-    x_raised, other_raised = x_doubled + above, x_other + above
-    first, second = x_raised.less(y_product), other_raised.less(y_product)
-    slope_part = x_raised.less(y_square)
+    first, second, slope_part = x_doubled - y_product, x_other - y_product, x_doubled - y_square
     own, shared = x_doubled * first, y_square * second
     crossed = first * y_product
     x[1].set(y_square * y_product)

@@ -26,7 +26,7 @@ from ..builder import (
     Test,
     register,
 )
-from ..isa import HEADROOM_BITS, Source, Term
+from ..isa import HEADROOM_BITS, KEPT_WORDS, Source, Term
 
 PRODUCT_BOUND = 2
 # Subtraction adds 3 ** _TRIPLINGS times M, to stay positive.
@@ -51,10 +51,17 @@ class Element:
         return self._sum(other, Term.PLUS, self.bound + other.bound)
 
     def __neg__(self) -> "Element":
-        return self.field.multiple_above(self).less(self)
+        field, above = self.field, self.field.multiple_above(self)
+        if not field.keeps_multiple:
+            return above.less(self)
+        negative = field.code.add(field.register(), None, self.register, Term.KEPT_MINUS)
+        return replace(above, register=negative)
 
     def __sub__(self, other: "Element") -> "Element":
-        return (self + self.field.multiple_above(other)).less(other)
+        above = self.field.multiple_above(other)
+        if self.field.keeps_multiple:
+            return self._sum(other, Term.KEPT_MINUS, self.bound + above.bound)
+        return (self + above).less(other)
 
     def __getitem__(self, entry: int | Index) -> "Element":
         return replace(self, register=self.register[entry])
@@ -62,12 +69,6 @@ class Element:
     def less(self, smaller: "Element") -> "Element":
         """The difference, where the caller knows that it cannot be negative."""
         return self._sum(smaller, Term.MINUS, self.bound)
-
-    def twice_less(self, other: "Element") -> "Element":
-        """2 * self - other, where self is a multiple of M as large as its bound."""
-        if other.bound > 2 * self.bound:
-            raise ValueError(f"twice a bound of {self.bound} does not cover {other.bound}")
-        return self._sum(other, Term.MINUS, 2 * self.bound, double=True)
 
     def bounded(self, bound: int) -> "Element":
         """An entry that the caller knows to be smaller than its table's bound."""
@@ -96,7 +97,7 @@ class Element:
     def is_zero(self) -> Test:
         field = self.field
         field.code.compare(None, reduce_once(field.code, self._small(), field.modulus))
-        return EQUAL
+        return replace(EQUAL, again=self.is_zero)
 
     def plain_inverse(self) -> Register:
         """1 / x in [0, 2 M), and 0 or M for 0. M must be prime."""
@@ -141,7 +142,7 @@ def load_modulus(code: Program, words: int, block: Block, size: Source) -> Regis
         code.count_sub(1)
         excess = code.compare(code.power_of_two(words), modulus)
         code.exit(Status.BAD_SIZE, ~NEGATIVE)
-        code.add(excess, excess, modulus, double=True, flags=True)  # 2 ** size - M
+        code.add(register(words), excess, modulus, double=True, flags=True)  # 2 ** size - M
         code.exit(Status.BAD_SIZE, NEGATIVE)
     return modulus
 
@@ -149,7 +150,7 @@ def load_modulus(code: Program, words: int, block: Block, size: Source) -> Regis
 def load_below(
     code: Program,
     block: Block,
-    size: Source,
+    size: Amount,
     limit: Register,
     status: Status,
     into: Register | None = None,
@@ -215,6 +216,7 @@ class Field:
         self.words = words
         self.one = self.variable()
         self.r = self.variable()  # R as an element, which is R ** 2 mod M
+        self.keeps_multiple = False
         self._multiple: Element | None = None
         self._set_modulus()
 
@@ -274,11 +276,17 @@ class Field:
         """`one`, for a field that has only had `derive_r`."""
         return self.element(self.plain_one())
 
-    def prepare_subtraction(self) -> "Field":
+    def prepare_subtraction(self, *, keep: bool = False) -> "Field":
+        """With `keep`, a difference takes one instruction. A context keeps only one multiple, so
+        the field that had it before can no longer subtract."""
+        if keep and self.words > KEPT_WORDS:
+            raise ValueError(f"the adder keeps no number of {self.words} words")
         multiple = Element(self, self.modulus, 1)
         for _ in range(_TRIPLINGS):
             multiple = multiple.twice_plus(multiple)
-        self._multiple = multiple
+        if keep:
+            self.code.add(multiple.register, multiple.register, None, keep=True)
+        self._multiple, self.keeps_multiple = multiple, keep
         return self
 
     def multiple_above(self, element: Element) -> Element:

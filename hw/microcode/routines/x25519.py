@@ -3,51 +3,74 @@
 
 from spec.layout import Block, Status
 
-from ..builder import EQUAL, Program, Register
-from ..isa import FOLDING_PRIME, Term
+from ..builder import EQUAL, Index, Program, Register
+from ..isa import FOLDING_PRIME, Lookup, Term
 from . import limits
-from .complete_ladder import LOWER, NEXT_TO_DOUBLE, start_ladder
-from .field import Element, Field, FoldingField
+from .complete_ladder import NEXT_TO_DOUBLE, start_ladder
+from .field import Element, Field, FoldingField, load_below
 from .masking import random_factor
 
 _BITS = 255
 _A24 = 121665
-# Clamping sets the scalar's bit 254 and clears this many low bits.
-_CLEARED_BITS = 3
+_NOT_NEXT = Index(Lookup.EARLY_UNCHANGED)
 
 
 def x25519(code: Program) -> None:
-    code.length(_BITS)
-    prime = code.constant(limits.CURVE_WORDS, FOLDING_PRIME)
-    field = (FoldingField if code.one_pass else Field)(code, 0, prime, prime.words)
-    code.store(Block.CURVE_P, prime, _BITS)  # where a ladder finds its first bit
-    field.derive_constants(_BITS).prepare_subtraction()
-    a24 = field.element(code.constant(field.words, _A24))
-    u = field.element(_load_without_top_bit(code, field.words))
+    a24, u = code.call(_load_inputs, code)
+    field = u.field
+    code.store(Block.CURVE_P, field.modulus, _BITS)  # where a ladder finds its first bit
 
-    # The pair (P, 2P) that the set bit gives, in the order that start_ladder describes.
+    # Clamping sets bit 254. That gives the pair (P, 2P), in the order that start_ladder describes.
     x, z = (field.variable(entries=2) for _ in range(2))
     scale = random_factor(field, _BITS)
     x[1].set(u * scale)
     z[1].set(scale.copy())
     _double(a24, x[1] + z[1], x[1] - z[1], x[0], z[0])
+    # The scalar is a multiple of 8, and of no longer order. 8P is at infinity if 2P is, or if that
+    # has an x of 0, 1 or -1.
+    code.exit(Status.AT_INFINITY, ((x[0] * z[0]) * ((x[0] + z[0]) * (x[0] - z[0]))).is_zero())
     start_ladder(code)
 
-    code.count_set(_BITS - 1 - _CLEARED_BITS)
+    code.count_set(_BITS - 1)
     code.drain()
-    with code.count_down(), code.as_written():
-        code.shift_in(0, Block.SCALAR, offset=_CLEARED_BITS)
+    with code.scan(Block.SCALAR), code.as_written():
         _step(a24, u, x, z)
 
-    result_x, result_z = x[LOWER].copy(), z[LOWER].copy()
-    code.count_set(_CLEARED_BITS)
-    with code.count_down():
-        _double(a24, result_x + result_z, result_x - result_z, result_x, result_z)
+    # The scan ends with a 0, after which the result is the next to be doubled.
+    z_inverse = z[NEXT_TO_DOUBLE].copy().plain_inverse()
+    code.store(Block.RESULT_X, x[NEXT_TO_DOUBLE].times_plain(z_inverse), _BITS)
+    _check_result(code, x[_NOT_NEXT], z[_NOT_NEXT])
 
-    result = result_x.times_plain(result_z.plain_inverse())
-    code.compare(None, result)
-    code.exit(Status.AT_INFINITY, EQUAL)
-    code.store(Block.RESULT_X, result, _BITS)
+
+def _load_inputs(code: Program) -> tuple[Element, Element]:
+    """The curve's a24 and the job's u, in a field that is made anew."""
+    code.length(_BITS)
+    prime = code.constant(limits.CURVE_WORDS, FOLDING_PRIME)
+    field = (FoldingField if code.one_pass else Field)(code, 0, prime, prime.words)
+    field.derive_constants(_BITS).prepare_subtraction(keep=True)
+    a24 = field.element(code.constant(field.words, _A24))
+    return a24, field.element(_load_without_top_bit(code, field.words))
+
+
+def _check_result(code: Program, next_x: Element, next_z: Element) -> None:
+    """What the slot holds, the ladder's next point, and the input must lie on one line.
+
+    Three points of the curve or its twist do, up to their signs, exactly if the sums e1, e2 and e3
+    of products of one, two and three of their x have (e2 - 1)^2 = 4 e3 (e1 + A). A ladder that has
+    once lost this does not regain it, but by falling to (0 : 0), and then the result is 0.
+    """
+    a24, u = code.call(_load_inputs, code)
+    field = u.field
+    stored = load_below(code, Block.RESULT_X, _BITS, field.modulus, Status.CHECK_FAILED)
+    code.compare(None, stored)
+    code.exit(Status.CHECK_FAILED, EQUAL)
+
+    result = field.element(stored)
+    product, total = result * next_x, result * next_z + next_x
+    e2_less_1, twice_u = product + u * total - next_z, u + u
+    e1_plus_a = total + a24.twice_plus(field.one).twice_plus(u) * next_z
+    difference = e2_less_1 * e2_less_1 - (twice_u + twice_u) * product * e1_plus_a
+    code.exit(Status.CHECK_FAILED, ~difference.is_zero())
 
 
 def _load_without_top_bit(code: Program, words: int) -> Register:
@@ -60,21 +83,17 @@ def _load_without_top_bit(code: Program, words: int) -> Register:
 def _step(a24: Element, u: Element, x: Element, z: Element) -> None:
     """One bit, in 10 products, 3 deep, in the order of issue."""
     field = u.field
-    above = field.multiple_above(x)
     plus, minus = field.variable(4, entries=2), field.variable(32, entries=2)
-    raised = [x[entry] + above for entry in range(2)]
     for entry in (1, 0):
         plus[entry].set(x[entry] + z[entry])
-        minus[entry].set(raised[entry].less(z[entry]))
+        minus[entry].set(x[entry] - z[entry])
 
     first = plus[0] * minus[1]
     plus_squared = plus[NEXT_TO_DOUBLE] * plus[NEXT_TO_DOUBLE]
     second = minus[0] * plus[1]
     minus_squared = minus[NEXT_TO_DOUBLE] * minus[NEXT_TO_DOUBLE]
 
-    first_raised, square_raised = first + above, plus_squared + above
-    total, difference = first + second, first_raised.less(second)
-    xz4 = square_raised.less(minus_squared)
+    total, difference, xz4 = first + second, first - second, plus_squared - minus_squared
     x[1].set(total * total)
     difference_squared, scaled = difference * difference, a24 * xz4
     x[0].set(plus_squared * minus_squared)

@@ -14,7 +14,8 @@ module fpgaecc_fifo #(
     input  logic                   pop_i,
     output logic                   valid_o,
     output logic [      Width-1:0] head_o,
-    output logic [$clog2(Depth):0] fill_o
+    output logic [$clog2(Depth):0] fill_o,
+    output logic                   flipped_o  // in the cycle before, a pointer or the fill
 );
 
   localparam int AddressBits = $clog2(Depth);
@@ -26,6 +27,8 @@ module fpgaecc_fifo #(
 
   always_ff @(posedge clk_i) begin
     if (push_i) entries[write_q] <= data_i;
+    flipped_o <= rst_ni
+        && (write_q - read_q != fill_o[AddressBits-1:0] || valid_o != (fill_o != 0));
   end
 
   always_ff @(posedge clk_i) begin

@@ -40,7 +40,7 @@ package fpgaecc_montgomery_pkg;
   typedef logic [$clog2(MaxWords)-1:0] word_index_t;
   typedef logic [$clog2(MaxWords*WordBits)-1:0] length_t;  // in bits
   typedef logic [$clog2(MaxModuli)-1:0] modulus_id_t;
-  typedef logic [13:0] tag_t;  // the caller's own
+  typedef logic [14:0] tag_t;  // the caller's own
 
   // Announces one word each of a and b. Only `index` changes within a request.
   typedef struct packed {

@@ -5,6 +5,7 @@
 package fpgaecc_microcode_pkg;
 
   localparam logic [7:0] PrimeFlags = 8'h0f;
+  localparam logic [31:0] CurveOpcodes = 32'h0f001f00;
   localparam int MaxModulusBits = 4096;
   localparam int CheckBits = 34;
   localparam int MaxCurveBits = 521;
@@ -14,12 +15,15 @@ package fpgaecc_microcode_pkg;
   localparam int ContextWords = 256;
   localparam int RegisterBits = 7;
   localparam int Tags = 16;
+  localparam int DigitTag = 14;
+  localparam int KeptWords = 2;
+  localparam int ClampedBits = 3;
   localparam int CallDepth = 2;
   localparam int RomDepth = 4096;
   localparam int AbortAddress = 32;
   localparam int DigitBits = 6;
   localparam int CombCurve = 1;
-  localparam int CombPieceBits = 64;
+  localparam int CombPieceBits = 128;
 
   typedef enum logic [4:0] {
     DoNop = 5'd0,
@@ -33,16 +37,17 @@ package fpgaecc_microcode_pkg;
     DoCountAdd = 5'd8,
     DoCountSub = 5'd9,
     DoLength = 5'd10,
-    DoAdd = 5'd11,
-    DoMultiply = 5'd12,
-    DoSetModulus = 5'd13,
-    DoLoad = 5'd14,
-    DoPower = 5'd15,
-    DoStore = 5'd16,
-    DoBits = 5'd17,
-    DoRaise = 5'd18,
-    DoComb = 5'd19,
-    DoInvert = 5'd20
+    DoLoop = 5'd11,
+    DoAdd = 5'd12,
+    DoMultiply = 5'd13,
+    DoSetModulus = 5'd14,
+    DoLoad = 5'd15,
+    DoPower = 5'd16,
+    DoStore = 5'd17,
+    DoBits = 5'd18,
+    DoRaise = 5'd19,
+    DoComb = 5'd20,
+    DoInvert = 5'd21
   } op_e;
 
   typedef enum logic [1:0] {
@@ -58,8 +63,16 @@ package fpgaecc_microcode_pkg;
     TermPlusIfNegative = 3'd3,
     TermPlusIfEqual = 3'd4,
     TermPlusIfNegativeElseMinus = 3'd5,
-    TermXorUnlessNegative = 3'd6
+    TermXorUnlessNegative = 3'd6,
+    TermKeptMinus = 3'd7
   } term_e;
+
+  typedef enum logic [1:0] {
+    RoundNone = 2'd0,
+    RoundCount = 2'd1,
+    RoundScratch = 2'd2,
+    RoundClampedScalar = 2'd3
+  } round_e;
 
   typedef enum logic [2:0] {
     LookupNone = 3'd0,
@@ -83,7 +96,8 @@ package fpgaecc_microcode_pkg;
     SourceRadixSixteenth = 4'd7,
     SourceModulusLimit = 4'd8,
     SourcePadding = 4'd9,
-    SourceCount = 4'd10
+    SourceCount = 4'd10,
+    SourceOne = 4'd11
   } source_e;
 
   typedef enum logic [3:0] {
@@ -99,7 +113,8 @@ package fpgaecc_microcode_pkg;
     ConditionHeldCurve = 4'd9,
     ConditionCombCurve = 4'd10,
     ConditionStep = 4'd11,
-    ConditionMaskedOrSubgroup = 4'd12
+    ConditionMaskedOrSubgroup = 4'd12,
+    ConditionCurveJob = 4'd13
   } condition_e;
 
   typedef struct packed {
@@ -110,6 +125,8 @@ package fpgaecc_microcode_pkg;
     scale_e scale;
     term_e term;
     logic sets_flags;
+    logic keeps;
+    round_e round;
     logic [3:0] choice;
     logic invert;
     logic modulus;
@@ -123,6 +140,7 @@ package fpgaecc_microcode_pkg;
     logic [1:0] stride;
     logic [3:0] tag;
     logic [15:0] wait_for;
+    logic parity;
   } instruction_t;
 
 endpackage

@@ -9,12 +9,15 @@ package fpgaecc_prime_pkg;
 
   // Each context has two of the multiplier's moduli.
   localparam int MaxContexts = MaxModuli / 2;
+  // Longer numbers give way to jobs on a curve.
+  localparam int ShortWords = 4;
 
   typedef logic [$clog2(MaxContexts)-1:0] context_id_t;
   typedef logic [$clog2(RomDepth)-1:0] rom_address_t;
   typedef logic [RegisterBits-1:0] register_t;
   typedef logic [$clog2(MaxContexts*ContextWords)-1:0] word_address_t;
   typedef logic signed [17:0] count_t;  // holds a sum or difference of two unchecked sizes
+  typedef logic [14:0] position_t;  // of a bit in a slot
   typedef logic [DigitBits-2:0] comb_entry_t;
 
   // The newest bits of an exponent or a scalar.
@@ -43,25 +46,35 @@ package fpgaecc_prime_pkg;
     word_index_t index;
   } write_t;
 
-  // A context's state, as its instructions see it.
+  // A context's public state, as its instructions see it.
   typedef struct packed {
-    slot_id_t        slot;
-    count_t          count;
-    length_t         length;
-    word_index_t     last_index;
-    digit_t [1:0]    digits;
-    logic            negative;
-    logic            equal;
+    slot_id_t    slot;
+    position_t   count;
+    length_t     length;
+    word_index_t last_index;
   } context_t;
+
+  // The rest of it.
+  typedef struct packed {
+    digit_t [1:0] digits;
+    logic         negative;
+    logic         equal;
+  } secrets_t;
+
+  // One word that is read from the register file, and what becomes of it on the way.
+  typedef struct packed {
+    word_address_t address;
+    logic          zero;
+    logic          inverted;
+  } operand_t;
 
   // One word of an addition.
   typedef struct packed {
     write_t write;
     logic   doubles_a;
-    logic   takes_a;
-    logic   takes_b;
-    logic   subtracts;
+    logic   adds_kept;
     logic   xors;
+    logic   keeps;
     logic   sets_flags;
   } addition_t;
 
@@ -76,32 +89,60 @@ package fpgaecc_prime_pkg;
   typedef struct packed {
     logic        valid;
     op_e         op;
-    ticket_t     ticket;  // for DoBits, its target is the step
+    ticket_t     ticket;
     register_t   a;
     register_t   b;
-    logic [2:0]  bits;
-    logic        digit;
     slot_id_t    slot;
     length_t     count;
     length_t     length;
     word_index_t last_index;
   } transfer_t;
 
+  // Some bits of a slot for a digit, each `step` on from the one before.
   typedef struct packed {
     logic        valid;
+    context_id_t context_id;
+    logic        digit;
+    slot_id_t    slot;
+    position_t   position;
+    register_t   step;
+    logic [2:0]  bits;
+    logic        zero;  // whatever the slot has there
+  } scan_t;
+
+  typedef struct packed {
+    logic        valid;
+    logic        last;  // of its scan, which frees the digit's tag
     context_id_t context_id;
     logic        digit;
     logic        value;
   } digit_update_t;
 
-  // Whether each unit can take one more instruction.
   typedef struct packed {
     logic adder;
     logic multiplier;
     logic modulus;
     logic transfer;
     logic inverter;
+    logic scanner;
   } units_t;
+
+  function automatic logic scans(round_e round);
+    return round == RoundScratch || round == RoundClampedScalar;
+  endfunction
+
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic units_t units_for(instruction_t instruction);
+    return '{
+        adder: instruction.op == DoAdd,
+        multiplier: instruction.op == DoMultiply,
+        modulus: instruction.op == DoSetModulus,
+        transfer: instruction.op inside {DoLoad, DoRaise, DoPower, DoStore, DoComb, DoInvert},
+        inverter: instruction.op == DoInvert,
+        scanner: instruction.op == DoBits || scans(instruction.round)
+    };
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
 
   // Registers are aligned to their size, so the index needs no carry.
   function automatic word_address_t word_address(context_id_t context_id, register_t base,

@@ -18,13 +18,14 @@ module fpgaecc_register_file
     input  logic                        rst_ni,
     input  logic                        read_i,
     /* verilator lint_off UNUSEDSIGNAL */
-    input  word_address_t               read_addresses_i[2],
+    input  operand_t                    operands_i      [2],
     /* verilator lint_on UNUSEDSIGNAL */
     output word_t                       read_words_o    [2],
     input  write_t                      writes_i        [Writers],
     output logic          [Writers-1:0] granted_o,
     output logic          [Writers-1:0] taken_o,        // the word is written in this cycle
-    input  word_t                       words_i         [Writers]
+    input  word_t                       words_i         [Writers],
+    output logic                        flipped_o       // in the cycle before
 );
 
   localparam int Depth = Contexts * ContextWords;
@@ -37,10 +38,10 @@ module fpgaecc_register_file
     address_t                   address;
   } booking_t;
 
-  booking_t booking, bookings_q[ResponseLead], write;
+  booking_t booking, write;
+  booking_t [ResponseLead-1:0] bookings_d, bookings;
   word_t word, written_q;
-  address_t written_address_q;
-  logic has_written_q;
+  logic [2:0] flipped;
 
   always_comb begin
     booking   = '0;
@@ -59,27 +60,39 @@ module fpgaecc_register_file
     end
   end
 
-  assign write   = bookings_q[ResponseLead-1];
-  assign word    = words_i[write.writer];
-  assign taken_o = Writers'(write.valid) << write.writer;
+  assign write     = bookings[ResponseLead-1];
+  assign word      = words_i[write.writer];
+  assign taken_o   = Writers'(write.valid) << write.writer;
+  assign flipped_o = |flipped;
 
-  always_ff @(posedge clk_i) begin
-    bookings_q[0] <= booking;
-    for (int n = 1; n < ResponseLead; n++) bookings_q[n] <= bookings_q[n-1];
-    if (!rst_ni) for (int n = 0; n < ResponseLead; n++) bookings_q[n].valid <= 1'b0;
-
-    has_written_q     <= write.valid;
-    written_address_q <= write.address;
-    if (write.valid) written_q <= word;
+  always_comb begin
+    bookings_d = $bits(bookings)'({bookings, booking});
+    if (!rst_ni) for (int n = 0; n < ResponseLead; n++) bookings_d[n].valid = 1'b0;
   end
 
+  fpgaecc_guarded_register #($bits(bookings)) u_bookings (
+      .clk_i, .enable_i(1'b1), .d_i(bookings_d), .q_o(bookings), .flipped_o(flipped[2])
+  );
+
+  always_ff @(posedge clk_i) if (write.valid) written_q <= word;
+
   for (genvar port = 0; port < 2; port++) begin : gen_port
-    address_t address_q;
+    address_t address;
     word_t stored;
+    logic is_written, forwarded, zero, inverted;
 
-    always_ff @(posedge clk_i) address_q <= address_t'(read_addresses_i[port]);
+    assign address = address_t'(operands_i[port].address);
+    assign is_written = write.valid && address == write.address;
+    // One LUT a bit does all three, so the adder needs none for them.
+    assign read_words_o[port] = (zero ? '0 : forwarded ? written_q : stored) ^ {WordBits{inverted}};
 
-    assign read_words_o[port] = has_written_q && address_q == written_address_q ? written_q : stored;
+    fpgaecc_guarded_register #(3) u_choice (
+        .clk_i,
+        .enable_i (1'b1),
+        .d_i      ({is_written, operands_i[port].zero, operands_i[port].inverted}),
+        .q_o      ({forwarded, zero, inverted}),
+        .flipped_o(flipped[port])
+    );
 
     fpgaecc_block_ram #(
         .Width(WordBits),
@@ -90,7 +103,7 @@ module fpgaecc_register_file
         .write_address_i(write.address),
         .write_data_i   (word),
         .read_i,
-        .read_address_i (address_t'(read_addresses_i[port])),
+        .read_address_i (address),
         .read_data_o    (stored)
     );
   end

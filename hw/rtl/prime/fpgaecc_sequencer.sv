@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: MIT
 
 // Runs the microcode for several jobs at once. Each cycle in which the issue stage can take one,
-// it grants an instruction to the ready context that has waited longest.
+// it grants an instruction to the ready context with the oldest job. So jobs that came together
+// drift apart, and do not all wait for the inverter at once.
+//
+// A job on a curve has thousands of short products in a chain, and each could wait for a long one
+// of every other context. So for a quarter of the time that such a job is there, no long one
+// starts.
 module fpgaecc_sequencer
   import fpgaecc_job_pkg::*;
   import fpgaecc_montgomery_pkg::*;
@@ -21,81 +26,114 @@ module fpgaecc_sequencer
     input  logic          [MaxSlots-1:0] abort_i,
     output job_end_t                     end_o,
     input  logic                         can_issue_i,
-    input  units_t                       units_i,
-    output logic                         issued_o,       // these three are new this cycle,
-    output instruction_t                 instruction_o,  // and hold until can_issue_i
+    input  logic                         stalls_i,       // its complement, for the many enables
+    input  units_t                       units_i,        // free for a grant in the next cycle
+    output units_t                       granted_o,      // what this cycle's grant takes
+    output logic                         granted_long_o, // of several words
+    output units_t                       issued_o,       // the same a cycle later, with these four,
+    output instruction_t                 instruction_o,  // which hold until can_issue_i
     output context_id_t                  context_id_o,
     output context_t                     state_o,
+    output secrets_t                     secrets_o,
     output length_t                      length_o,       // asks the multiplier for radix_i
     input  length_t                      radix_i,
     input  completion_t                  completions_i[Completions],
     input  flags_update_t                flags_i,
-    input  digit_update_t                digit_i
+    input  digit_update_t                digit_i,
+    output logic                         flipped_o       // in the cycle before
 );
 
-  logic [Contexts-1:0] idle, first_idle, ready, chosen, ends_job, measures;
-  logic [Contexts-1:0] goes_before_q[Contexts];  // [i][j]: j was granted less recently than i
+  typedef logic [Contexts-1:0] contexts_t;
+
+  contexts_t idle, takes_job, ready, chosen, has_curve_job, ends_job, measures, flipped_contexts;
+  contexts_t [Contexts-1:0] goes_before_d, goes_before;  // [i][j]: j took its job before i
   instruction_t instructions[Contexts], chosen_instruction, fetched;
   rom_address_t next_addresses[Contexts], chosen_address;
   context_t states[Contexts], chosen_state;
+  secrets_t secrets[Contexts], chosen_secrets;
   context_id_t chosen_id;
   logic [7:0] statuses[Contexts];
-  word_index_t last_index_q;
+  job_end_t end_d;
+  word_index_t last_index;
+  logic [14:0] curve_cycles_q;
+  logic gives_way_q, unsound_q;
+  logic [2:0] flipped;
 
   assign job_ready_o = |idle;
   assign idle_o      = &idle;
-  assign first_idle  = idle & -idle;
+  assign takes_job   = job_valid_i ? idle & -idle : '0;
+  assign flipped_o   = |{flipped, flipped_contexts, unsound_q};
 
   for (genvar c = 0; c < Contexts; c++) begin : gen_context
-    assign chosen[c] = ready[c] && (ready & goes_before_q[c]) == 0;
+    assign chosen[c] = ready[c] && (ready & goes_before[c]) == 0;
 
     fpgaecc_context #(
-        .Id(context_id_t'(c)),
+        .Id         (context_id_t'(c)),
         .Completions(Completions),
         .ModulusBits(ModulusBits)
     ) u_context (
         .clk_i,
         .rst_ni,
-        .idle_o        (idle[c]),
-        .take_job_i    (job_valid_i && first_idle[c]),
+        .idle_o         (idle[c]),
+        .take_job_i     (takes_job[c]),
         .job_i,
         .completions_i,
         .abort_i,
-        .ends_job_o    (ends_job[c]),
-        .status_o      (statuses[c]),
+        .has_curve_job_o(has_curve_job[c]),
+        .ends_job_o     (ends_job[c]),
+        .status_o       (statuses[c]),
         .units_i,
-        .ready_o       (ready[c]),
-        .grant_i       (chosen[c] && can_issue_i),
-        .instruction_o (instructions[c]),
-        .next_address_o(next_addresses[c]),
-        .fetched_i     (fetched),
-        .measures_o    (measures[c]),
-        .last_index_i  (last_index_q),
+        .gives_way_i    (gives_way_q),
+        .ready_o        (ready[c]),
+        .grant_i        (chosen[c] && can_issue_i),
+        .instruction_o  (instructions[c]),
+        .next_address_o (next_addresses[c]),
+        .fetched_i      (fetched),
+        .measures_o     (measures[c]),
+        .last_index_i   (last_index),
         .radix_i,
         .flags_i,
         .digit_i,
-        .state_o       (states[c])
+        .state_o        (states[c]),
+        .secrets_o      (secrets[c]),
+        .flipped_o      (flipped_contexts[c])
     );
   end
 
   always_comb begin
-    {chosen_id, chosen_address, chosen_instruction, chosen_state} = '0;
+    {chosen_id, chosen_address, chosen_instruction, chosen_state, chosen_secrets} = '0;
+    {granted_o, granted_long_o} = '0;
     for (int c = 0; c < Contexts; c++) begin
       if (chosen[c]) begin
         chosen_id |= context_id_t'(c);
         chosen_address |= next_addresses[c];
         chosen_instruction |= instructions[c];
         chosen_state |= states[c];
+        chosen_secrets |= secrets[c];
+      end
+      if (chosen[c] && can_issue_i) begin
+        granted_o |= units_for(instructions[c]);
+        granted_long_o |= states[c].last_index != '0;
       end
     end
   end
 
   always_comb begin
-    length_o = '0;
-    for (int c = 0; c < Contexts; c++) if (measures[c]) length_o |= states[c].length;
-  end
+    {length_o, end_d} = '0;
+    for (int c = 0; c < Contexts; c++) begin
+      if (measures[c]) length_o |= states[c].length;
+      if (ends_job[c]) end_d |= {rst_ni, states[c].slot, statuses[c]};
+    end
 
-  always_ff @(posedge clk_i) if (|measures) last_index_q <= last_word(length_o);
+    goes_before_d = goes_before;
+    for (int i = 0; i < Contexts; i++) begin
+      for (int j = 0; j < Contexts; j++) begin
+        if (!rst_ni || i == j) goes_before_d[i][j] = j < i;
+        else if (takes_job[i]) goes_before_d[i][j] = 1'b1;
+        else if (takes_job[j]) goes_before_d[i][j] = 1'b0;
+      end
+    end
+  end
 
   fpgaecc_microcode_rom u_rom (
       .clk_i,
@@ -103,29 +141,32 @@ module fpgaecc_sequencer
       .instruction_o(fetched)
   );
 
+  fpgaecc_guarded_register #($bits({issued_o, goes_before, last_index, end_o})) u_turns (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({rst_ni ? granted_o : units_t'(0), goes_before_d, last_word(length_o), end_d}),
+      .q_o      ({issued_o, goes_before, last_index, end_o}),
+      .flipped_o(flipped[0])
+  );
+
+  fpgaecc_guarded_register #($bits({context_id_o, state_o})) u_state (
+      .clk_i,
+      .enable_i (!stalls_i),
+      .d_i      ({chosen_id, chosen_state}),
+      .q_o      ({context_id_o, state_o}),
+      .flipped_o(flipped[1])
+  );
+
+  fpgaecc_guarded_register #($bits(secrets_o)) u_secrets (
+      .clk_i, .enable_i(!stalls_i), .d_i(chosen_secrets), .q_o(secrets_o), .flipped_o(flipped[2])
+  );
+
   always_ff @(posedge clk_i) begin
-    issued_o <= can_issue_i && |ready;
-    if (can_issue_i) begin
-      instruction_o <= chosen_instruction;
-      context_id_o  <= chosen_id;
-      state_o       <= chosen_state;
-    end
-
-    // This is a cycle late, so a context may have two grants in a row while another waits.
-    for (int i = 0; i < Contexts; i++) begin
-      for (int j = 0; j < Contexts; j++) begin
-        if (!rst_ni || i == j) goes_before_q[i][j] <= j < i;
-        else if (issued_o && context_id_o == context_id_t'(i)) goes_before_q[i][j] <= 1'b1;
-        else if (issued_o && context_id_o == context_id_t'(j)) goes_before_q[i][j] <= 1'b0;
-      end
-    end
-
-    end_o <= '0;
-    for (int c = 0; c < Contexts; c++) begin
-      if (ends_job[c]) end_o <= '{valid: 1'b1, slot: states[c].slot, code: statuses[c]};
-    end
-
-    if (!rst_ni) {issued_o, end_o.valid} <= '0;
+    if (!stalls_i) instruction_o <= chosen_instruction;
+    unsound_q <= ^instruction_o;
+    if (|has_curve_job) curve_cycles_q <= curve_cycles_q + 1'b1;
+    gives_way_q <= |has_curve_job && curve_cycles_q[14:13] == '0;
+    if (!rst_ni) {unsound_q, curve_cycles_q, instruction_o} <= '0;
   end
 
 `ifndef SYNTHESIS

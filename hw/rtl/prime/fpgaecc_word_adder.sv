@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 // Adds two numbers whose words arrive on consecutive cycles, with no carry chain longer than a limb.
-// Each word of the sum shows on the next cycle, late in it; after an idle cycle the sum is zero.
+// Each word of the sum shows on the next cycle, late in it.
 module fpgaecc_word_adder
   import fpgaecc_montgomery_pkg::*;
 (
@@ -16,40 +16,27 @@ module fpgaecc_word_adder
 );
 
   logic [LimbBits-1:0] partial_q[Limbs];
-  logic [Limbs-1:0] generates_q, propagates_q;
-  logic carry_q;
-  logic [Limbs:0] carries;
+  logic [Limbs:0] carries_q;  // into each limb, and out of the word
 
-  // The carries are looked ahead while each limb is incremented, and then only choose.
-  always_comb begin
-    logic carry;
-    carry = carry_q;
-    for (int k = 0; k < Limbs; k++) begin
-      carries[k] = carry;
-      carry = generates_q[k] || propagates_q[k] && carry;
-    end
-    carries[Limbs] = carry;
-  end
-
-  assign complementary_o = &propagates_q;
-
+  // The limbs are added and their carries looked ahead. A cycle later each limb takes its carry.
   always_ff @(posedge clk_i) begin
-    carry_q <= valid_i && (first_i ? carry_i : carries[Limbs]);
-    for (int k = 0; k < Limbs; k++) begin
-      if (valid_i) begin
-        {generates_q[k], partial_q[k]} <= {1'b0, a_i[k*LimbBits+:LimbBits]}
-            + {1'b0, b_i[k*LimbBits+:LimbBits]};
-        propagates_q[k] <= &(a_i[k*LimbBits+:LimbBits] ^ b_i[k*LimbBits+:LimbBits]);
-      end else begin
-        {generates_q[k], partial_q[k]} <= '0;
-        propagates_q[k] <= 1'b0;
+    if (valid_i) begin
+      automatic logic carry = first_i ? carry_i : carries_q[Limbs];
+      for (int k = 0; k < Limbs; k++) begin
+        automatic logic [LimbBits-1:0] a = a_i[k*LimbBits+:LimbBits], b = b_i[k*LimbBits+:LimbBits];
+        automatic logic [LimbBits:0] partial = {1'b0, a} + {1'b0, b};
+        partial_q[k] <= partial[LimbBits-1:0];
+        carries_q[k] <= carry;
+        carry = partial[LimbBits] || &(a ^ b) && carry;
       end
+      carries_q[Limbs] <= carry;
+      complementary_o  <= &(a_i ^ b_i);
     end
   end
 
   always_comb begin
     for (int k = 0; k < Limbs; k++) begin
-      sum_o[k*LimbBits+:LimbBits] = carries[k] ? partial_q[k] + 1'b1 : partial_q[k];
+      sum_o[k*LimbBits+:LimbBits] = partial_q[k] + LimbBits'(carries_q[k]);
     end
   end
 

@@ -39,7 +39,7 @@ OTHER_SIZES = {
 P256 = named_curve("prime256v1").p
 WORD_MASK = 2**WORD_BITS - 1
 FOLD, POLYNOMIAL = 1, 2  # a request's bits
-RESPONSE_VALID = ("response_o", 19)
+RESPONSE_VALID = ("response_o", 20)
 LONGEST_WAIT = 2_000_000  # cycles; the narrowest CSA takes over a million for its longest numbers
 
 
@@ -48,14 +48,14 @@ def module(kind, size, one_pass=False):
     return Module(
         "fpgaecc_multiplier",
         {"Kind": kind.value, "Size": size, "OnePass": f"1'b{one_pass:d}"},
-        {"rst_ni": 1, "length_i": 13, "request_i": 45, **words},
+        {"rst_ni": 1, "length_i": 13, "request_i": 46, **words},
         {
             "capacity_o": 5,
             "radix_o": 13,
-            "response_o": 20,
+            "response_o": 21,
             "product_o": WORD_BITS,
             "modulus_ready_o": 1,
-            "modulus_tag_o": 14,
+            "modulus_tag_o": 15,
             "busy_o": 1,
         },
     )
@@ -122,14 +122,14 @@ class Caller:
             self.modulus_tag = None
             self.answer_cycles.append(self.cycle)
         response = device.get("response_o")
-        self.announced.append(response if response >> 19 else 0)
-        self.unanswered -= self.announced[-2] >> 18 == 3
+        self.announced.append(response if response >> 20 else 0)
+        self.unanswered -= self.announced[-2] >> 19 == 3
         response = self.announced.pop(0)
-        if response >> 19:
+        if response >> 20:
             assert response & 15 == len(self.words)
             self.words.append(device.get("product_o"))
-            if response >> 18 & 1:
-                check, words = self.checks.pop(response >> 4 & 0x3FFF)
+            if response >> 19 & 1:
+                check, words = self.checks.pop(response >> 4 & 0x7FFF)
                 assert len(self.words) == words
                 check(sum(word << n * WORD_BITS for n, word in enumerate(self.words)))
                 self.words = []
@@ -150,7 +150,7 @@ class Caller:
     def send(self, number, length, a, b, *, sets_modulus=False, erase=False, mode=0):
         words, square = words_for(length), a == b and self.squares and not sets_modulus
         kind = 32 | sets_modulus << 4 | erase << 3 | mode << 1 | square
-        head = ((kind << 14 | self.tag) << 4 | number) << 13 | length
+        head = ((kind << 15 | self.tag) << 4 | number) << 13 | length
         for index in range(words):
             shift, request = index * WORD_BITS, (head << 4 | index) << 4 | words - 1
             self.device.set(request_i=request)
@@ -163,7 +163,7 @@ class Caller:
         return self.device.get("radix_o")
 
     def start_modulus(self, number, value, length, erase):
-        self.tag = self.modulus_tag = (self.tag + 1) % 2**14
+        self.tag = self.modulus_tag = (self.tag + 1) % 2**15
         self.send(number, length, 0, value, sets_modulus=True, erase=erase)
 
     def set_modulus(self, number, value, length=None, erase=False):
@@ -175,7 +175,7 @@ class Caller:
     def request(self, modulus, a, b, check, mode=0):
         self.wait(lambda: self.unanswered < self.device.get("capacity_o"))
         self.unanswered += 1
-        self.tag = (self.tag + 1) % 2**14
+        self.tag = (self.tag + 1) % 2**15
         self.checks[self.tag] = (check, words_for(modulus.length))
         self.send(modulus.number, modulus.length, a, b, mode=mode)
 

@@ -13,7 +13,17 @@ from cocotb.triggers import ClockCycles, FallingEdge
 import configs
 from hw.frontend.bench import inside
 from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
-from microcode.isa import CALL_DEPTH, CONTEXT_WORDS, FIELD_WIDTHS, INVERSE_BOUND, WORD_BITS, Op
+from microcode.isa import (
+    CALL_DEPTH,
+    CONTEXT_WORDS,
+    CURVE_JOB_WORDS,
+    CURVE_OPCODES,
+    FIELD_WIDTHS,
+    INVERSE_BOUND,
+    MAX_WORDS,
+    WORD_BITS,
+    Op,
+)
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
@@ -49,11 +59,11 @@ class Bench:
         self.inverses = defaultdict(deque)  # by slot
         self.reads = deque([0] * SLOT_READ_LATENCY)
         self.aborted = set()
-        self.spoilt = set()
+        self.may_be_upset = False
         self.cycle = 0
 
     async def start(self):
-        cocotb.start_soon(Clock(self.dut.clk_i, 2, "ns").start())
+        self.clock = cocotb.start_soon(Clock(self.dut.clk_i, 2, "ns").start())
         self.dut.job_valid_i.value = 0
         self.dut.abort_i.value = 0
         self.dut.rst_ni.value = 0
@@ -73,16 +83,23 @@ class Bench:
 
     async def submit(self, case):
         await self.until(lambda: self.dut.job_ready_o.value)
-        job, slot = case.job, min(set(range(32)) - self.running.keys() - self.aborted - self.spoilt)
+        job, slot = case.job, min(set(range(32)) - self.running.keys() - self.aborted)
         sizes = sum(size << 16 * n for n, size in enumerate(job.sizes))
         command = ((job.curve << 5 | slot) << 8 | job.opcode) << 8 | job.flags
         self.dut.job_i.value = command << 64 | sizes
         self.dut.job_valid_i.value = 1
         self.running[slot] = (case, prime_engine.Outcome(slot=job.slot()))
-        self.slot_of[self.dut.u_sequencer.first_idle.value.integer.bit_length() - 1] = slot
+        idle = self.dut.u_sequencer.idle.value.integer
+        self.slot_of[(idle & -idle).bit_length() - 1] = slot
         await self.tick()
         self.dut.job_valid_i.value = 0
         return slot
+
+    async def until_upset(self):
+        """Then stops the clock, before an assertion can."""
+        self.may_be_upset = True
+        await self.until(lambda: self.dut.upset_o.value)
+        self.clock.kill()
 
     async def drain(self):
         await self.until(lambda: not self.running)
@@ -96,6 +113,7 @@ class Bench:
         self.cycle += 1
         self.serve_slots()
         self.record()
+        assert self.may_be_upset or not self.dut.upset_o.value
         end = self.dut.end_o.value.integer
         if end >> 13:
             self.finish(end >> 8 & 31, end & 255)
@@ -112,9 +130,9 @@ class Bench:
         self.dut.read_data_i.value = self.reads.popleft()
 
     def record(self):
-        dut = self.dut
-        if dut.issued.value and (seen := self.seen_by(dut.context_id.value.integer)):
-            instruction = dut.instruction.value.integer
+        dut, sequencer = self.dut, self.dut.u_sequencer
+        if dut.can_issue.value and (seen := self.seen_by(sequencer.chosen_id.value.integer)):
+            instruction = sequencer.chosen_instruction.value.integer
             op = instruction >> (len(dut.instruction) - FIELD_WIDTHS["op"])
             if op not in (Op.NOP, Op.DISPATCH):
                 seen.path.append(instruction)
@@ -125,7 +143,7 @@ class Bench:
             if seen := self.seen_by(context):
                 seen.writes.append((address, word))
             if dut.u_transfer.taken_i.value and dut.u_transfer.is_inversion.value:
-                index = dut.u_transfer.index_q.value.integer
+                index = dut.u_transfer.write_o.value.integer % MAX_WORDS
                 inverses = self.inverses[self.slot_of[context]]
                 inverses.append((inverses.pop() if index else 0) | word << index * WORD_BITS)
 
@@ -144,14 +162,16 @@ class Bench:
         case, seen = self.running.pop(slot)
         self.slot_of = {c: s for c, s in self.slot_of.items() if s != slot}
         seen.status = status
-        assert dict(seen.writes) == dict.fromkeys(range(CONTEXT_WORDS), 0), "not wiped"
-        if slot in self.aborted | self.spoilt:
-            assert status == (Status.ABORTED if slot in self.aborted else Status.CHECK_FAILED)
+        words = CURVE_JOB_WORDS if case.job.opcode in CURVE_OPCODES else CONTEXT_WORDS
+        assert dict(seen.writes) == dict.fromkeys(range(words), 0), "not wiped"
+        if slot in self.aborted:
+            assert status == Status.ABORTED
             return
         expected = prime_engine.run(self.rom, case.job, inverse=partial(self.next_inverse, slot))
-        for step, address in enumerate(expected.path):
+        path = [address for address in expected.path if self.rom[address].op != Op.NOP]
+        for step, address in enumerate(path):
             assert seen.path[step] == self.rom[address].encode(), f"step {step}, at {address}"
-        assert len(seen.path) == len(expected.path)
+        assert len(seen.path) == len(path)
         assert by_address(seen.writes) == by_address(expected.writes)
         assert seen.slot == expected.slot
         case.check(seen)
@@ -207,7 +227,7 @@ async def an_abort_spares_the_other_jobs(dut):
 
 def return_addresses(dut):
     """Context 0's."""
-    return inside(dut, "u_sequencer.gen_context[0].u_context.returns_q")
+    return inside(dut, "u_sequencer.gen_context[0].u_context.u_returns.value_q")
 
 
 async def start_in_a_call(bench, depth):
@@ -229,16 +249,16 @@ async def an_abort_at_any_depth_leaves_no_call_behind(dut):
 
 
 @cocotb.test()
-async def a_spoilt_return_address_fails_the_job(dut):
+async def a_spoilt_return_address_upsets_the_engine(dut):
     """Erasing one whose parity is even stands for a wild jump into a subroutine."""
-    bench, returns = await Bench(dut).start(), return_addresses(dut)
+    returns = return_addresses(dut)
     for erases in (False, True):
-        slot = await start_in_a_call(bench, 1)
+        bench = await Bench(dut).start()
+        await start_in_a_call(bench, 1)
         await bench.until(lambda: returns.value.integer.bit_count() in (2, 4, 6, 8, 10))
         await bench.tick()
         returns.value = 0 if erases else returns.value.integer ^ 1
-        bench.spoilt.add(slot)
-        await bench.drain()
+        await bench.until_upset()
 
 
 def words_held(dut):

@@ -9,8 +9,8 @@ import pytest
 from hw.prime.cases import masked, poly_mul, sign_finish, verify_finish, verify_scalars, x25519
 from microcode import routines
 from microcode.assembler import assemble
-from microcode.builder import Label, Program, register
-from microcode.isa import CALL_DEPTH, ROM_DEPTH, Instruction, Op
+from microcode.builder import NEGATIVE, Index, Label, Program, register
+from microcode.isa import CALL_DEPTH, ROM_DEPTH, Instruction, Lookup, Op
 from microcode.routines import OPERATIONS, build_rom
 from model import prime_engine
 from model.reference import named_curve, rsa_key
@@ -74,6 +74,51 @@ def test_a_value_outlives_the_calls_in_its_loop():
         return total
 
     assert run_program(body, 1)[0] == ((1 + 1) * 3 + 1) * 3
+
+
+@pytest.mark.parametrize("additions", [1, 2, 3])
+@pytest.mark.parametrize("rounds", [0, 1, 2, 5])
+def test_a_straight_loop_takes_no_instructions_of_its_own(rounds, additions):
+    def body(code, value):
+        code.count_set(rounds)
+        with code.count_down():
+            for _ in range(additions):
+                code.add(value, value, value)
+        return value
+
+    result, rom = run_program(body, 1)
+    assert result == 2 ** (rounds * additions)
+    ops = [i.op for i in rom]
+    start = ops.index(Op.LOOP) + 1
+    assert ops[start : ops.index(Op.COUNT_SET, start)] == [Op.ADD] * additions + [Op.NOP] * (
+        additions == 1
+    )
+
+
+@pytest.mark.parametrize(("block", "mask"), [(Block.SCRATCH_0, -1), (Block.SCALAR, -8)])
+@pytest.mark.parametrize("bits", [4, 5, 40])
+def test_a_scan_gives_each_bit_from_the_top_and_then_a_zero(block, mask, bits):
+    def body(code, value):
+        code.store(block, value, BITS)
+        terms = register(WORDS, entries=2)
+        total = code.add(register(WORDS), code.add(terms[0], None, None), None)
+        code.add(terms[1], code.constant(WORDS, 1), None)
+        code.count_set(bits)
+        with code.scan(block):
+            code.add(total, total, terms[Index(Lookup.BIT)], double=True)
+        return code.add(total, total, terms[Index(Lookup.BIT)], double=True)
+
+    for value in (2**BITS - 1, 3**40):
+        assert run_program(body, value)[0] == 2 * (value % 2**bits & mask)
+
+
+def test_the_assembler_refuses_a_refusal_that_it_cannot_test_twice():
+    def body(code, value):
+        code.add(value, value, value, flags=True)
+        code.exit(Status.OPERAND_RANGE, NEGATIVE)
+
+    with pytest.raises(ValueError, match="must follow a comparison that can be repeated"):
+        run_program(body, 7)
 
 
 def test_the_assembler_refuses_calls_that_are_too_deep():

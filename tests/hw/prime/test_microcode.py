@@ -2,12 +2,17 @@
 """The assembled microcode on the Python model, against Python integers."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
+from functools import partialmethod
+from itertools import product
+from unittest import mock
 
 import pytest
 
 from hw.prime.cases import (
     P25519,
+    masked,
     poly_mul,
     poly_mul_refusals,
     sign_finish,
@@ -15,11 +20,11 @@ from hw.prime.cases import (
     verify_scalars,
     x25519,
 )
-from microcode import emit
+from microcode import emit, routines
 from microcode.__main__ import PACKAGE
 from microcode.assembler import assemble
 from microcode.builder import Program, register
-from microcode.isa import CONTEXT_WORDS, Op
+from microcode.isa import CONTEXT_WORDS, CURVE_JOB_WORDS, Op
 from microcode.routines import build_rom, limits
 from microcode.routines.field import Field
 from model import prime_engine
@@ -120,6 +125,36 @@ def test_bad_input_is_refused_by_name():
         run(case)
 
 
+def test_no_wrong_comparison_lets_bad_input_through():
+    """Each addition that sets the flags gets one of them wrong in turn."""
+    add = prime_engine._Context.add
+
+    def faulty_add(context, step, flag, instruction):
+        add(context, instruction)
+        if len(context.outcome.path) == step + 1:
+            setattr(context, flag, not getattr(context, flag))
+
+    curve = named_curve("secp112r1")
+    point, verification = (
+        jobs.point_check(curve, curve.g, False),
+        jobs.verify(curve, curve.g, 5, 1, 1),
+    )
+    for case in (
+        point.broken(Status.NOT_ON_CURVE, POINT_Y=1),
+        point.broken(Status.COORDINATE_RANGE, POINT_X=curve.g[0] + curve.p),
+        verification.broken(Status.SIGNATURE_RANGE, SIGNATURE_R=0),
+        verification.broken(Status.SIGNATURE_RANGE, SIGNATURE_S=curve.n + 1),
+    ):
+        steps = [step for step, address in enumerate(run(case).path) if ROM[address].sets_flags]
+        for fault in product(steps[-12:], ("negative", "equal")):
+            # The model refuses too large a number, where the RTL would carry on.
+            with (
+                mock.patch.object(prime_engine._Context, "add", partialmethod(faulty_add, *fault)),
+                suppress(prime_engine.MicrocodeError),
+            ):
+                assert prime_engine.run(ROM, case.job).status != Status.OK
+
+
 def test_no_secret_changes_the_path():
     curve, rng = named_curve("secp112r2"), random.Random(2)
     scalars = [1, 2, curve.n - 2, curve.n - 1, rng.randrange(curve.n)]
@@ -138,6 +173,17 @@ def test_no_secret_changes_the_path():
 def test_a_job_ends_with_its_context_zero():
     words = dict(run(jobs.rsa(rsa_key(random.Random(3), 40, 40), 99)).writes)
     assert words == dict.fromkeys(range(CONTEXT_WORDS), 0)
+
+
+def test_a_job_on_a_curve_wipes_the_fewer_words_that_it_may_use():
+    curve = jobs.tiny_curves()[0]
+    words = dict(run(masked(jobs.sign(curve, 3, 5, 7), 3**600)).writes)
+    assert words == dict.fromkeys(range(CURVE_JOB_WORDS), 0)
+    with (
+        mock.patch.object(routines, "CURVE_JOB_WORDS", 32),
+        pytest.raises(ValueError, match="needs more than 32 words"),
+    ):
+        build_rom()
 
 
 def test_the_model_notices_a_missing_wait():

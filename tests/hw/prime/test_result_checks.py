@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from hw.prime.cases import masked, poly_mul, sign_finish
+from hw.prime.cases import masked, poly_mul, sign_finish, x25519
 from microcode.isa import Op
 from microcode.routines import build_rom
 from model import prime_engine
@@ -52,6 +52,7 @@ QUICK = {
     ),
     "ecdh": vouched(jobs.point_mul(PRIME_ORDER, K, PRIME_ORDER.g)),
     "comb": jobs.sign(P256, 3**150, 5**100, Z).held(Curve.P_256),
+    "x25519": x25519(3**150, 5**100),
 }
 SLOW = {
     "masked power": masked(QUICK["secret power"], RANDOM),
@@ -62,6 +63,7 @@ SLOW = {
     "sign": vouched(jobs.sign(PRIME_ORDER, D, K, Z)),
     "even nonce": jobs.sign(P256, 3**150, 6**90, Z).held(Curve.P_256),
     "masked comb": masked(QUICK["comb"], RANDOM),
+    "x25519 of order 4": x25519(3**150, 1),
     "subgroup": jobs.point_check(WITH_COFACTOR, point_outside_the_subgroup(WITH_COFACTOR), True),
 }
 

@@ -39,12 +39,13 @@ module fpgaecc_pass_scheduler
   ) u_started (
       .clk_i,
       .rst_ni,
-      .push_i (start_i),
-      .data_i (start_pass_i),
-      .pop_i  (starts),
-      .valid_o(has_started),
-      .head_o (started),
-      .fill_o ()
+      .push_i   (start_i),
+      .data_i   (start_pass_i),
+      .pop_i    (starts),
+      .valid_o  (has_started),
+      .head_o   (started),
+      .fill_o   (),
+      .flipped_o()
   );
 
   fpgaecc_fifo #(
@@ -53,12 +54,13 @@ module fpgaecc_pass_scheduler
   ) u_resumed (
       .clk_i,
       .rst_ni,
-      .push_i (resume_i),
-      .data_i (resume_pass_i),
-      .pop_i  (resumes),
-      .valid_o(has_resumed),
-      .head_o (resumed),
-      .fill_o ()
+      .push_i   (resume_i),
+      .data_i   (resume_pass_i),
+      .pop_i    (resumes),
+      .valid_o  (has_resumed),
+      .head_o   (resumed),
+      .fill_o   (),
+      .flipped_o()
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
