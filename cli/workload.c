@@ -23,12 +23,16 @@ static const struct workload other_workloads[] = {
 	{ "ecdhx25519", STEP_X25519, NULL, NULL, 0 },
 	{ "rsa1024-sign", STEP_RSA_SIGN, NULL, &bench_keys_1024, 0 },
 	{ "rsa1024-verify", STEP_RSA_VERIFY, NULL, &bench_keys_1024, 0 },
+	{ "rsa1024-encrypt", STEP_RSA_ENCRYPT, NULL, &bench_keys_1024, 0 },
 	{ "rsa2048-sign", STEP_RSA_SIGN, NULL, &bench_keys_2048, 0 },
 	{ "rsa2048-verify", STEP_RSA_VERIFY, NULL, &bench_keys_2048, 0 },
+	{ "rsa2048-encrypt", STEP_RSA_ENCRYPT, NULL, &bench_keys_2048, 0 },
 	{ "rsa3072-sign", STEP_RSA_SIGN, NULL, &bench_keys_3072, 0 },
 	{ "rsa3072-verify", STEP_RSA_VERIFY, NULL, &bench_keys_3072, 0 },
+	{ "rsa3072-encrypt", STEP_RSA_ENCRYPT, NULL, &bench_keys_3072, 0 },
 	{ "rsa4096-sign", STEP_RSA_SIGN, NULL, &bench_keys_4096, 0 },
 	{ "rsa4096-verify", STEP_RSA_VERIFY, NULL, &bench_keys_4096, 0 },
+	{ "rsa4096-encrypt", STEP_RSA_ENCRYPT, NULL, &bench_keys_4096, 0 },
 	{ "mlkem512-keygen", STEP_MLKEM_KEYGEN, NULL, NULL, 512 },
 	{ "mlkem512-encap", STEP_MLKEM_ENCAPS, NULL, NULL, 512 },
 	{ "mlkem512-decap", STEP_MLKEM_DECAPS, NULL, NULL, 512 },
@@ -180,6 +184,7 @@ static const uint32_t needed_operations[] = {
 		FPGAECC_OP_POINT_MUL | FPGAECC_OP_ECDSA_SIGN | FPGAECC_OP_ECDSA_VERIFY,
 	[STEP_RSA_SIGN] = FPGAECC_OP_RSA_CRT,
 	[STEP_RSA_VERIFY] = FPGAECC_OP_MOD_EXP,
+	[STEP_RSA_ENCRYPT] = FPGAECC_OP_MOD_EXP,
 	[STEP_X25519] = FPGAECC_OP_X25519,
 	[STEP_MLKEM_KEYGEN] = FPGAECC_OP_MLKEM_KEYGEN,
 	[STEP_MLKEM_ENCAPS] = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS,
@@ -223,7 +228,7 @@ bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 
 bool workload_can_be_masked(const struct workload *workload)
 {
-	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY &&
+	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY && workload->step != STEP_RSA_ENCRYPT &&
 	       workload->mlkem_set == 0;
 }
 
@@ -269,6 +274,10 @@ fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party
 		return fpgaecc_rsa_private(device, result->data, result->len, party->rsa_key,
 					   message->data, message->len, flags, job);
 	case STEP_RSA_VERIFY:
+		return fpgaecc_rsa_public(device, result->data, result->len, party->rsa_key,
+					  message->data, message->len, flags | FPGAECC_VERIFYING,
+					  job);
+	case STEP_RSA_ENCRYPT:
 		return fpgaecc_rsa_public(device, result->data, result->len, party->rsa_key,
 					  message->data, message->len, flags, job);
 	case STEP_X25519_PUBLIC_KEY:

@@ -41,6 +41,9 @@ static unsigned int judge_sizes(const struct fpgaecc_hw_engine *engine,
 	return FPGAECC_HW_STATUS_OK;
 }
 
+/* The flags that only save time. */
+#define HINTS (FPGAECC_HW_FLAG(KNOWN_PRIMES) | FPGAECC_HW_FLAG(VERIFYING))
+
 static bool has_opcode(const struct fpgaecc_hw_engine *engine, uint8_t opcode)
 {
 	return opcode < FPGAECC_HW_OPCODES && (engine->opcodes >> opcode & 1);
@@ -57,7 +60,7 @@ unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,
 		if (!has_opcode(engine, command->opcode)) {
 			continue;
 		}
-		if (!(command->flags & ~engine->flags & ~FPGAECC_HW_FLAG(KNOWN_PRIMES))) {
+		if (!(command->flags & ~engine->flags & ~HINTS)) {
 			answer = judge_sizes(engine, command);
 		} else if (answer == FPGAECC_HW_STATUS_BAD_OPCODE) {
 			answer = FPGAECC_HW_STATUS_BAD_FLAGS;
@@ -70,7 +73,7 @@ void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,
 			   struct fpgaecc_hw_command *command)
 {
 	uint32_t held = 0;
-	uint32_t flags = ~FPGAECC_HW_FLAG(KNOWN_PRIMES);
+	uint32_t flags = ~HINTS;
 
 	for (uint32_t i = 0; i < device->engines; i++) {
 		if (has_opcode(&device->engine[i], command->opcode)) {

@@ -67,7 +67,7 @@ unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,
 			      const struct fpgaecc_hw_command *command);
 
 /*
- * Takes the curve's id and the flag KNOWN_PRIMES out of the command unless an engine offers them.
+ * Takes the curve's id, KNOWN_PRIMES and VERIFYING out of the command unless an engine offers them.
  * Both only save time, so a host may set them before it knows the device.
  */
 void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,

@@ -69,7 +69,7 @@ struct fpgaecc_hw_job {
  * device: what the job is checked against. A host that will choose a device by the command passes
  *         NULL, and later calls fpgaecc_hw_admit() and fpgaecc_hw_drop_hints() itself.
  * random: for masks and nonces. It must last as long as the job, and may be NULL without them.
- * flags:  of the command: MASKED, PUBLIC_EXPONENT or SUBGROUP.
+ * flags:  of the command: MASKED, PUBLIC_EXPONENT, SUBGROUP or VERIFYING.
  */
 void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_description *device,
 		      const struct fpgaecc_hw_random *random, uint8_t flags);

@@ -155,11 +155,12 @@ class Condition(IntEnum):
     FLAG1 = 6
     FLAG2 = 7
     FLAG3 = 8
-    HELD_CURVE = 9  # the job names a curve that the device holds
-    COMB_CURVE = 10  # and that is the comb's
-    STEP = 11  # the job came from a binary engine
-    MASKED_OR_SUBGROUP = 12  # the job has either flag
-    CURVE_JOB = 13  # there is a job, with one of CURVE_OPCODES
+    FLAG4 = 9
+    HELD_CURVE = 10  # the job names a curve that the device holds
+    COMB_CURVE = 11  # and that is the comb's
+    STEP = 12  # the job came from a binary engine
+    MASKED_OR_SUBGROUP = 13  # the job has either flag
+    CURVE_JOB = 14  # there is a job, with one of CURVE_OPCODES
 
 
 def _bits(width: int) -> int:

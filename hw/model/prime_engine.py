@@ -345,6 +345,7 @@ class _Context:
             Condition.FLAG1: bool(self.job.flags & 2),
             Condition.FLAG2: bool(self.job.flags & 4),
             Condition.FLAG3: bool(self.job.flags & 8),
+            Condition.FLAG4: bool(self.job.flags & 16),
             Condition.MASKED_OR_SUBGROUP: bool(self.job.flags & 6),
             Condition.STEP: self.job.opcode >= min(Step),
             Condition.CURVE_JOB: self.job.opcode in CURVE_OPCODES,

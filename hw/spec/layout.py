@@ -73,6 +73,7 @@ class Flag(IntEnum):
     SUBGROUP = 1
     MASKED = 2
     KNOWN_PRIMES = 3
+    VERIFYING = 4
 
 
 class Status(IntEnum):

@@ -168,6 +168,13 @@ FPGAECC_API const char *fpgaecc_version(void);
  */
 #define FPGAECC_MASKED 0x8U
 
+/*
+ * For fpgaecc_rsa_public(), and for fpgaecc_mod_exp() with FPGAECC_PUBLIC_EXPONENT, when the input
+ * is a signature. The device then saves the cycles of its check, so a flipped bit can spoil the
+ * result. Before you reject the signature, call again without this flag.
+ */
+#define FPGAECC_VERIFYING 0x20U
+
 /* ---- Devices ---- */
 
 /*
@@ -485,7 +492,7 @@ FPGAECC_API void fpgaecc_rsa_key_free(fpgaecc_rsa_key *key);
 /* The bit length of n; 0 for NULL. */
 FPGAECC_API size_t fpgaecc_rsa_key_bits(const fpgaecc_rsa_key *key);
 
-/* result = input ^ e mod n, for input below n. No flags. */
+/* result = input ^ e mod n, for input below n. Flag: FPGAECC_VERIFYING. */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_public(
 	fpgaecc_device *device, uint8_t *result, size_t result_len, const fpgaecc_rsa_key *key,
 	const uint8_t *input, size_t input_len, uint32_t flags, fpgaecc_job **job);

@@ -86,7 +86,9 @@ fpgaecc_status fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t r
 			       size_t exponent_len, const uint8_t *modulus, size_t modulus_len,
 			       uint32_t flags, fpgaecc_job **job)
 {
-	struct call call = call_of(device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED, job);
+	const uint32_t if_public = flags & FPGAECC_PUBLIC_EXPONENT ? FPGAECC_VERIFYING : 0;
+	struct call call =
+		call_of(device, flags, FPGAECC_PUBLIC_EXPONENT | FPGAECC_MASKED | if_public, job);
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		fpgaecc_hw_mod_exp(&operation->hw, fpgaecc_hw_int(base, base_len),

@@ -7,6 +7,7 @@ static uint8_t command_flags(uint32_t flags)
 {
 	return (flags & FPGAECC_PUBLIC_EXPONENT ? FPGAECC_HW_FLAG(PUBLIC_EXPONENT) : 0) |
 	       (flags & FPGAECC_CHECK_SUBGROUP ? FPGAECC_HW_FLAG(SUBGROUP) : 0) |
+	       (flags & FPGAECC_VERIFYING ? FPGAECC_HW_FLAG(VERIFYING) : 0) |
 	       (flags & FPGAECC_MASKED ? FPGAECC_HW_FLAG(MASKED) : 0);
 }
 

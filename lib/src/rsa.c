@@ -62,7 +62,7 @@ fpgaecc_status fpgaecc_rsa_public(fpgaecc_device *device, uint8_t *result, size_
 				  const fpgaecc_rsa_key *key, const uint8_t *input,
 				  size_t input_len, uint32_t flags, fpgaecc_job **job)
 {
-	struct call call = call_of(device, flags, 0, job);
+	struct call call = call_of(device, flags, FPGAECC_VERIFYING, job);
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {

@@ -23,6 +23,10 @@
 /* value = value ^ exponent. The time depends on the exponent, but `value` may be secret. */
 fpgaecc_status offload_public_power(number *value, const number *exponent, const number *modulus);
 
+/* The same but quicker, for a signature, which must not be rejected on this result alone. */
+fpgaecc_status offload_signature_power(number *value, const number *exponent,
+				       const number *modulus);
+
 /* The time depends on exponent_bits, a public bound. A longer exponent is FPGAECC_ERR_TOO_LARGE. */
 fpgaecc_status offload_secret_power(number *value, const BIGNUM *exponent, int exponent_bits,
 				    const number *modulus);

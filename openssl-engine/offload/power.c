@@ -23,6 +23,11 @@ fpgaecc_status offload_public_power(number *value, const number *exponent, const
 	return power(value, exponent, modulus, FPGAECC_PUBLIC_EXPONENT);
 }
 
+fpgaecc_status offload_signature_power(number *value, const number *exponent, const number *modulus)
+{
+	return power(value, exponent, modulus, FPGAECC_PUBLIC_EXPONENT | FPGAECC_VERIFYING);
+}
+
 fpgaecc_status offload_secret_power(number *value, const BIGNUM *exponent, int exponent_bits,
 				    const number *modulus)
 {

@@ -117,6 +117,7 @@ def test_a_status_of_a_later_version_has_a_name():
 def test_every_unknown_flag_is_refused(device, calls):
     known = {
         "mod_exp": binding.PUBLIC_EXPONENT,
+        "rsa_public": _abi.VERIFYING,
         "point_check": binding.CHECK_SUBGROUP,
         "point_mul": binding.COFACTOR,
         "ecdh": binding.COFACTOR,

@@ -6,11 +6,12 @@ import hashlib
 import math
 import random
 import re
+from pathlib import Path
 
 import pytest
 
 from model.reference import RsaKey, random_prime, rsa_key
-from openssl_engine import der
+from openssl_engine import der, simulators
 
 # An odd length, at which PSS's block is a byte shorter than the modulus.
 KEY = rsa_key(random.Random(1), 385, 384)
@@ -64,7 +65,15 @@ def test_signatures(provider, key, options, data, repeatable):
     assert b"Success" in provider.software(*verify(ours))
     assert b"Success" in offloaded(provider, *verify(theirs)).output(hardware=1)
     forged = offloaded(provider, *verify(theirs, data[::-1]))
-    assert (forged.status, forged.counts) == (1, (1, 0))
+    assert (forged.status, forged.counts) == (1, (2, 0))
+
+
+@pytest.mark.parametrize("options", ["digest:sha256", "rsa_padding_mode:pss digest:sha256"])
+def test_a_spoilt_power_rejects_no_good_signature(provider, key, options, tmp_path):
+    spoilt = simulators.wrapped(Path(__file__).with_name("spoilt_power_sim.c"), tmp_path)
+    signature = provider.file(provider.software(*pkeyutl(provider, "sign", key, DIGEST, options)))
+    verify = (*pkeyutl(provider, "verify", key, DIGEST, options), "-sigfile", signature)
+    assert b"Success" in offloaded(provider, *verify, **spoilt).output(hardware=2)
 
 
 def test_x931_padding_is_left_to_software(provider, rng):
@@ -89,7 +98,7 @@ def test_the_length_of_the_salt_is_checked(provider, key):
     for length, status in [("9", 0), ("auto", 0), ("10", 1), ("digest", 1)]:
         verify = pkeyutl(provider, "verify", key, DIGEST, options + length)
         outcome = offloaded(provider, *verify, "-sigfile", signature)
-        assert (outcome.status, outcome.counts) == (status, (1, 0))
+        assert (outcome.status, outcome.counts) == (status, (1 + status, 0))
 
 
 def test_a_digest_of_the_wrong_length_is_refused(provider, key):

@@ -8,6 +8,7 @@ A masked job runs the comb twice, on two random shares of its scalar.
 """
 
 from dataclasses import replace
+from functools import partial
 
 from spec.layout import BLOCK_BYTES, Block, Status
 
@@ -33,10 +34,7 @@ def multiply_base(curve: Curve) -> None:
     with code.when(MASKED):
         whole = code.add(field.register(), curve.scalar, None)
         _draw_first_share(curve)
-        for share in (
-            lambda: _first_share(curve),
-            lambda: code.call(_second_share, curve, whole),
-        ):
+        for share in (partial(_first_share, curve), partial(code.call, _second_share, curve, whole)):
             code.add(curve.scalar, share(), None)
             code.call(_double_and_add, curve)
             require_equal(code, curve.scalar, share())

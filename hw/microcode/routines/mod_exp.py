@@ -18,10 +18,11 @@ from ..isa import ADDRESS_WORDS, MAX_WORDS, WORD_BITS, Source, Term, length_of
 from .field import Element, Field, doubled, reduce_once, require_equal
 from .limits import CHECK_BITS
 from .masking import MASKED
-from .modular import EXPONENT_SIZE, MODULUS_SIZE, load_modulus_and_input, set_length
+from .modular import EXPONENT_SIZE, MODULUS_SIZE, field_of, load_modulus_and_input, set_length
 from .power import (
     maskable_power,
     public_even_power,
+    public_power,
     secret_powers,
     split_if_masked,
     square_and_multiply,
@@ -48,6 +49,12 @@ class _Factor(NamedTuple):
 
 def exponentiate(code: Program) -> None:
     code.require_at_most(EXPONENT_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
+    with code.when(_PUBLIC), code.when(job_flag(Flag.VERIFYING)):
+        modulus, value = load_modulus_and_input(code)
+        image = public_power(code, value, field_of(code, modulus), Block.EXPONENT, EXPONENT_SIZE)
+        code.store(Block.RESULT, image, MODULUS_SIZE)
+        code.exit(Status.OK)
+
     with code.when(~_PUBLIC):
         _store_short_exponent(code)
         split_if_masked(code, Block.EXPONENT, EXPONENT_SIZE)

@@ -155,6 +155,7 @@ package fpgaecc_regs_pkg;
   localparam int FlagSubgroup = 1;
   localparam int FlagMasked = 2;
   localparam int FlagKnownPrimes = 3;
+  localparam int FlagVerifying = 4;
 
   localparam logic [7:0] StatusNone = 8'h00;
   localparam logic [7:0] StatusBadOpcode = 8'h01;

@@ -67,7 +67,7 @@ module fpgaecc_context
     slot_id_t                        slot;
     logic [3:0][15:0]                sizes;
     logic [$clog2(AbortAddress)-1:0] opcode;
-    logic [3:0]                      flags;
+    logic [4:0]                      flags;
     logic                            held_curve;
     logic                            comb_curve;
   } order_t;
@@ -113,6 +113,7 @@ module fpgaecc_context
       ConditionFlag1: holds = job.flags[1];
       ConditionFlag2: holds = job.flags[2];
       ConditionFlag3: holds = job.flags[3];
+      ConditionFlag4: holds = job.flags[4];
       ConditionMaskedOrSubgroup: holds = job.flags[2] || job.flags[1];
       ConditionHeldCurve: holds = job.held_curve;
       ConditionCombCurve: holds = job.comb_curve;

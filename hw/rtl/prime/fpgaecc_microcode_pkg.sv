@@ -4,7 +4,7 @@
 // The prime engine's instruction set (hw/microcode/isa.py) and its limits.
 package fpgaecc_microcode_pkg;
 
-  localparam logic [7:0] PrimeFlags = 8'h0f;
+  localparam logic [7:0] PrimeFlags = 8'h1f;
   localparam logic [31:0] CurveOpcodes = 32'h0f001f00;
   localparam int MaxModulusBits = 4096;
   localparam int CheckBits = 34;
@@ -110,11 +110,12 @@ package fpgaecc_microcode_pkg;
     ConditionFlag1 = 4'd6,
     ConditionFlag2 = 4'd7,
     ConditionFlag3 = 4'd8,
-    ConditionHeldCurve = 4'd9,
-    ConditionCombCurve = 4'd10,
-    ConditionStep = 4'd11,
-    ConditionMaskedOrSubgroup = 4'd12,
-    ConditionCurveJob = 4'd13
+    ConditionFlag4 = 4'd9,
+    ConditionHeldCurve = 4'd10,
+    ConditionCombCurve = 4'd11,
+    ConditionStep = 4'd12,
+    ConditionMaskedOrSubgroup = 4'd13,
+    ConditionCurveJob = 4'd14
   } condition_e;
 
   typedef struct packed {

@@ -105,7 +105,7 @@ fpgaecc_status rsa_encrypt(context *self, output out, fpgaecc_bytes in)
 		block.len = numbers->n.len;
 		status = out.room >= block.len ? pad(&block, self, in) : FPGAECC_ERR_ARGUMENT;
 	}
-	rsa_public(&status, &block, numbers);
+	rsa_public(&status, &block, numbers, offload_public_power);
 	if (status == FPGAECC_OK) {
 		memcpy(out.data, block.data, block.len);
 		*out.len = block.len;
@@ -148,7 +148,7 @@ fpgaecc_status rsa_encapsulate(key *recipient, unsigned char *out, unsigned char
 	guard_secret(&secret_guard, &n, sizeof n);
 	draw_secret(&status, &n.drawn, numbers, recipient->type->owner->library);
 	n.block = n.drawn;
-	rsa_public(&status, &n.block, numbers);
+	rsa_public(&status, &n.block, numbers, offload_public_power);
 	if (status == FPGAECC_OK) {
 		*len = n.block.len;
 		memcpy(out, n.block.data, *len);

@@ -115,12 +115,13 @@ static bool is_reduced(const number *block, const number *modulus)
 	return fpgaecc_reveal(borrow);
 }
 
-void rsa_public(fpgaecc_status *status, number *block, const rsa_numbers *numbers)
+void rsa_public(fpgaecc_status *status, number *block, const rsa_numbers *numbers,
+		public_power *power)
 {
 	if (*status == FPGAECC_OK) {
 		*status = numbers->public_is_refused || !is_reduced(block, &numbers->n)
 				  ? FPGAECC_ERR_ARGUMENT
-				  : offload_public_power(block, &numbers->e, &numbers->n);
+				  : power(block, &numbers->e, &numbers->n);
 	}
 }
 

@@ -36,7 +36,9 @@ const rsa_numbers *rsa_numbers_of(fpgaecc_status *status, key *source);
 void rsa_load(fpgaecc_status *status, number *block, const rsa_numbers *numbers, fpgaecc_bytes in);
 
 /* block = block ^ e or block ^ d. The block has the modulus's length. */
-void rsa_public(fpgaecc_status *status, number *block, const rsa_numbers *numbers);
+typedef fpgaecc_status public_power(number *value, const number *exponent, const number *modulus);
+void rsa_public(fpgaecc_status *status, number *block, const rsa_numbers *numbers,
+		public_power *power);
 void rsa_private(fpgaecc_status *status, number *block, key *source);
 
 /* ---- blinding.c ---- */

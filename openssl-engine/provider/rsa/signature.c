@@ -289,14 +289,14 @@ static fpgaecc_status sign(context *self, output out, fpgaecc_bytes input)
 
 /* Only PKCS #1 v1.5 with a digest insists on a signature's leading zeros. */
 static void open_signature(fpgaecc_status *status, number *block, const scheme *s,
-			   fpgaecc_bytes signature)
+			   fpgaecc_bytes signature, public_power *power)
 {
 	if (*status == FPGAECC_OK && s->digest != NULL && s->padding == RSA_PKCS1_PADDING &&
 	    signature.len != s->numbers->n.len) {
 		*status = FPGAECC_ERR_ARGUMENT;
 	}
 	rsa_load(status, block, s->numbers, signature);
-	rsa_public(status, block, s->numbers);
+	rsa_public(status, block, s->numbers, power);
 }
 
 static bool holds(const number *block, const scheme *s, fpgaecc_bytes input)
@@ -316,9 +316,12 @@ static fpgaecc_status verify(context *self, fpgaecc_bytes signature, fpgaecc_byt
 	number block;
 	fpgaecc_status status = scheme_open(&s, self);
 
-	open_signature(&status, &block, &s, signature);
+	open_signature(&status, &block, &s, signature, offload_signature_power);
 	if (status == FPGAECC_OK && !holds(&block, &s, input)) {
-		status = FPGAECC_ERR_BAD_SIGNATURE;
+		open_signature(&status, &block, &s, signature, offload_public_power);
+		if (status == FPGAECC_OK && !holds(&block, &s, input)) {
+			status = FPGAECC_ERR_BAD_SIGNATURE;
+		}
 	}
 	scheme_close(&s);
 	return status;
@@ -351,7 +354,7 @@ fpgaecc_status rsa_recover(context *self, output out, fpgaecc_bytes signature)
 		     (s.digest != NULL ? (size_t)EVP_MD_get_size(s.digest) : s.numbers->n.len))) {
 		status = FPGAECC_ERR_ARGUMENT;
 	}
-	open_signature(&status, &block, &s, signature);
+	open_signature(&status, &block, &s, signature, offload_public_power);
 	if (status == FPGAECC_OK && holds(&block, &s, tail_of(&block, &s))) {
 		const fpgaecc_bytes found = tail_of(&block, &s);
 

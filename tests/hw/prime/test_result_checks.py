@@ -114,6 +114,17 @@ def test_one_wrong_number_gives_the_right_result_or_none(name):
     assert caught
 
 
+def test_verifying_saves_the_check_of_a_public_power_alone():
+    def steps(case, flags):
+        outcome = prime_engine.run(ROM, replace(case.job, flags=case.job.flags | flags))
+        case.check(outcome)
+        return len(outcome.path)
+
+    public, secret, flag = QUICK["public power"], QUICK["secret power"], 1 << Flag.VERIFYING
+    assert steps(public, flag) < 0.7 * steps(public, 0)
+    assert steps(secret, flag) == steps(secret, 0)
+
+
 @pytest.mark.parametrize("public", [False, True])
 @pytest.mark.parametrize("radix", [prime_engine.whole_words, prime_engine.smallest_radix])
 def test_the_check_of_a_power_passes_what_its_own_moduli_divide(public, radix):
