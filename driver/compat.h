@@ -7,7 +7,7 @@
 #include <linux/kconfig.h>
 #include <linux/version.h>
 
-/* For hex2bin(). */
+/* For hex2bin(). Linux 6.4 added hex.h, which kernel.h included until 7.0. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
 #include <linux/kernel.h>
 #else
@@ -56,8 +56,11 @@
 #define FPGAECC_HAVE_P521 false
 #endif
 
-/* Whether a struct dh names a subgroup, against which the generic code checks the peer. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
+/*
+ * Whether a struct dh names a subgroup, against which the generic code checks the peer. Linux 5.18
+ * dropped the member, and so have some vendors' older kernels: crypto/objects.mk asks the headers.
+ */
+#ifdef FPGAECC_DH_WITH_Q
 #define FPGAECC_DH_HAS_Q(params) ((params)->q_size != 0)
 #else
 #define FPGAECC_DH_HAS_Q(params) false

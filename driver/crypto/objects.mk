@@ -18,4 +18,9 @@ ifneq ($(shell grep -ls 'returns the key size in bytes' $(srctree)/include/crypt
 ccflags-y += -DFPGAECC_SIG_KEY_SIZE_IN_BYTES
 endif
 
+# See FPGAECC_DH_HAS_Q in compat.h.
+ifneq ($(shell grep -lsw q_size $(srctree)/include/crypto/dh.h),)
+ccflags-y += -DFPGAECC_DH_WITH_Q
+endif
+
 fpgaecc-y += $(patsubst %,crypto/%.o,$(sort $(fpgaecc-crypto)))

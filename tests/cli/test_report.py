@@ -33,7 +33,7 @@ def rates(text):
     ("arch", "family", "config", "ops"),
     [
         ("arm64", ULTRASCALE, "prime", "ECDSAprime256v1-verify"),
-        pytest.param("armhf-a9", ZYNQ_7000, "pynq-z2", "", marks=pytest.mark.slow),
+        pytest.param("armhf", ZYNQ_7000, "pynq-z2", "", marks=pytest.mark.slow),
     ],
     ids=["one operation", "the default"],
 )
@@ -75,7 +75,8 @@ def test_a_faulty_board_s_report_says_what_failed():
     text = run_steps(steps, config="prime", clock=CLOCK_HZ)["report"]
     assert sections(text)["selftest"].endswith("FAILED: selftest\n\n")
     assert "measured:        0.30 MHz" in text
-    assert text.endswith(f"Steps that failed: {text.count('FAILED: ')}")
+    failures = re.findall("^FAILED: ", text, re.M)
+    assert text.endswith(f"Steps that failed: {len(failures)}")
 
 
 def test_without_a_device_the_report_still_has_the_versions_and_the_cause(tmp_path):

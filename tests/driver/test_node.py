@@ -125,11 +125,22 @@ def test_openssl_speed_runs_in_many_processes_at_once():
     assert sum(each["hardware"] > 0 for each in stats) == PROCESSES
 
 
-@pytest.mark.parametrize(("arch", "series"), [("arm64", "7.3"), ("armhf", "6.1")])
-def test_the_node_behaves_the_same_on_other_kernels(arch, series):
+@pytest.mark.parametrize(
+    ("arch", "series", "self_tests"),
+    [
+        ("arm64", "7.3", False),
+        ("armhf", "6.1", False),
+        # tests/kernel_crypto leaves these out, so the kernel's own tests run here.
+        pytest.param("arm64", "5.10", True, marks=pytest.mark.slow),
+        pytest.param("armhf", "5.10", True, marks=pytest.mark.slow),
+        pytest.param("arm64", "7.2", True, marks=pytest.mark.slow),
+    ],
+)
+def test_the_node_behaves_the_same_on_other_kernels(arch, series, self_tests):
     faults = [name for name in scenarios("faults") if full_run() or name not in LONG_FAULTS]
     outputs = run_steps(
         {
+            "algorithms": "cat $class/counters/kernel_jobs; grep -E '^(driv|self)' /proc/crypto",
             "uapi": "uapi",
             "faults": f"faults {' '.join(faults)}",
             "backend": "backend",
@@ -139,7 +150,15 @@ def test_the_node_behaves_the_same_on_other_kernels(arch, series):
         arch=arch,
         kernel=series,
         programs=programs("uapi", "faults", "backend", "crowd"),
+        self_tests=self_tests,
     )
+    if self_tests:
+        verdicts = re.findall(
+            r"(?s)driver +: (\S+)-fpgaecc\n.*?selftest +: (\w+)", outputs["algorithms"]
+        )
+        assert {"rsa", "dh"} <= dict(verdicts).keys()
+        assert set(dict(verdicts).values()) == {"passed"}
+        assert int(outputs["algorithms"].split()[0]) > 20
     assert outputs["uapi"] == passed(scenarios("uapi"))
     assert outputs["faults"] == passed(faults)
     assert outputs["backend"] == passed(scenarios("backend"))

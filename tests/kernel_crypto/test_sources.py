@@ -15,7 +15,7 @@ GENERIC_OPTIONS = [f"CONFIG_CRYPTO_{name}" for name in ("RSA", "DH", "ECDH", "EC
 
 def expand(macro, headers, folder):
     """What compat.h makes of `macro` on a Linux 6.15 whose headers say only this."""
-    for name in ("crypto/ecdh", "crypto/sig", "linux/hex", "linux/kconfig", "linux/version"):
+    for name in {"crypto/ecdh", "linux/hex", "linux/kconfig", "linux/version", *headers}:
         header = folder / f"include/{name}.h"
         header.parent.mkdir(parents=True, exist_ok=True)
         header.write_text(headers.get(name, ""))
@@ -32,6 +32,12 @@ def expand(macro, headers, folder):
 def test_key_size_follows_the_headers_not_the_version(unit, size, tmp_path):
     headers = {"crypto/sig": f"/* Function returns the key size in {unit}. */"}
     assert expand("FPGAECC_SIG_KEY_SIZE(163)", headers, tmp_path) == size
+
+
+@pytest.mark.parametrize(("member", "test"), [("q", "((dh)->q_size != 0)"), ("g", "false")])
+def test_the_subgroup_follows_the_headers_not_the_version(member, test, tmp_path):
+    headers = {"crypto/dh": f"/* unsigned int {member}_size; */"}
+    assert expand("FPGAECC_DH_HAS_Q(dh)", headers, tmp_path) == test
 
 
 @pytest.mark.parametrize(("curve", "found"), [("P521", "true"), ("P384", "false")])

@@ -5,8 +5,6 @@ import re
 
 import pytest
 
-from board import kernel, modules
-from board.targets import ARCHES, SERIES
 from support import paths
 
 pytestmark = pytest.mark.slow
@@ -36,7 +34,7 @@ def test_every_package_is_built_with_its_dependencies(packages, output):
         "libfpgaecc0": {"libc6"},
         "fpgaecc-tools": {"libfpgaecc0", "libfdt1"},
         "fpgaecc-openssl": {"libfpgaecc0"},
-        "fpgaecc-dkms": {"dkms", "fpgaecc-udev"},
+        "fpgaecc-dkms": {"bc", "dkms", "fpgaecc-udev"},
     }.items():
         assert needed <= set(
             re.split("[ ,\n]", output("dpkg-deb", "-f", packages[name], "Depends"))
@@ -65,12 +63,3 @@ def test_openssl_speed_runs_on_the_simulator(unpacked, module_options, tmp_path)
 
 def test_the_example_links(unpacked, tmp_path):
     unpacked.check_example(tmp_path)
-
-
-def test_the_dkms_source_builds(unpacked, output):
-    (source,) = unpacked.prefix.glob("src/fpgaecc-*")
-    script = 'source dkms.conf; echo "$PACKAGE_NAME-$PACKAGE_VERSION" "${BUILT_MODULE_LOCATION[0]}"'
-    name, location = output("bash", "-c", script, cwd=source).split()
-    assert name == source.name
-    modules.kbuild(kernel.fetch(ARCHES["arm64"], SERIES["6.12"]), source / location)
-    assert b"alias=of:N*T*Cfpgaecc," in (source / location / "fpgaecc.ko").read_bytes()

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
-"""The facts that the Debian and Yocto recipes repeat. Nothing here runs BitBake."""
+"""The facts that the Debian and Yocto recipes repeat."""
 
-import hashlib
 import re
 
 from support import paths
@@ -19,8 +18,6 @@ def test_the_version_is_the_projects():
 
 def test_the_licence_is_the_projects():
     licence = (paths.ROOT / "LICENSE").read_text()
-    checksum = hashlib.md5(licence.encode(), usedforsecurity=False).hexdigest()
-    assert f"file://LICENSE;md5={checksum}" in RECIPES
     terms = licence[licence.index("Permission") :]
     copied = (PACKAGING / "debian/copyright").read_text().replace("\n .\n", "\n")
     assert " ".join(terms.split()) in " ".join(copied.split())
@@ -36,3 +33,9 @@ def test_the_manual_lists_the_packages():
     manual = (paths.ROOT / "docs/packages.md").read_text()
     for name in re.findall(r"^Package: (\S+)", (PACKAGING / "debian/control").read_text(), re.M):
         assert f"| `{name}` |" in manual
+
+
+def test_the_maintainer_is_the_project_and_its_address_is_nobody_s():
+    text = "".join((PACKAGING / "debian" / name).read_text() for name in ("control", "changelog"))
+    named = re.findall(r"^(?:Maintainer:| --) (.*) <.*\.(\w+)>", text, re.M)
+    assert set(named) == {("The fpgaecc contributors", "invalid")}

@@ -33,6 +33,8 @@ def sources(suite: str) -> list[tuple[str, str]]:
     mirror = chosen or configured_mirror("Debian", "debian")
     if not mirror:
         raise BoardError("apt has no Debian mirror here: set FPGAECC_DEBIAN_MIRROR to one's URL")
+    if suite == "bullseye":  # Its security updates have ended, and are no longer served.
+        return [(mirror, suite)]
     if suite == "trixie":
         return [(mirror, suite), (mirror, f"{suite}-backports")]
     security = None if chosen else configured_mirror("Debian-Security", "debian-security")

@@ -92,7 +92,7 @@ def fetch_headers(folder: Path, archive: Archive, arch: Arch, series: Series, re
 
     native = Archive(series.suite, host_arch())
     native.unpack(folder, kbuild)
-    if series.suite != "bookworm":
+    if series.suite not in ("bullseye", "bookworm"):
         native.unpack(folder / "libc", "libc6")
         run_with_libc(folder / "usr/lib" / kbuild, folder / "libc")
     if arch.name == "armhf":

@@ -74,9 +74,11 @@ ARCHES = {
 ARCHES["armhf-a9"] = replace(ARCHES["armhf"], machine=("-M", "highbank"), tree="highbank.dts")
 
 SERIES = {
+    "5.10": Series("5.10", "bullseye", ("arm64", "armhf")),
     "6.1": Series("6.1", "bookworm", ("arm64", "armhf")),
     "6.12": Series("6.12", "bookworm", ("arm64",)),
     "6.12-debug": Series("6.12-debug", "bookworm", ("arm64",)),
+    "7.2": Series("7.2", "trixie", ("arm64",)),
     "7.3": Series("7.3", "trixie", ("arm64",)),
 }
 

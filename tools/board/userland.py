@@ -50,7 +50,8 @@ def fetch_package(arch: Arch, name: str) -> Path:
 
     def fill(folder: Path) -> None:
         archive = Archive("bookworm", arch.name)
-        archive.unpack(folder / "root", *archive.with_dependencies(name) - {*PACKAGES, *LEFT_OUT})
+        needed = archive.with_dependencies(name) - {*PACKAGES, *LEFT_OUT}
+        archive.unpack(folder / "root", *needed | {name})
 
     return cached(f"package-{name}-{arch.name}", fill) / "root"
 
