@@ -7,6 +7,8 @@ PREFIX ?= /usr/local
 WERROR ?= OFF
 JOBS ?= 2
 FUZZ_SECONDS ?= 60
+FLIPS ?= 20000
+SEED ?= 1
 
 PYTHON := PYTHONPATH=hw .venv/bin/python
 PYTEST := FPGAECC_BUILD=$(abspath $(BUILD)) .venv/bin/pytest -n $(JOBS)
@@ -77,8 +79,10 @@ papers: setup-test
 		$(if $(filter 1,$(AREA)),--area)
 
 faults: setup-test configure
+	cmake --build $(BUILD) --target fpgaecc
 	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:python:tests:tools .venv/bin/python \
-		-m security.fault_report --write
+		-m security.fault_report --flips $(FLIPS) --seed $(SEED) --jobs $(JOBS) \
+		$(if $(ONLY),--only $(ONLY)) $(if $(filter 1,$(WRITE)),--write)
 
 # A board's own configuration is the default here, so only a CONFIG that the user gave is passed on.
 bitstream ip overlays:

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include <verilated.h>
 #include <verilated_syms.h>
@@ -22,6 +23,12 @@ struct comparison {
 	const uint8_t *first, *second;
 	uint8_t *differences;
 	size_t bytes;
+};
+
+// Bytes of a simulator, and their hash when they were last looked at.
+struct watched {
+	const char *data;
+	size_t bytes, hash;
 };
 
 // Words are little-endian and `stride` bytes apart.
@@ -55,6 +62,27 @@ EXPORT void fpgaecc_sim_probe_settle(fpgaecc_sim *sim)
 {
 	instance::context(sim).assertOn(false);
 	Vfpgaecc___024root___eval_settle(instance::root(sim));
+}
+
+EXPORT instance::clock *fpgaecc_sim_probe_clock(fpgaecc_sim *sim)
+{
+	return &instance::clock_of(sim);
+}
+
+// Says which spans have changed since the last call, and returns a hash of them all.
+EXPORT size_t fpgaecc_sim_probe_hash(watched *spans, size_t count, bool *changed)
+{
+	size_t all = 0;
+
+	for (size_t n = 0; n < count; n++) {
+		const size_t hash =
+			std::hash<std::string_view>{}({ spans[n].data, spans[n].bytes });
+
+		changed[n] = hash != spans[n].hash;
+		spans[n].hash = hash;
+		all = 1000003 * all + hash;
+	}
+	return all;
 }
 
 EXPORT void fpgaecc_sim_probe_reset(fpgaecc_sim *sim)

@@ -30,48 +30,63 @@ struct SingleThreadContext : VerilatedContext {
 	}
 };
 
+struct Model : Vfpgaecc {
+	using Vfpgaecc::Vfpgaecc;
+	instance::clock clock{};
+	bool was_driven = false;
+};
+
 } // namespace
 
 struct fpgaecc_sim {
 	SingleThreadContext context;
-	Vfpgaecc pins{ &context };
+	Model pins{ &context };
 };
 
 namespace
 {
 
 // Verilator's run-time finds the context in a thread-local, and instances move between threads.
-Vfpgaecc &enter(fpgaecc_sim *sim)
+Model &enter(fpgaecc_sim *sim)
 {
 	Verilated::threadContextp(&sim->context);
 	return sim->pins;
 }
 
 // The first half of a cycle. After it the outputs are what the coming edge will sample.
-void clock_low(Vfpgaecc &pins)
+void clock_low(Model &pins)
 {
+	const bool driven =
+		pins.s_axi_awvalid || pins.s_axi_wvalid || pins.s_axi_arvalid || !pins.rst_ni;
+
+	// The device ignores this pin. It tells a probe that others may have changed: see
+	// verilate.py.
+	pins.s_axi_awprot = driven || pins.was_driven;
+	pins.was_driven = driven;
 	pins.clk_i = 0;
 	pins.eval();
 }
 
-void clock_high(Vfpgaecc &pins)
+void clock_high(Model &pins)
 {
+	pins.s_axi_awprot = 0;
 	pins.clk_i = 1;
 	pins.eval();
+	if (++pins.clock.cycle == pins.clock.alarm_cycle)
+		pins.clock.alarm();
 }
 
-void cycle(Vfpgaecc &pins)
+void cycle(Model &pins)
 {
 	clock_low(pins);
 	clock_high(pins);
 }
 
-void reset(Vfpgaecc &pins)
+void reset(Model &pins)
 {
 	pins.s_axi_awvalid = 0;
 	pins.s_axi_wvalid = 0;
 	pins.s_axi_arvalid = 0;
-	pins.s_axi_awprot = 0;
 	pins.s_axi_arprot = 0;
 	pins.s_axi_wstrb = 0xf;
 	// Always ready, so an answer that comes after its transfer gave up drains by itself.
@@ -84,7 +99,7 @@ void reset(Vfpgaecc &pins)
 	pins.rst_ni = 1;
 }
 
-bool bus_read(Vfpgaecc &pins, uint32_t address, uint32_t &data)
+bool bus_read(Model &pins, uint32_t address, uint32_t &data)
 {
 	pins.s_axi_araddr = address;
 	pins.s_axi_arvalid = 1;
@@ -105,7 +120,7 @@ bool bus_read(Vfpgaecc &pins, uint32_t address, uint32_t &data)
 	return false;
 }
 
-bool bus_write(Vfpgaecc &pins, uint32_t address, uint32_t data)
+bool bus_write(Model &pins, uint32_t address, uint32_t data)
 {
 	pins.s_axi_awaddr = address;
 	pins.s_axi_wdata = data;
@@ -142,6 +157,11 @@ VerilatedContext &instance::context(fpgaecc_sim *sim)
 Vfpgaecc___024root *instance::root(fpgaecc_sim *sim)
 {
 	return enter(sim).rootp;
+}
+
+instance::clock &instance::clock_of(fpgaecc_sim *sim)
+{
+	return sim->pins.clock;
 }
 
 void instance::step(fpgaecc_sim *sim)
@@ -192,7 +212,7 @@ int fpgaecc_sim_write(fpgaecc_sim *sim, uint32_t offset, uint32_t value)
 
 uint64_t fpgaecc_sim_run(fpgaecc_sim *sim, uint64_t max_cycles)
 {
-	Vfpgaecc &pins = enter(sim);
+	Model &pins = enter(sim);
 	uint64_t cycles = 0;
 
 	for (; cycles < max_cycles && !pins.irq_o; cycles++)

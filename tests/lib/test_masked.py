@@ -8,7 +8,7 @@ import pytest
 
 from lib.rig import refused
 from model.reference import named_curve, rsa_key, x25519
-from support.binding import MASKED, Device, _Operations
+from support.binding import Device, Masked
 
 CURVE = named_curve("P-192")
 RNG = random.Random(8)
@@ -26,17 +26,6 @@ CASES = {
     "sign": ((CURVE, D, b"\x05", K), (R, pow(K, -1, CURVE.n) * (5 + R * D) % CURVE.n)),
     "x25519": ((STRING, BASE), x25519(STRING, BASE)),
 }
-
-
-class Masked(_Operations):
-    """Submits each operation with the flag added."""
-
-    def __init__(self, device):
-        self._device = device
-
-    def _run(self, function, collect, *arguments):
-        *inputs, flags = arguments
-        return self._device.submit._run(function, collect, *inputs, flags | MASKED)
 
 
 @pytest.fixture(scope="module")

@@ -1,253 +1,325 @@
 # SPDX-License-Identifier: MIT
-"""Flips one bit of the simulated device during a job, many times over. See docs/faults.md."""
+"""Flips one bit of the simulated device under libfpgaecc, many times over. See docs/faults.md."""
 
+import ctypes
 import enum
 import functools
-import itertools
+import multiprocessing
+import os
+import pickle
 import random
 import re
+import subprocess
+import tempfile
+import traceback
 from collections import defaultdict
-from dataclasses import dataclass
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest import mock
 
-from security.workloads import CONFIG, rsa_workloads, short_workloads, workloads
+from fpgaecc import _abi
+from fpgaecc._library import sized
+from security.fault_scenes import PROGRAMME, scene
 from spec import layout
-from spec.layout import EngineReg, Status
-from support.probe import FREE, Probe
+from support import binding, paths
+from support.probe import Alarm, Probe
 
-SLOT = 0
-# All that is known here of the RTL's names. No name inside an engine is among them.
-HOLDER = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.holder_q"
-SLOT_RAM = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.u_memory.words"
-ENGINE = re.compile(r"gen_\w+\[(\d+)\]\.u_\w+\.")
-
-GLANCE = 64
-"""Cycles after which a flip may have been overwritten."""
-STRIDE = 512
-"""Cycles between two looks at an overdue job."""
-ROUND_CYCLES = 10_000
-"""Enough for the short jobs that follow each flip."""
-PATIENCE = 5
-"""A job that is still moving is simulated for this many times its length."""
+FLIPS_PER_SCENE = 100
+STRIDE = 128
+"""Cycles between two looks at the whole state."""
+PATIENCE = 3
+"""A device that moves but answers nothing is simulated for this many times the scene's length."""
+STILL_POLLS = 8
+"""The library gets this many looks at a device that stands still before time is skipped."""
+MOST_TICKS, MOST_LENGTHS = 100, 50
+"""A trial has hung after so many ticks of the watchdog, or so many times the scene's length."""
+COUNTERS = re.compile(r"cycles|timer_q|u_profile")
+"""What moves in a device that stands still."""
 
 
 class Kind(enum.Enum):
     FLIP_FLOP = "Any flip-flop"
     REGISTER = "Any register"
-    ENGINE_RAM = "Engine RAM"
-    SLOT_RAM = "Slot RAM"
-    RESULT = "A copy of the result"
+    WRITTEN = "A register just written"
+    RAM_IN_USE = "A word of RAM in use"
+    RAM = "Any word of RAM"
+    ROM = "A word of ROM"
+
+
+SHARES = dict(zip(Kind, (20, 25, 30, 15, 5, 5), strict=True))
 
 
 class Verdict(enum.Enum):
     HARMLESS = "Harmless"
-    CAUGHT = "Caught"
-    WATCHDOG = "Ended by the watchdog"
-    WRONG = "Wrong result"
-    ACCEPTED = "Bad signature accepted"
+    RUN_AGAIN = "A job ran again"
+    WAITED = "Ran again after a deadline"
+    WRONG = "Wrong"
+    LATER_WRONG = "A later job wrong"
     HUNG = "Hung"
 
 
-@dataclass(frozen=True)
-class Flip:
-    cycle: int
-    name: str
-    word: int
-    bit: int
+FAILURES = (Verdict.WRONG, Verdict.LATER_WRONG, Verdict.HUNG)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Trial:
-    workload: str
+    number: int
     kind: Kind
-    flip: Flip
-    verdict: Verdict
-    cut_short: bool
-    """The engine was still moving when the watchdog's clock was put forward."""
-    later: set
-    """The verdicts of the jobs that followed."""
-    recovered: bool
+    cycle: int
+    signal: str
+    word: int = 0
+    bit: int = 0
+    config: str = ""
+    verdict: Verdict = Verdict.HUNG
+    cut_short: bool = False
+    """The device was still moving when time was skipped."""
+    complaints: list = field(default_factory=list)
 
 
-class Campaign:
-    """Trials of one workload."""
+def _declared(name):
+    return re.sub(r"\[\d+\]", "", name)
 
-    def __init__(self, device, seed, name, workload):
-        self.device, self.name, self.workload = device, name, workload
-        self.rng = random.Random(seed)
-        self.engines = defaultdict(list)
-        for element in device.state.values():
-            if (match := ENGINE.match(element.name)) and not element.is_rom:
-                self.engines[int(match[1])].append(element)
-        identity = device.read(layout.ENGINE_BASE + EngineReg.IDENTITY)
-        self.followers = short_workloads(seed, layout.ENGINE_IDENTITY_CONTEXTS_FIELD.get(identity))
-        self._cut_short = False
-        assert self._run_followers() == {Verdict.HARMLESS}
-        workload.start(device, SLOT)
-        self.start = device.snapshot()
-        self._rehearse()
 
-    def _rehearse(self):
-        """Runs the job unharmed, and notes who holds it when and which state it uses."""
-        device, self.held, self.changing = self.device, defaultdict(list), set()
-        self.length = device.wait(SLOT).cycles
-        device.restore(self.start)
-        assert self._judge(SLOT, self.workload, self.length, self.length) is Verdict.HARMLESS
-        self.end = self._engine_state()
+def _draw_declared(rng, names):
+    """Each declaration in the RTL is as likely as any other, however many copies it has."""
+    copies = defaultdict(list)
+    for name in names:
+        copies[_declared(name)].append(name)
+    return rng.choice(rng.choice(list(copies.values())))
 
-        device.restore(self.start)
-        for cycle in range(self.length):
-            if one_hot := device.state[HOLDER].words()[0]:
-                self.held[one_hot.bit_length() - 1].append(cycle)
-            if cycle % 499 == 0:
-                self.changing |= {n for n, raw in device.snapshot().items() if raw != self.start[n]}
-            device.step(1)
 
-    def _advance(self, state, cycles):
-        self.device.restore(state)
-        self.device.step(cycles)
-        return self.device.snapshot()
+class Stage:
+    """One scene on one device. Its rehearsal and each trial are forked from the running process.
 
-    def run(self, kinds):
-        """One trial for each of `kinds`."""
-        plan = [(*self._moment(), kind) for kind in kinds]
-        now, before = 0, self.start
-        for cycle, engine, kind in sorted(plan, key=lambda entry: entry[0]):
-            now, before = cycle, self._advance(before, cycle - now)
-            while not self.device.flip(*(target := self._target(kind, engine))):
-                pass
-            yield self._finish(kind, Flip(cycle, *target), before)
+    The library is inside a call at those moments. It must not learn of the fork, or it would drop
+    its jobs: hence _Fork(), which runs no handlers.
+    """
 
-    def chase(self, stride):
-        """Every `stride` cycles, one trial for each copy of the result's first bytes."""
-        pattern = (next(iter(self.workload.results.values())) % 2**32).to_bytes(4, "little")
-        before = self.start
-        for cycle in range(stride, self.length, stride):
-            before = self._advance(before, stride)
-            for element in itertools.chain(*self.engines.values()):
-                if (at := before[element.name].find(pattern)) >= 0:
-                    word, byte = divmod(at, element.stride)
-                    bit = min(8 * byte + self.rng.randrange(8), element.width - 1)
-                    self.device.restore(before)
-                    if self.device.flip(element.name, word, bit):
-                        yield self._finish(
-                            Kind.RESULT, Flip(cycle, element.name, word, bit), before
-                        )
+    def __init__(self, seed, number):
+        self.seed, self.first = seed, number * FLIPS_PER_SCENE
+        rng = random.Random(f"{seed} scene {number}")
+        self.config, self.calls, self.later = scene(number, rng)
+        self.libc = ctypes.PyDLL(None)
+        self.libc.srand48(rng.getrandbits(31))
+        self.probe = Probe(self.config)
+        self.clock, self.state = self.probe.clock, self.probe.state
+        self.registers = [each for each in self.state.values() if not each.is_ram]
+        self.whole = self.probe.watcher(list(self.state.values()))
+        self.motion = self.probe.watcher([r for r in self.registers if not COUNTERS.search(r.name)])
+        self.trial = self.pipe = None
+        self.heard = self.commands = self.last_write = self.still_polls = self.ticks = 0
+        self.probe.restore({})  # Turns the assertions off.
+        types = dict(_abi.Bus._fields_)
+        bus = {name: types[name](getattr(self, f"_{name}")) for name in ("read", "write", "wait")}
+        self.device = binding.Device(sized(_abi.Bus, **bus))
+        assert not self._play(self.later)
+        self.clock.cycle = self.last_write = 0
 
-    def _finish(self, kind, flip, before):
-        """Follows a flip that has just been made, for as long as it leaves a trace."""
-        verdict, aftermath, self._cut_short = Verdict.HARMLESS, ({Verdict.HARMLESS}, True), False
-        self.device.step(GLANCE)
-        if (flipped := self.device.snapshot()) != self._advance(before, GLANCE):
-            self.device.restore(flipped)
-            verdict = self._judge(SLOT, self.workload, self.length - flip.cycle, self.length)
-            cut_short = self._cut_short
-            if self._engine_state() != self.end:
-                aftermath = self._aftermath()
-            self._cut_short = cut_short
-        return Trial(self.name, kind, flip, verdict, self._cut_short, *aftermath)
+    # The bus
 
-    def _moment(self):
-        """A quarter fall in an engine's last tenth, where results are checked and stored."""
-        engine = self.rng.choice(sorted(self.held))
-        cycles = self.held[engine]
-        first = len(cycles) * 9 // 10 if self.rng.random() < 0.25 else 0
-        return cycles[self.rng.randrange(first, len(cycles))], engine
-
-    def _target(self, kind, engine):
-        rng, elements = self.rng, self.engines[engine]
-        registers = [element for element in elements if not element.is_ram]
-        if kind is Kind.FLIP_FLOP:
-            [element] = rng.choices(registers, [each.width * each.depth for each in registers])
-            word = rng.randrange(element.depth)
-        elif kind is Kind.REGISTER:
-            declared = defaultdict(list)
-            for each in registers:
-                declared[re.sub(r"\[\d+\]", "", each.name)].append(each)
-            copies = rng.choice(list(declared.values()))
-            element = rng.choice([each for each in copies if each.name in self.changing] or copies)
-            word = rng.randrange(element.depth)
-        else:
-            rams = [each for each in elements if each.is_ram]
-            if kind is Kind.SLOT_RAM:
-                rams = [self.device.state[SLOT_RAM]]
-            live = [(ram, at) for ram in rams for at, value in enumerate(ram.words()) if value]
-            element, word = rng.choice(live or [(ram, 0) for ram in rams])
-        return element.name, word, rng.randrange(element.width)
-
-    def _ended(self, slot, cycles):
+    def _transfer(self, function, *arguments):
         try:
-            return self.device.wait(slot, cycles)
-        except TimeoutError:
+            return function(*arguments)
+        except TimeoutError as error:
+            self._end(Verdict.HUNG, str(error))
+
+    def _read(self, _, offset, value):
+        value[0] = self._transfer(self.probe.read, offset)
+        self.heard = hash((self.heard, self.clock.cycle, value[0]))
+        return 0
+
+    def _write(self, _, offset, value):
+        self._transfer(self.probe.write, offset, value)
+        self.heard = hash((self.heard, self.clock.cycle))
+        self.last_write, self.still_polls = self.clock.cycle, 0
+        in_slots = layout.SLOT_BASE <= offset < layout.DATA_BASE
+        self.commands += in_slots and offset % layout.SLOT_STRIDE == layout.SlotReg.COMMAND
+        return 0
+
+    def _wait(self, _, cycles):
+        self.motion()
+        for _ in range(0, cycles, STRIDE):
+            if self.probe.run(STRIDE):
+                return
+            if self.trial and not any(self.motion()[1]):
+                self.still_polls += 1
+                if self.still_polls % STILL_POLLS == 0:
+                    self._skip_time()
+                return
+            if self.trial and self.clock.cycle - self.last_write > PATIENCE * self.length:
+                self.trial.cut_short = True
+                self._skip_time()
+                return
+
+    def _skip_time(self):
+        self.ticks += 1
+        if self.ticks > MOST_TICKS:
+            self._end(Verdict.HUNG, "no deadline ended the jobs")
+        self.probe.skip_to_tick()
+
+    # Processes
+
+    def _fork(self):
+        """Gives None in the child. The parent waits for what the child passes to _exit()."""
+        reading, writing = os.pipe()
+        if (child := self.libc._Fork()) == 0:
+            self.pipe = writing
             return None
+        os.close(writing)
+        with os.fdopen(reading, "rb") as pipe:
+            answer = pipe.read()
+        os.waitpid(child, 0)
+        return pickle.loads(answer) if answer else RuntimeError("the process crashed")
 
-    def _engine_state(self):
-        return [each.raw() for elements in self.engines.values() for each in elements]
+    def _exit(self, answer):
+        with os.fdopen(self.pipe, "wb") as pipe:
+            pickle.dump(answer, pipe)
+        os._exit(0)
 
-    def _await(self, slot, expected, length):
-        """The job's ending, or None, and whether the watchdog had to act.
+    def _end(self, verdict, *complaints):
+        self.trial.verdict, self.trial.complaints = verdict, list(complaints)
+        self._exit(self.trial)
 
-        The watchdog waits for some 10^8 cycles, so its clock is put forward: once the engines stand
-        still, which changes nothing, or else when the patience runs out.
-        """
-        if ending := self._ended(slot, expected + STRIDE):
-            return ending, False
-        for _ in range(PATIENCE * length // STRIDE):
-            state = self._engine_state()
-            if ending := self._ended(slot, STRIDE):
-                return ending, False
-            if state == self._engine_state():
-                break
-        else:
-            self._cut_short = True
-        self.device.expire_watchdog()
-        return self._ended(slot, ROUND_CYCLES), True
+    def _at(self, cycle, function):
+        self._alarm = self.clock.alarm = Alarm(function)
+        self.clock.alarm_cycle = cycle
 
-    def _judge(self, slot, workload, expected, length):
-        """Collects a job as a host does, and frees its slot."""
-        ending, overdue = self._await(slot, expected, length)
-        if ending is None:
-            return Verdict.HUNG
-        results = workload.read_results(self.device, slot)
-        code = self.device.status(slot).code
-        self.device.control(slot, FREE)
-        if code != Status.OK:
-            return Verdict.WATCHDOG if overdue else Verdict.CAUGHT
-        if results == workload.results:
-            return Verdict.HARMLESS
-        return Verdict.ACCEPTED if results == workload.accepts else Verdict.WRONG
+    # The scene
 
-    def _run_followers(self):
-        for slot, follower in enumerate(self.followers):
-            follower.start(self.device, slot)
-        return {
-            self._judge(slot, follower, ROUND_CYCLES, ROUND_CYCLES)
-            for slot, follower in enumerate(self.followers)
+    def _play(self, calls):
+        """Gives a complaint for each call with a wrong outcome."""
+        jobs = [call.submit(self.device) for _, call in calls]
+        outcomes = [job.outcome() for job in jobs]
+        return [
+            f"{name} gave {outcome if isinstance(outcome, str | None) else 'a wrong result'}"
+            for (name, call), outcome in zip(calls, outcomes, strict=True)
+            if not call.allows(outcome)
+        ]
+
+    def _fingerprint(self):
+        """The library has no input but the bus, so equal fingerprints have the same future."""
+        return hash((self.whole()[0], self.heard))
+
+    def _rehearse(self, count):
+        """Plays the scene unharmed, and plans its trials."""
+        changes, history, fingerprints = self.probe.watcher(self.registers), bytearray(), {}
+
+        def note():
+            history.extend(changes()[1])
+            if self.clock.cycle % STRIDE == 0:
+                fingerprints[self.clock.cycle] = self._fingerprint()
+            self.clock.alarm_cycle += 1
+
+        changes()
+        self._at(1, note)
+        complaints = self._play(self.calls)
+        length, width = self.clock.cycle, len(self.registers)
+        written = {
+            r.name: history[n : length * width : width] for n, r in enumerate(self.registers)
         }
+        complaints += self._play(self.later)
+        assert not complaints, f"without a flip, {complaints}"
+        written = {name: cycles for name, cycles in written.items() if 1 in cycles}
+        plan = [self._plan(self.first + n, length, written) for n in range(count)]
+        return plan, fingerprints, self.clock.cycle, self.commands
 
-    def _aftermath(self):
-        """How the next jobs fare, and whether all is well after the watchdog's next tick."""
-        later = self._run_followers()
-        if later == {Verdict.HARMLESS}:
-            return later, True
-        self.device.expire_watchdog()
-        return later, self._run_followers() == {Verdict.HARMLESS}
+    def _plan(self, number, length, written):
+        rng = random.Random(f"{self.seed} flip {number}")
+        [kind] = rng.choices(list(SHARES), SHARES.values())
+        cycle = rng.randrange(1, length)
+        if kind is Kind.FLIP_FLOP:
+            [element] = rng.choices(self.registers, [r.width * r.depth for r in self.registers])
+            signal = element.name
+        elif kind is Kind.REGISTER:
+            signal = _draw_declared(rng, (register.name for register in self.registers))
+        elif kind is Kind.WRITTEN:
+            signal = _draw_declared(rng, written)
+            cycle = 1 + rng.choice([each.start() for each in re.finditer(b"\1", written[signal])])
+        else:
+            rams = (r for r in self.state.values() if r.is_ram and r.is_rom == (kind is Kind.ROM))
+            signal = _draw_declared(rng, (ram.name for ram in rams))
+        return Trial(number, kind, cycle, signal, config=self.config)
+
+    def _flip(self, trial):
+        rng, element = random.Random(f"{self.seed} bit {trial.number}"), self.state[trial.signal]
+        words = range(element.depth)
+        if trial.kind in (Kind.RAM_IN_USE, Kind.ROM):
+            words = [at for at, value in enumerate(element.words()) if value] or words
+        self.trial = trial
+        while True:
+            trial.word, trial.bit = rng.choice(words), rng.randrange(element.width)
+            if self.probe.flip(trial.signal, trial.word, trial.bit):
+                break
+        self._at((trial.cycle // STRIDE + 1) * STRIDE, self._compare)
+
+    def _compare(self):
+        now = self.clock.cycle
+        if now in self.fingerprints and self.fingerprints[now] == self._fingerprint():
+            self._end(Verdict.HARMLESS)
+        if now > MOST_LENGTHS * self.length:
+            self._end(Verdict.HUNG, "the jobs never ended")
+        self.clock.alarm_cycle += STRIDE * (1 + (now - self.trial.cycle) // (4 * STRIDE))
+
+    def _branch(self):
+        while self.plan and self.plan[-1].cycle == self.clock.cycle:
+            trial = self.plan.pop()
+            if (answer := self._fork()) is None:
+                self._flip(trial)
+                return
+            if isinstance(answer, Exception):
+                trial.complaints, answer = [str(answer)], trial
+            self.trials.append(answer)
+        self.clock.alarm_cycle = self.plan[-1].cycle if self.plan else 0
+
+    def run(self, count, only=None):
+        try:
+            if (rehearsal := self._fork()) is None:
+                self._exit(self._rehearse(count))
+            if isinstance(rehearsal, Exception):
+                raise rehearsal
+            plan, self.fingerprints, self.length, commands = rehearsal
+            chosen = (trial for trial in plan if only in (None, trial.number))
+            self.plan, self.trials = sorted(chosen, key=lambda trial: -trial.cycle), []
+            self._at(self.plan[-1].cycle, self._branch)
+            complaints = self._play(self.calls)
+            if self.trial:
+                self._judge(complaints, self._play(self.later), commands)
+        except Exception:
+            if self.pipe:
+                self._exit(RuntimeError(traceback.format_exc()))
+            raise
+        assert not self.plan, "the scene did not repeat its rehearsal"
+        self.device.close()
+        self.probe.__exit__()
+        return sorted(self.trials, key=lambda trial: trial.number)
+
+    def _judge(self, complaints, later, commands):
+        if complaints or later:
+            later = [f"later, {each}" for each in later]
+            self._end(Verdict.WRONG if complaints else Verdict.LATER_WRONG, *complaints, *later)
+        if self.commands == commands:
+            self._end(Verdict.HARMLESS)
+        self._end(Verdict.WAITED if self.ticks else Verdict.RUN_AGAIN)
 
 
-RANDOM_KINDS = [Kind.FLIP_FLOP, Kind.REGISTER, Kind.ENGINE_RAM, Kind.SLOT_RAM]
-AIMED = "RSA-CRT 128"
+def _run_scene(flips, seed, only, number):
+    return Stage(seed, number).run(min(FLIPS_PER_SCENE, flips - number * FLIPS_PER_SCENE), only)
 
 
-def _run_part(name, workload, kinds, chase_stride, seed):
-    with Probe(CONFIG) as device:
-        campaign = Campaign(device, f"{seed} {name} {chase_stride}", name, workload)
-        return [*campaign.run(kinds), *(campaign.chase(chase_stride) if chase_stride else ())]
-
-
-def run_campaign(whole, seed=1, each=map):
-    """The trials of the whole campaign or of a small one. `each` may be a pool's `map`."""
-    rounds, aimed, stride = (18, 400, 32) if whole else (3, 75, 256)
-    parts = [(*named, RANDOM_KINDS * rounds, 0) for named in workloads(seed).items()]
-    short = rsa_workloads(random.Random(seed), 128)[AIMED]
-    parts += [(AIMED, short, [Kind.REGISTER] * aimed, chase) for chase in (0, stride)]
-    done = each(functools.partial(_run_part, seed=seed), *zip(*parts, strict=True))
-    return [trial for part in done for trial in part]
+def run_campaign(flips, seed, jobs=1, only=None):
+    """Yields the trials in the order of their numbers; or just number `only`."""
+    scenes = range(-(-flips // FLIPS_PER_SCENE))
+    if only is not None:
+        flips, scenes = only + 1, [only // FLIPS_PER_SCENE]
+    for config in {PROGRAMME[number % len(PROGRAMME)][0] for number in scenes}:
+        paths.probe_library(config)
+    with tempfile.TemporaryDirectory() as folder:
+        source, preload = Path(__file__).with_name("seeded_getrandom.c"), f"{folder}/seeded.so"
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", preload, source], check=True)
+        with (
+            mock.patch.dict(os.environ, LD_PRELOAD=preload),
+            ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool,
+        ):
+            for trials in pool.map(functools.partial(_run_scene, flips, seed, only), scenes):
+                yield from trials

@@ -1,30 +1,46 @@
 # SPDX-License-Identifier: MIT
-"""Runs the fault campaign, and prints its tables and the flips that spoiled a private result."""
+"""Runs the fault campaign, prints each failure and the tables, and writes faults.json."""
 
 import argparse
+import json
+import re
 import sys
 from collections import Counter, defaultdict
-from concurrent.futures import ProcessPoolExecutor
 
 from report import markdown
-from security.campaign import Verdict, run_campaign
-from security.workloads import CONFIG
-from support.paths import ROOT, probe_library
+from security.campaign import FAILURES, Verdict, run_campaign
+from support.paths import BUILD, ROOT
 
 MANUAL = ROOT / "docs" / "faults.md"
 
 
-def is_forbidden(trial):
+def describe(trial, seed):
     return (
-        bool({trial.verdict, *trial.later} & {Verdict.HUNG, Verdict.ACCEPTED})
-        or not trial.recovered
-        or (trial.verdict is Verdict.WRONG and trial.workload.startswith("RSA"))
+        f"{trial.verdict.value}: {trial.signal}, word {trial.word}, bit {trial.bit}, in cycle"
+        f" {trial.cycle} on {trial.config}: {'; '.join(trial.complaints)}."
+        f" Replay: make faults SEED={seed} ONLY={trial.number}"
     )
+
+
+def totals(trials):
+    later = [t for t in trials if any(each.startswith("later") for each in t.complaints)]
+    return {
+        "flips": len(trials),
+        "wrong": sum(trial.verdict is Verdict.WRONG for trial in trials),
+        "later_wrong": len(later),
+        "hung": sum(trial.verdict is Verdict.HUNG for trial in trials),
+        "cut_short": sum(trial.cut_short for trial in trials),
+    }
+
+
+def part_of(trial):
+    engine = re.match(r"gen_(\w+)", trial.signal)
+    return f"The {engine[1]} engine" if engine else "The front end"
 
 
 def _table(heading, trials, key):
     groups = defaultdict(list)
-    for trial in trials:
+    for trial in sorted(trials, key=key):
         groups[key(trial)].append(trial)
     rows = []
     for name, group in {**groups, "All": trials}.items():
@@ -34,44 +50,34 @@ def _table(heading, trials, key):
 
 
 def tables(trials):
-    disturbed = [trial for trial in trials if trial.later != {Verdict.HARMLESS}]
-    counts = {
-        "The job was still moving when the watchdog's clock was put forward": sum(
-            trial.cut_short for trial in trials
-        ),
-        "One of the next jobs failed or was wrong": len(disturbed),
-        "One of the next jobs was wrong": sum(Verdict.WRONG in t.later for t in disturbed),
-        "A job failed or was wrong after the next tick": sum(not t.recovered for t in trials),
-    }
-    by_kind = sorted(trials, key=lambda trial: trial.kind.value)
-    return "\n\n".join(
-        [
-            _table("Job", trials, lambda trial: trial.workload),
-            _table("State", by_kind, lambda trial: trial.kind.value),
-            markdown.table(["After the flip", "Flips"], [[k, str(n)] for k, n in counts.items()]),
-        ]
-    )
+    by_kind = _table("Draw", trials, lambda trial: trial.kind.value)
+    return f"{_table('Part', trials, part_of)}\n\n{by_kind}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--flips", type=int, required=True)
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--jobs", type=int, default=1, help="processes")
+    parser.add_argument("--only", type=int, help="run just the flip of this number")
     parser.add_argument("--write", action="store_true", help=f"put the tables in {MANUAL.name}")
     args = parser.parse_args()
+    if args.flips < 1 or args.jobs < 1 or (args.only or 0) < 0:
+        parser.error("--flips and --jobs must be at least 1, and --only at least 0")
 
-    probe_library(CONFIG)
-    with ProcessPoolExecutor() as pool:
-        trials = run_campaign(True, args.seed, pool.map)
-    for trial in trials:
-        if is_forbidden(trial):
-            print(f"Forbidden: {trial}")
-        elif trial.verdict is Verdict.WRONG and not trial.workload.startswith("Verify"):
-            print(f"{trial.workload}: a wrong result after {trial.flip}")
-    text = tables(trials)
-    print(f"\n{text}")
+    (BUILD / "faults.json").unlink(missing_ok=True)
+    trials, failures = [], []
+    for trial in run_campaign(args.flips, args.seed, args.jobs, args.only):
+        trials.append(trial)
+        if trial.verdict in FAILURES:
+            failures.append(describe(trial, args.seed))
+            print(failures[-1], flush=True)
+    summary = {"seed": args.seed, **totals(trials), "failures": failures}
+    (BUILD / "faults.json").write_text(json.dumps(summary, indent=2) + "\n")
+    print(tables(trials))
     if args.write:
-        MANUAL.write_text(markdown.filled(MANUAL, lambda _: text))
-    sys.exit(any(map(is_forbidden, trials)))
+        MANUAL.write_text(markdown.filled(MANUAL, lambda _: tables(trials)))
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":

@@ -1,35 +1,40 @@
 # SPDX-License-Identifier: MIT
-"""What no flipped bit may do. `make test-full` runs the whole campaign of docs/faults.md."""
+"""What no flipped bit may do. `make faults` runs the same campaign at any length."""
 
 import random
-
-import pytest
+import re
 
 from model import reference
-from security import fault_report
-from security.campaign import RANDOM_KINDS, Kind, Verdict, run_campaign
+from security import fault_report, fault_scenes
+from security.campaign import FAILURES, Kind, Verdict, run_campaign
 from security.workloads import CONFIG, workloads
 from spec.layout import Block, Status
 from support import paths
 from support.probe import FREE, Probe
 
-
-@pytest.fixture(scope="module")
-def trials():
-    return run_campaign(whole=paths.full_run())
+SEED = 1
 
 
-def test_no_flip_releases_a_faulty_rsa_result_accepts_a_bad_signature_or_hangs(trials):
-    """One test, so that one worker runs the campaign."""
-    assert [trial for trial in trials if fault_report.is_forbidden(trial)] == []
+def test_no_flip_reaches_the_caller_outlives_its_job_or_hangs():
+    trials = list(run_campaign(2000 if paths.full_run() else 400, SEED))
+    failures = [t for t in trials if t.verdict in FAILURES and t.signal.startswith("u_frontend")]
+    assert [fault_report.describe(trial, SEED) for trial in failures] == []
 
-    # The flips did reach live state of every kind.
-    caught = {trial.kind for trial in trials if trial.verdict is Verdict.CAUGHT}
-    assert caught >= set(RANDOM_KINDS)
-    assert any(trial.kind is Kind.RESULT for trial in trials)
-    assert any(trial.verdict is Verdict.WATCHDOG for trial in trials)
-    assert not any(t.kind is Kind.SLOT_RAM and t.verdict is Verdict.WRONG for t in trials)
-    assert f"| All | {len(trials):,} |" in fault_report.tables(trials)
+    # The flips did reach live state, in every part.
+    noticed = [trial for trial in trials if trial.verdict is Verdict.RUN_AGAIN]
+    assert len({fault_report.part_of(trial) for trial in noticed}) >= 3
+    assert {trial.kind for trial in noticed} >= set(Kind) - {Kind.RAM, Kind.ROM}
+    assert list(run_campaign(1, SEED, only=noticed[-1].number)) == noticed[-1:]
+
+
+def test_the_scenes_leave_out_no_call():
+    rng, programme = random.Random(SEED), fault_scenes.PROGRAMME
+    for name in fault_scenes.prime_calls(rng):
+        assert any(re.search(pattern, name) for _, pattern, _ in programme), name
+    for config in {config for config, _, _ in programme}:
+        patterns = [pattern for each, _, pattern in programme if each == config]
+        for name in fault_scenes.other_calls(rng, config):
+            assert any(re.search(pattern, name) for pattern in patterns), name
 
 
 def test_a_flip_in_a_held_curve_fails_its_jobs():

@@ -388,6 +388,14 @@ class _Submitter(_Operations):
         return Job(handle, collect)
 
 
+class Masked(_Submitter):
+    """Submits each operation with the flag MASKED added."""
+
+    def _run(self, function: str, collect: Collector, *arguments: Any) -> Job:
+        *inputs, flags = arguments
+        return super()._run(function, collect, *inputs, flags | MASKED)
+
+
 class Device(_Operations):
     """An open device, by name or by bus. Its operations block; those of `submit` give a Job."""
 

@@ -38,6 +38,19 @@ class _Comparison(ctypes.Structure):
     )
 
 
+class _Watched(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("bytes", c_size_t), ("hash", c_size_t))
+
+
+Alarm = ctypes.CFUNCTYPE(None)
+
+
+class Clock(ctypes.Structure):
+    """Straight after the cycle `alarm_cycle`, in a transfer too, the simulator calls `alarm`."""
+
+    _fields_ = (("cycle", c_uint64), ("alarm_cycle", c_uint64), ("alarm", Alarm))
+
+
 @functools.cache
 def _ram_names() -> set[str]:
     """The arrays that the RTL declares with a `ram_style`."""
@@ -99,7 +112,10 @@ class Probe:
         self._library = ctypes.CDLL(str(paths.probe_library(config)))
         self._library.fpgaecc_sim_open.restype = c_void_p
         self._library.fpgaecc_sim_run.restype = c_uint64
+        self._library.fpgaecc_sim_probe_hash.restype = c_size_t
+        self._library.fpgaecc_sim_probe_clock.restype = POINTER(Clock)
         self._sim = c_void_p(self._library.fpgaecc_sim_open())
+        self.clock = self._library.fpgaecc_sim_probe_clock(self._sim).contents
         self.state: dict[str, Element] = {}
         self.step(RESET_CYCLES)
         self._is_long = layout.TOPOLOGY_LONG_SLOTS_FIELD.get(self.read(Reg.TOPOLOGY))
@@ -132,6 +148,10 @@ class Probe:
     def step(self, cycles: int) -> None:
         self._library.fpgaecc_sim_probe_step(self._sim, c_uint64(cycles))
 
+    def run(self, cycles: int) -> bool:
+        """Like `step`, but stops at the interrupt. Says whether that came."""
+        return self._library.fpgaecc_sim_run(self._sim, c_uint64(cycles)) < cycles
+
     def pulse_reset(self) -> None:
         self._library.fpgaecc_sim_probe_reset(self._sim)
 
@@ -145,6 +165,12 @@ class Probe:
             ctypes.memmove(self.state[name].address, raw, len(raw))
         self._library.fpgaecc_sim_probe_settle(self._sim)
 
+    def watcher(self, elements: list[Element]) -> Callable[[], tuple[int, bytes]]:
+        """Each call of it gives a hash of the elements, and for each a 1 if it has changed."""
+        spans = (_Watched * len(elements))(*((each.address, each.size) for each in elements))
+        changed, count = ctypes.create_string_buffer(len(elements)), c_size_t(len(elements))
+        return lambda: (self._library.fpgaecc_sim_probe_hash(spans, count, changed), changed.raw)
+
     def flip(self, name: str, word: int, bit: int) -> bool:
         """Inverts one bit. False if that part of the element is a wire, which took it back."""
         element = self.state[name]
@@ -154,12 +180,17 @@ class Probe:
         self._library.fpgaecc_sim_probe_settle(self._sim)
         return byte.value == flipped
 
-    def expire_watchdog(self) -> None:
-        """Puts the watchdog's clock forward by two ticks, which some 10^8 cycles would take."""
+    def skip_to_tick(self) -> None:
+        """Puts the device's clocks forward to the watchdog's next tick, some 10^8 cycles away."""
         timer = self.state["u_frontend.u_watchdog.timer_q"]
+        cycles = self.state["u_frontend.u_global_regs.u_cycles.low_o"]
+        later = (cycles.words()[0] + timer.words()[0]) % 2**32
+        self.restore({timer.name: bytes(timer.size), cycles.name: later.to_bytes(4, "little")})
+        self.step(8)
+
+    def expire_watchdog(self) -> None:
         for _ in range(2):
-            self.restore({timer.name: bytes(timer.size)})
-            self.step(8)
+            self.skip_to_tick()
 
     def lockstep(
         self, other: "Probe", cycles: int, names: Iterable[str] | None = None
@@ -224,7 +255,7 @@ class Probe:
         """The slot's status once it is DONE. Raises TimeoutError after `limit` cycles."""
         self.write(Reg.IRQ_ENABLE, 1 << slot)
         self.step(2)
-        self._library.fpgaecc_sim_run(self._sim, c_uint64(limit))
+        self.run(limit)
         ending = self.status(slot)
         if ending.state != SlotState.DONE:
             raise TimeoutError(f"slot {slot} is in state {ending.state} after {limit} cycles")
