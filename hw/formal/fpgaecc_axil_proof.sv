@@ -26,7 +26,7 @@ module fpgaecc_axil_proof
   logic s_axi_awready, s_axi_wready, s_axi_bvalid, s_axi_arready, s_axi_rvalid;
   logic [1:0] s_axi_bresp, s_axi_rresp;
   logic [31:0] s_axi_rdata, write_data_o;
-  logic write_valid_o, read_o;
+  logic write_valid_o, read_o, flipped_o;
   address_t write_address_o, read_address_o;
   logic [3:0] write_bytes_o;
 

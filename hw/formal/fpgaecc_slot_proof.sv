@@ -20,7 +20,7 @@ module fpgaecc_slot_proof
     input logic               read_select_i,
     input word_address_t      read_address_i,
     input logic [Engines-1:0] start_i,
-    input logic [Engines-1:0] engine_rst_ni,
+    input logic [Engines-1:0] engine_resets_i,
     input logic [31:0]        opcodes_i     [Engines],
     input job_end_t           end_i         [Engines],
     input slot_access_t       access_i      [Engines]
@@ -28,11 +28,11 @@ module fpgaecc_slot_proof
 
   localparam slot_id_t Id = 5'd3;
 
-  logic read_granted_o, clearing_o, busy_o, ended_o, queued_o, abort_o;
+  logic read_granted_o, clearing_o, busy_o, ended_o, queued_o, abort_o, job_parity_o, flipped_o;
   slot_status_t status_o;
   job_t job_o;
   logic [Engines-1:0] able_o, holder_o, access_granted_o;
-  logic [31:0] read_data_o;
+  stored_t read_data_o;
 
   fpgaecc_slot #(.Engines(Engines), .Long(1'b1)) u_slot (.id_i(Id), .*);
 
@@ -62,7 +62,7 @@ module fpgaecc_slot_proof
     if (command) tag_q <= write_i.data[SlotCommandTagLsb+:SlotCommandTagWidth];
     if (command) first_result_q <= write_i.first_result;
     if (abort_asked && (state == StateQueued || state == StateRunning)) aborted_q <= 1'b1;
-    if (state == StateRunning && (taker_q & ~engine_rst_ni) != '0) lost_q <= 1'b1;
+    if (state == StateRunning && (taker_q & engine_resets_i) != '0) lost_q <= 1'b1;
     if (last_state_q == StateRunning && state == StateQueued) passed_on_q <= 1'b1;
     for (int e = 0; e < Engines; e++) begin
       if (state == StateRunning && taker_q[e] && end_i[e].valid && end_i[e].slot == Id) begin
@@ -76,7 +76,7 @@ module fpgaecc_slot_proof
     if (age_q < 2'd2) assume (!rst_ni);
     assume (!(write_i.command && (write_i.abort_job || write_i.free)));
     if (write_i.command || write_i.free) assume (write_i.data_bytes == '0);
-    if (write_i.command) assume (!write_i.set_first_result);
+    if (write_i.command || write_i.data_bytes != '0) assume (!write_i.set_first_result);
     assume (write_i.refusal <= StatusBadCurveId);
     assume (start_i != '1 && (start_i == '0 || was_queued_q));
     assume ((start_i & ~able_o) == '0);
@@ -128,7 +128,6 @@ module fpgaecc_slot_proof
         job_is_aborted : cover (state == StateDone && aborted_q);
         engine_is_reset : cover (state == StateDone && lost_q);
         command_is_refused : cover (state == StateDone && status_o.code == StatusBadOpcode);
-        result_is_corrupt : cover (state == StateDone && engine_said_ok_q && u_slot.corrupt_q && !released);
       end
     end
   end

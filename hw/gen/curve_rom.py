@@ -34,6 +34,7 @@ module fpgaecc_curve_rom (
     input  logic [4:0]  index_i,
     output logic [32:0] word_o,
     output logic        held_o,
+    output logic        flipped_o,  // in the address or in held_o
 
     input  logic [4:0]  sized_curve_i,
     output logic [15:0] field_bits_o,
@@ -42,17 +43,27 @@ module fpgaecc_curve_rom (
 
   (* rom_style = "block" *) logic [32:0] words[{depth}];
 
-  logic [$clog2({depth})-1:0] address_q;
-  logic held_q;
+  logic [$clog2({depth})-1:0] address_d, address;
+  logic held_d, held;
 
-  always_ff @(posedge clk_i) begin
+  always_comb begin
     case (curve_i)
 {places}
-      default: held_q <= 1'b0;
+      default: {{held_d, address_d}} = '0;
     endcase
-    held_o <= held_q;
-    if (held_q) word_o <= words[address_q];
   end
+
+  fpgaecc_guarded_register #(
+      .Width($bits(address) + 2)
+  ) u_place (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({{held, held_d, address_d}}),
+      .q_o      ({{held_o, held, address}}),
+      .flipped_o
+  );
+
+  always_ff @(posedge clk_i) if (held) word_o <= words[address];
 
   always_comb begin
     case (sized_curve_i)
@@ -84,7 +95,7 @@ def render(curves: Sequence[NamedCurve]) -> str:
         label = f"      5'd{curve.id}:"
         index = f"{width}'(index_i) + {width}'d{column}"
         place = f"{{index_i < 5'd{_length(curve)}, block_i, {index}}}"
-        places.append(f"{label} {{held_q, address_q}} <= {place};")
+        places.append(f"{label} {{held_d, address_d}} = {place};")
         bits = ", ".join(f"16'd{curve.numbers[member].bit_length()}" for member in "pn")
         sizes.append(f"{label} {{field_bits_o, order_bits_o}} = {{{bits}}};")
         for operand, member in MEMBERS.items():

@@ -97,7 +97,7 @@ module fpgaecc_top
 
   logic [Engines-1:0] engine_rst_n;
   engine_info_t [Engines-1:0] info;
-  logic [Engines-1:0] job_valid, job_ready;
+  logic [Engines-1:0] job_valid, job_ready, upset;
   job_t job;
   logic [MaxSlots-1:0] aborting;
   job_end_t [Engines-1:0] job_end;
@@ -119,6 +119,7 @@ module fpgaecc_top
       .abort_o      (aborting),
       .end_i        (job_end),
       .access_i     (access),
+      .upset_i      (upset),
       .activity_i   (activity),
       .read_data_o  (read_data),
       .*
@@ -128,9 +129,10 @@ module fpgaecc_top
     job_t engine_job;
     job_end_t engine_end;
     logic [31:0] engine_data;
-    logic unused_upset;
+    logic curves_flipped, engine_flipped;
 
-    assign info[e] = PrimeInfo;
+    assign info[e]  = PrimeInfo;
+    assign upset[e] = curves_flipped || engine_flipped;
 
     fpgaecc_held_curves #(
         .Slots(Slots)
@@ -144,7 +146,8 @@ module fpgaecc_top
         .end_o      (job_end[e]),
         .access_i   (access[e]),
         .slot_data_i(read_data[e]),
-        .read_data_o(engine_data)
+        .read_data_o(engine_data),
+        .flipped_o  (curves_flipped)
     );
 
     fpgaecc_prime_engine #(
@@ -162,7 +165,7 @@ module fpgaecc_top
         .access_o   (access[e]),
         .read_data_i(engine_data),
         .activity_o (activity[e]),
-        .upset_o    (unused_upset)
+        .upset_o    (engine_flipped)
     );
   end
 
@@ -202,7 +205,8 @@ module fpgaecc_top
         .abort_i    (aborting),
         .end_o      (job_end[e]),
         .access_o   (access[e]),
-        .read_data_i(read_data[e])
+        .read_data_i(read_data[e]),
+        .upset_o    (upset[e])
     );
   end
 
@@ -216,6 +220,7 @@ module fpgaecc_top
             default: '0
         };
     assign activity[e] = '0;
+    assign upset[e] = 1'b0;
 
     fpgaecc_mlkem_engine u_engine (
         .clk_i,

@@ -113,6 +113,7 @@ class SlotState(IntEnum):
     RUNNING = 3
     WIPING = 4
     DONE = 5
+    UPSET = 7
 
 
 class EngineKind(IntEnum):

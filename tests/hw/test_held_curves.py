@@ -45,6 +45,6 @@ def test_ten_curves_are_held_under_ids_up_to_31():
     rom = BUILD / "roms/ten_curves.sv"
     rom.parent.mkdir(exist_ok=True)
     rom.write_text(curve_rom.render(HELD))
-    names = ("regs_pkg", "job_pkg", "held_curves")
+    names = ("regs_pkg", "job_pkg", "guarded_register", "held_curves")
     sources = [ROOT / f"hw/rtl/common/fpgaecc_{name}.sv" for name in names]
     run_cocotb("fpgaecc_held_curves", __file__, sources=[*sources, rom])

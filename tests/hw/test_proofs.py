@@ -31,8 +31,9 @@ def test_the_proof_passes(task, tmp_path):
 @pytest.mark.parametrize(
     ("task", "file", "right", "wrong", "broken"),
     [
-        ("axil_prove", "axil_port", "if (s_axi_bready) s_axi_bvalid", "s_axi_bvalid", "b_stays"),
-        ("slot_prove", "slot", "<= code != StatusOk", "<= 1'b0", "failure_leaves_nothing"),
+        ("axil_prove", "axil_port", "if (s_axi_bready) state_d", "state_d", "b_stays"),
+        ("slot_prove", "slot", "!d.ok}", "1'b0}", "failure_leaves_nothing"),
+        ("slot_prove", "slot", " && !has_data", "", "no_operand_becomes_a_result"),
     ],
 )
 def test_the_proof_finds_a_fault(task, file, right, wrong, broken, tmp_path):

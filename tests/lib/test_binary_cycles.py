@@ -13,7 +13,7 @@ from support.binding import encode
 # The papers' cycles for one scalar multiplication.
 PAPER_CYCLES = {"hpecc-163": 1119, "hpecc-571": 3783, "llecc-163": 450}
 HPECC = [slow(f"hpecc-{m}", m) for m in (163, 233, 283, 409, 571)]
-MAX_HPECC_OVERHEAD = 0.15
+MAX_HPECC_OVERHEAD = 0.17
 
 
 def scalars(curve):

@@ -44,6 +44,7 @@ def rtl() -> list[Path]:
     packages = [
         TREE / "hw/rtl/common/fpgaecc_regs_pkg.sv",
         ROOT / "hw/rtl/common/fpgaecc_job_pkg.sv",
+        ROOT / "hw/rtl/common/fpgaecc_guarded_register.sv",
     ]
     return [*packages, *frontend, HERE / "fpgaecc_top.sv"]
 

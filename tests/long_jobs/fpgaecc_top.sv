@@ -49,6 +49,7 @@ module fpgaecc_top
       .abort_o      (),
       .end_i        (job_end),
       .access_i     (access),
+      .upset_i      ('0),
       .activity_i   ('0),
       .read_data_o  (read_data),
       .*

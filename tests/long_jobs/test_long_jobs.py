@@ -82,10 +82,9 @@ async def the_bus_writes_every_operand_and_reads_every_result_and_no_more(bench)
 @long_test
 async def a_wrong_first_result_or_an_abort_leaves_nothing(bench):
     for first_result in (0, Block.RESULT, 37, 39, 38):
-        await _send(bench, 0, 63, [ONES])
+        await _send(bench, 0, first_result, [ONES])
         await bench.write(slot_register(0, SlotReg.PAGE), 1)
-        await bench.write(data_address(0, 30 * BLOCK_WORDS + 9), ONES)
-        await bench.write(slot_register(0, SlotReg.FIRST_RESULT), first_result)
+        await bench.write(data_address(0, 5 * BLOCK_WORDS + 9), ONES)
         await bench.submit(0, PARTS)
         await bench.control(0, ABORT)
         code = Status.ABORTED if first_result == FIRST_RESULT[PARTS] else Status.BAD_SIZE
@@ -95,12 +94,12 @@ async def a_wrong_first_result_or_an_abort_leaves_nothing(bench):
 
 
 @long_test
-async def lowering_the_first_result_late_spoils_no_result(bench):
+async def an_operand_cannot_be_made_a_result(bench):
     await _send(bench, 0, 63, [5] * (BLOCK_WORDS + 1))
     await bench.write(slot_register(0, SlotReg.FIRST_RESULT), FIRST_RESULT[LONG_RESULT])
     await bench.submit(0, LONG_RESULT)
-    assert (await bench.wait_for(0)).code == Status.OK
-    assert bench.memory(0) == stir([5] * BLOCK_WORDS)
+    assert (await bench.wait_for(0)).code == Status.BAD_SIZE
+    assert bench.memory(0) == {}
 
 
 @long_test

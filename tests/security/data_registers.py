@@ -21,13 +21,13 @@ def _of(path: str, names: str) -> dict[str, int]:
 
 HOST = {
     **_of("u_slot.u_memory", "words output_q read_word_q"),
-    **_whole("u_reader.data_o"),
+    **_whole("u_reader.word_q"),
 }
 
 PRIME_ENGINE = {
     **_of("u_registers.gen_port#.u_ram", "words read_data_o"),
     **_of("u_engine.u_adder", "a_top_q sums_q carries_q top_carry_q equal_q u_sums.entries"),
-    # The fpgaecc_word_adder, and the binary engine's carry.
+    # The fpgaecc_word_adder.
     **_of("u_adder", "carry_q carries_q complementary_o partial_q"),
     # The flags of a comparison, which choose an addend, and the digits of a secret, which choose a
     # read address in the register file.
@@ -86,23 +86,24 @@ CSA = {
 }
 
 BINARY_ENGINE = {
-    **_of("gen_binary#.*", "u_registers.gen_word#.cells u_transfer.word_q"),
-    # Steps of a range check, whose verdict is control.
-    **_of("gen_binary#.*u_transfer", "below_order_q differs_q odd_q"),
-    # Blinding, and the parity of the scalar as it was loaded and as it was scanned.
-    **_of("u_transfer", "u_adder.include_q u_adder.top_bit_q scalar_parity_q taken_parity_q"),
-    **_whole("u_scanner.bit_parity_q"),
+    **_of("gen_binary#.*u_registers.gen_word#", "cells parities"),
+    **_of("gen_binary#.*u_transfer", "word_q word_parity_q"),
+    # Steps of a range check, whose outcome is control, and of the blinding.
+    **_of("u_transfer.u_verdicts", "value_q parity_q"),
+    **_of("u_transfer.u_adder.u_state", "value_q parity_q"),
     # The ladder's swap, which chooses a read address among the registers.
-    **_of("u_scanner", "previous_q swap_o"),
+    **_of("u_scanner.u_bits", "value_q parity_q"),
     # Whether the scalar is n - 1, which chooses an addend when y is recovered.
-    "gen_binary#.*u_sequencer.zero_q": ALL,
+    **_of("gen_binary#.*u_sequencer.u_zero", "value_q parity_q"),
 }
 
 PIPELINED_CORE = {
-    **_of("gen_pipelined.u_core", "a_q b_q *.partials_q gen_three.swap_q"),
+    **_of("gen_pipelined.u_core", "a_q b_q *.partials_q"),
+    **_of("gen_three.u_swap", "value_q parity_q"),
     **_of("gen_three.u_multipliers", "sum_u_q this_x_q this_z_q twice_u_q"),
     # The read address of an addend, which the swap or zero_q chooses.
-    **dict.fromkeys(("u_core.multiply_q", "u_core.add_q"), 0b1111100),
+    "u_core.u_stages.value_q": 0b1111100 << 13 | 0b1111100,
+    "u_core.u_stages.parity_q": ALL,
 }
 
 LFSR_CORE = {

@@ -24,7 +24,10 @@ LOOKS = 16
 """How often a running job's state is looked at. It is interrupted at some of those times."""
 SLOT_RAM = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.u_memory.words"
 RESULT_WORD = Block.RESULT * layout.BLOCK_BYTES // 4
-CONFIGS = [CONFIG, *(pytest.param(name, marks=pytest.mark.slow) for name in ("cios", "lfsr-163", "hpecc-163"))]
+CONFIGS = [
+    CONFIG,
+    *(pytest.param(name, marks=pytest.mark.slow) for name in ("cios", "lfsr-163", "hpecc-163")),
+]
 
 
 def secret_jobs(config, seed):

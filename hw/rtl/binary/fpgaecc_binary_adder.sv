@@ -13,7 +13,8 @@ module fpgaecc_binary_adder (
     input  logic        include_i,  // secret
     input  logic [31:0] total_i,
     input  logic [31:0] term_i,
-    output logic [31:0] sum_o
+    output logic [31:0] sum_o,
+    output logic        flipped_o
 );
 
   logic double_q, include_q, carry_q, top_bit_q, carry;
@@ -23,13 +24,15 @@ module fpgaecc_binary_adder (
   assign term = include_q ? term_i : '0;
   assign {carry, sum_o} = 33'(total) + 33'(term) + 33'(carry_q);
 
-  always_ff @(posedge clk_i) begin
-    if (load_i) begin
-      {double_q, include_q} <= {double_i, include_i};
-      {carry_q, top_bit_q}  <= first_i ? '0 : {carry, total_i[31]};
-    end
-    if (wipe_i) {double_q, include_q, carry_q, top_bit_q} <= '0;
-  end
+  fpgaecc_guarded_register #(
+      .Width(4)
+  ) u_state (
+      .clk_i,
+      .enable_i (load_i || wipe_i),
+      .d_i      (wipe_i ? '0 : {double_i, include_i, first_i ? 2'b0 : {carry, total_i[31]}}),
+      .q_o      ({double_q, include_q, carry_q, top_bit_q}),
+      .flipped_o
+  );
 
 `ifndef SYNTHESIS
   logic was_wiped_q = 1'b0;

@@ -6,6 +6,9 @@
 // A job is taken when job_valid_i and job_ready_o are high. It ends, wiped, with one cycle of end_o;
 // abort_i for its slot, held until then, makes that soon. After reset, which must last two cycles,
 // the engine wipes itself before it takes a job.
+//
+// upset_o is high two cycles after a flip in the control or in an integer, and the job's end then
+// counts for nothing. It means nothing in the first cycles from power-up.
 module fpgaecc_binary_engine
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -27,7 +30,8 @@ module fpgaecc_binary_engine
     input  logic         [MaxSlots-1:0] abort_i,
     output job_end_t                    end_o,
     output slot_access_t                access_o,
-    input  logic         [        31:0] read_data_i
+    input  logic         [        31:0] read_data_i,
+    output logic                        upset_o
 );
 
   typedef logic [M:0] polynomial_t;
@@ -41,13 +45,17 @@ module fpgaecc_binary_engine
   operation_t operation;
   failure_t transfer_failure;
   logic issued, computes, core_ready, core_idle, a_is_zero;
-  logic transfer_ready, transfer_idle, transfer_corrupt, loading, power_of_two, last_bit, swap;
+  logic transfer_ready, transfer_idle, loading, power_of_two, last_bit, swap;
   logic wipe, secrets_wiped, all_wiped, write, word_write;
   register_address_t read_addresses[ReadPorts], write_address;
   register_address_t word_read_address, word_write_address;
   word_index_t word_read_index, word_write_index;
   logic [M-1:0] elements[ReadPorts], result;
-  logic [31:0] register_word, written_word;
+  logic [32:0] register_word;
+  logic [31:0] written_word;
+  logic [3:0] flipped;
+
+  always_ff @(posedge clk_i) upset_o <= flipped != '0;
 
   fpgaecc_binary_sequencer #(
       .M(M),
@@ -72,12 +80,12 @@ module fpgaecc_binary_engine
       .transfer_idle_i   (transfer_idle),
       .loading_i         (loading),
       .transfer_failure_i(transfer_failure),
-      .transfer_corrupt_i(transfer_corrupt),
       .power_of_two_i    (power_of_two),
       .last_bit_i        (last_bit),
       .wipe_o            (wipe),
       .secrets_wiped_i   (secrets_wiped),
-      .all_wiped_i       (all_wiped)
+      .all_wiped_i       (all_wiped),
+      .flipped_o         (flipped[0])
   );
 
   fpgaecc_binary_transfer #(
@@ -96,7 +104,7 @@ module fpgaecc_binary_engine
       .idle_o         (transfer_idle),
       .loading_o      (loading),
       .failure_o      (transfer_failure),
-      .corrupt_o      (transfer_corrupt),
+      .flipped_o      (flipped[1]),
       .power_of_two_o (power_of_two),
       .last_bit_o     (last_bit),
       .swap_o         (swap),
@@ -131,7 +139,8 @@ module fpgaecc_binary_engine
       .word_write_i        (word_write),
       .word_write_address_i(word_write_address),
       .word_write_index_i  (word_write_index),
-      .word_i              (written_word)
+      .word_i              (written_word),
+      .flipped_o           (flipped[2])
   );
 
   if (M < MinDegree || M > MaxDegree) begin : gen_bad_degree
@@ -161,7 +170,8 @@ module fpgaecc_binary_engine
         .element_i      (elements[0]),
         .write_o        (write),
         .write_address_o(write_address),
-        .result_o       (result)
+        .result_o       (result),
+        .flipped_o      (flipped[3])
     );
   end else if (Kind == MultiplierHpecc || Kind == MultiplierLlecc) begin : gen_pipelined
     fpgaecc_pipelined_core #(
@@ -182,7 +192,8 @@ module fpgaecc_binary_engine
         .elements_i      (elements),
         .write_o         (write),
         .write_address_o (write_address),
-        .result_o        (result)
+        .result_o        (result),
+        .flipped_o       (flipped[3])
     );
   end else begin : gen_bad_kind
     $fatal(1, "fpgaecc_binary_engine: Kind must be that of HPECC, LLECC or the LFSR multiplier");

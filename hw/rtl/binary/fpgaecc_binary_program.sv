@@ -6,6 +6,8 @@
 // Dahab (1999), and the inversion is Itoh and Tsujii's (1988). Any order of the instructions would
 // give the same results, but this one keeps fpgaecc_pipelined_core from waiting: it needs `a` to be
 // two instructions old, and `b` three. Calls nest three deep.
+//
+// parity_o is that of instruction_o.
 module fpgaecc_binary_program
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -17,7 +19,8 @@ module fpgaecc_binary_program
     input  logic             clk_i,
     input  logic             fetch_i,
     input  program_address_t address_i,
-    output instruction_t     instruction_o
+    output instruction_t     instruction_o,
+    output logic             parity_o
 );
 
   // Instructions.
@@ -133,6 +136,11 @@ module fpgaecc_binary_program
     return load(LoadElement, target, block, StatusCoordinateRange);
   endfunction
 
+  function automatic instruction_t reload(register_e target, int block);
+    return load(LoadElement, target, block, StatusCheckFailed);
+  endfunction
+
+  // The check takes the factors and the product from the slot again.
   function automatic instruction_t field_mul(int step);
     case (step)
       0: return check_field();
@@ -140,6 +148,11 @@ module fpgaecc_binary_program
       2: return load(LoadElement, T1, BlockSecond, StatusOperandRange);
       3: return compute(T3, T0, T1, 1);
       4: return store(BlockResult, T3);
+      5: return reload(T0, BlockInput);
+      6: return reload(T1, BlockSecond);
+      7: return reload(T3, BlockResult);
+      8: return compute(T2, T0, T1, 1, T3);
+      9: return check(T2, FailUnlessZero, StatusCheckFailed);
       default: return finish(StatusOk);
     endcase
   endfunction
@@ -168,12 +181,13 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
-  // The check runs beside the stores. The slot shows a result only after StatusOk.
+  // The point is checked as the slot has it. The slot shows a result only after StatusOk.
   function automatic instruction_t release_point(int step);
     case (step)
-      0: return go(act(Skip), Call, CheckResult);
-      1: return store(BlockResultY, T2);
-      2: return store(BlockCoreCycles, Zero, StoreCycles);
+      0: return store(BlockResultY, T2);
+      1: return store(BlockCoreCycles, Zero, StoreCycles);
+      2: return reload(T3, BlockResultX);
+      3: return go(reload(T2, BlockResultY), Call, CheckResult);
       default: return finish(StatusOk);
     endcase
   endfunction
@@ -189,10 +203,12 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
+  // A fault can lead to (0 : 0), which is no point.
   function automatic instruction_t check_subgroup(int step);
     case (step)
       0: return go(scan(ScanScalar, Order), Call, Ladder);
-      default: return go(check(ThisU, FailUnlessZero, StatusNotInSubgroup), Return);
+      1: return check(ThisU, FailUnlessZero, StatusNotInSubgroup);
+      default: return go(check(ThisX, FailIfZero, StatusCheckFailed), Return);
     endcase
   endfunction
 
@@ -204,7 +220,8 @@ module fpgaecc_binary_program
       3: return go(coordinate(PointY, BlockBaseY), Call, CheckPoint);
       4: return go(scan(ScanScalar, Scalar), Call, Ladder);
       5: return go(check(ThisU, FailIfZero, StatusAtInfinity), Call, ToAffine);
-      6: return go(store(BlockScratch0, T3), Call, CheckResult);
+      6: return store(BlockScratch0, T3);
+      7: return go(reload(T3, BlockScratch0), Call, CheckResult);
       default: return finish(StatusContinue | StepSignFinish);
     endcase
   endfunction
@@ -232,20 +249,21 @@ module fpgaecc_binary_program
       5: return check(ThisU, NoteZero);
       6: return go(act(Wait), Jump, BaseTermAlone, IfZero);
       7: return go(act(Skip), Call, ToAffine);
-      8: return copy(SavedX, T3);
+      8: return go(copy(SavedX, T3), Call, CheckResult);
       9: return go(copy(SavedY, T2), Call, BaseLadder);
       10: return check(ThisU, NoteZero);
       11: return go(act(Wait), Jump, KeyTermAlone, IfZero);
       12: return go(act(Skip), Call, ToAffine);
-      13: return compute(T0, SavedX, One, 1, T3);  // the run
-      14: return compute(T2, SavedY, One, 1, T2);  // the rise
-      15: return check(T0, NoteZero);
-      16: return go(act(Wait), Jump, EqualX, IfZero);
-      17: return go(compute(T3, CurveA, One, 1, T0), Call, Invert);
-      18: return compute(T2, T2, T1, 2);  // the slope
-      19: return compute(T3, T2, One, 1, T3);
-      20: return compute(T3, T3, One, 1, T2, 2);  // slope^2 + slope + run + a
-      21: return store(BlockScratch0, T3);
+      13: return go(act(Skip), Call, CheckResult);
+      14: return compute(T0, SavedX, One, 1, T3);  // the run
+      15: return compute(T2, SavedY, One, 1, T2);  // the rise
+      16: return check(T0, NoteZero);
+      17: return go(act(Wait), Jump, EqualX, IfZero);
+      18: return go(compute(T3, CurveA, One, 1, T0), Call, Invert);
+      19: return compute(T2, T2, T1, 2);  // the slope
+      20: return compute(T3, T2, One, 1, T3);
+      21: return compute(T3, T3, One, 1, T2, 2);  // slope^2 + slope + run + a
+      22: return store(BlockScratch0, T3);
       default: return finish(StatusContinue | StepVerifyFinish);
     endcase
   endfunction
@@ -254,6 +272,7 @@ module fpgaecc_binary_program
     case (step)
       0: return go(act(Skip), Call, BaseLadder);
       1: return go(check(ThisU, FailIfZero, StatusAtInfinity), Call, ToAffine);
+      2: return go(act(Skip), Call, CheckResult);
       default: return go(copy(SavedX, T3), Jump, KeyTermAlone);
     endcase
   endfunction
@@ -296,21 +315,30 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
-  // The point has order 2 if x = 0, and order 4 if x^4 = b.
+  // The point has order 2 if x = 0, and order 4 if x^4 = b. Any flip makes a zero look good, so
+  // each is tested on values from before the residue and from after it.
   function automatic instruction_t check_point(int step);
     case (step)
-      0, 1, 2, 3: return residue(step, PointX, PointY);
-      4: return compute(T2, CurveB, One, 1, PointX, 4);
-      5: return check(T0, FailUnlessZero, StatusNotOnCurve);
-      6: return check(PointX, FailIfZero, StatusZeroX);
-      default: return go(check(T2, FailIfZero, StatusSmallOrder), Return);
+      0: return compute(T2, CurveB, One, 1, PointX, 4);
+      1: return copy(T3, PointX);
+      2, 3, 4, 5: return residue(step - 2, PointX, PointY);
+      6: return compute(SumX, CurveB, One, 1, PointX, 4);
+      7: return check(T0, FailUnlessZero, StatusNotOnCurve);
+      8: return check(T3, FailIfZero, StatusZeroX);
+      9: return check(PointX, FailIfZero, StatusZeroX);
+      10: return check(T2, FailIfZero, StatusSmallOrder);
+      default: return go(check(SumX, FailIfZero, StatusSmallOrder), Return);
     endcase
   endfunction
 
+  // The point is (T3, T2). ToAffine gives -P whenever its d is 0, which a fault can bring about; but
+  // then it has not left 0 in TwiceX.
   function automatic instruction_t check_result(int step);
     case (step)
       0, 1, 2, 3: return residue(step, T3, T2);
-      default: return go(check(T0, FailUnlessZero, StatusCheckFailed), Return);
+      4: return c_if_zero(copy(SumX, TwiceX));
+      5: return check(T0, FailUnlessZero, StatusCheckFailed);
+      default: return go(check(SumX, FailUnlessZero, StatusCheckFailed), Return);
     endcase
   endfunction
 
@@ -326,7 +354,7 @@ module fpgaecc_binary_program
     case (step)
       0: return go(act(Skip), Call, CofactorLadder);
       1: return go(act(Skip), Call, ToAffine);
-      2: return copy(PointX, T3);
+      2: return go(copy(PointX, T3), Call, CheckResult);
       default: return go(copy(PointY, T2), Jump, CheckPoint);
     endcase
   endfunction
@@ -465,10 +493,10 @@ module fpgaecc_binary_program
       4: return compute(T3, PointY, OtherU, 2, T3);
       5: return compute(T2, T2, ThisX, 1);
       6: return compute(T2, T3, ThisU, 2, T2);  // N
-      7: return compute(T1, PointX, ThisU, 2, ThisX);
-      8: return testing(compute(T3, T0, ThisX, 1), NoteZero);
+      7: return testing(compute(T3, T0, ThisX, 1), NoteZero);
+      8: return compute(TwiceX, PointX, ThisU, 2, ThisX);  // X1 + x Z1
       9: return compute(T0, T0, ThisU, 2);  // d Z1
-      10: return compute(T2, T1, T2, 1);
+      10: return compute(T2, TwiceX, T2, 1);
       11: return go(c_if_zero(compute(SumX, PointY, One, 1, PointX)), Call, Invert);
       12: return c_if_zero(compute(T3, T3, T1, 2, PointX));
       default: return go(compute(T2, T2, T1, 2, SumX), Return);
@@ -538,17 +566,17 @@ module fpgaecc_binary_program
   localparam int Steps = 2 ** $bits(step_t);
 
   // With a single index Yosys would use block RAM, whose output comes too late in the cycle.
-  instruction_t rom[Steps][Routines];
+  logic [$bits(instruction_t):0] rom[Steps][Routines];
 
   for (genvar step = 0; step < Steps; step++) begin : gen_step
     for (genvar routine = 0; routine < Routines; routine++) begin : gen_routine
       localparam instruction_t Instruction = lookup(routine_e'(routine), step);
-      assign rom[step][routine] = Instruction;
+      assign rom[step][routine] = {^Instruction, Instruction};
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (fetch_i) instruction_o <= rom[address_i.step][address_i.routine];
+    if (fetch_i) {parity_o, instruction_o} <= rom[address_i.step][address_i.routine];
   end
 
 endmodule

@@ -5,6 +5,8 @@
 //
 // While wipe_i is high it clears a register a cycle, those that may hold secrets first, and lastly
 // sets One. The two wipe outputs mark the last cycle of each. wipe_i must then fall.
+//
+// Bit 32 of word_o makes its parity even if it was written as a word, or as part of the element 0.
 module fpgaecc_binary_registers
   import fpgaecc_binary_pkg::*;
   import fpgaecc_binary_isa_pkg::*;
@@ -26,11 +28,13 @@ module fpgaecc_binary_registers
 
     input  register_address_t word_read_address_i,
     input  word_index_t       word_read_index_i,
-    output logic [31:0]       word_o,
+    output logic [32:0]       word_o,
     input  logic              word_write_i,
     input  register_address_t word_write_address_i,
     input  word_index_t       word_write_index_i,
-    input  logic [31:0]       word_i
+    input  logic [31:0]       word_i,
+
+    output logic flipped_o
 );
 
   localparam int Words = operand_words(M);
@@ -38,7 +42,8 @@ module fpgaecc_binary_registers
   register_address_t wiping_q, address;
   logic by_word;
   logic [31:0] word;
-  logic [Words-1:0][31:0] element, words;
+  logic [Words-1:0][31:0] element;
+  logic [32:0] words[Words];
   /* verilator lint_off UNUSEDSIGNAL */
   logic [Words-1:0][31:0] elements[ReadPorts];
   /* verilator lint_on UNUSEDSIGNAL */
@@ -46,9 +51,15 @@ module fpgaecc_binary_registers
   assign secrets_wiped_o = wiping_q == PointY;
   assign all_wiped_o = wiping_q == One + 1'b1;
 
-  always_ff @(posedge clk_i) begin
-    wiping_q <= rst_ni && wipe_i && !all_wiped_o ? wiping_q + 1'b1 : '0;
-  end
+  fpgaecc_guarded_register #(
+      .Width($bits(register_address_t))
+  ) u_wiping (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (rst_ni && wipe_i && !all_wiped_o ? wiping_q + 1'b1 : '0),
+      .q_o      (wiping_q),
+      .flipped_o
+  );
 
   assign by_word = wipe_i || word_write_i;
   assign word = wipe_i ? 32'(all_wiped_o) : word_i;
@@ -58,6 +69,7 @@ module fpgaecc_binary_registers
 
   for (genvar w = 0; w < Words; w++) begin : gen_word
     (* ram_style = "distributed" *) logic [31:0] cells[2**$bits(register_address_t)];
+    (* ram_style = "distributed" *) logic parities[2**$bits(register_address_t)];
     logic write;
 
     assign write = wipe_i ? w == 0 || !all_wiped_o
@@ -65,9 +77,10 @@ module fpgaecc_binary_registers
 
     always_ff @(posedge clk_i) begin
       if (write) cells[address] <= by_word ? word : element[w];
+      if (write) parities[address] <= by_word && ^word;
     end
 
-    assign words[w] = cells[word_read_address_i];
+    assign words[w] = {parities[word_read_address_i], cells[word_read_address_i]};
     for (genvar p = 0; p < ReadPorts; p++) begin : gen_port
       assign elements[p][w] = cells[read_addresses_i[p]];
     end

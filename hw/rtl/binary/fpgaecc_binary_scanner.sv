@@ -18,7 +18,7 @@ module fpgaecc_binary_scanner
     output logic        bit_o,         // secret: the one last taken
     output logic        swap_o,        // secret
     output logic        reading_o,
-    output logic        corrupt_o,     // in the cycle after one of its bits has flipped
+    output logic        flipped_o,
     output word_index_t word_index_o,
     input  logic [31:0] word_i         // a cycle after word_index_o
 );
@@ -28,55 +28,57 @@ module fpgaecc_binary_scanner
   logic [Sign:0] index_d, index_q;  // negative past the scalar's end
   logic [Sign:0] steps_d, steps_q;
   logic [4:0] position_d, position_q;
-  logic past_end_d, past_end_q, previous_d, previous_q, last_d, reading_d, swap_d, current;
+  logic past_end_d, past_end_q, previous_q, last_d, reading_d, current;
+  logic [2:0] flipped;
 
   assign word_index_o = index_q[Sign-1:5];
   assign bit_o        = previous_q;
   assign current      = !past_end_q && word_i[position_q];
+  assign flipped_o    = flipped != '0;
+
+  // start_i and take_i come late in the cycle, so they only enable the counts.
+  assign index_d = (reading_o ? index_q : {1'b0, bits_i}) - 1'b1;
+  assign steps_d = reading_o ? steps_q - 1'b1 : {1'b0, bits_i} + {1'b0, zeros_i};
 
   always_comb begin
-    {index_d, steps_d, position_d, past_end_d} = {index_q, steps_q, position_q, past_end_q};
-    {last_d, reading_d, previous_d, swap_d}    = {last_o, reading_o, previous_q, swap_o};
+    {position_d, past_end_d} = {position_q, past_end_q};
+    {last_d, reading_d}      = {last_o, reading_o};
 
     if (reading_o) {past_end_d, position_d} = {index_q[Sign], index_q[4:0]};
-
-    if (take_i) begin
-      index_d    = index_q - 1'b1;
-      steps_d    = steps_q - 1'b1;
-      last_d     = steps_q == (Sign + 1)'(1);
-      reading_d  = !last_o;
-      previous_d = current;
-      swap_d     = current != previous_q;
-    end
-
-    if (start_i) begin
-      index_d   = {1'b0, bits_i} - 1'b1;
-      steps_d   = {1'b0, bits_i} + {1'b0, zeros_i};
-      last_d    = 1'b0;
-      reading_d = 1'b1;
-    end
-
-    if (wipe_i) {reading_d, previous_d, swap_d} = '0;
+    if (take_i) {last_d, reading_d} = {steps_q == (Sign + 1)'(1), !last_o};
+    if (start_i) {last_d, reading_d} = 2'b01;
+    if (wipe_i) reading_d = 1'b0;
   end
 
-  always_ff @(posedge clk_i) begin
-    {index_q, steps_q, position_q, past_end_q} <= {index_d, steps_d, position_d, past_end_d};
-    {last_o, reading_o, previous_q, swap_o}    <= {last_d, reading_d, previous_d, swap_d};
-  end
+  fpgaecc_guarded_register #(
+      .Width(2 * (Sign + 1))
+  ) u_counts (
+      .clk_i,
+      .enable_i (start_i || take_i),
+      .d_i      ({index_d, steps_d}),
+      .q_o      ({index_q, steps_q}),
+      .flipped_o(flipped[0])
+  );
 
-  // Parity. That of the counts is not predicted in the cycle of start_i, whose paths are long.
+  fpgaecc_guarded_register #(
+      .Width(8)
+  ) u_place (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({position_d, past_end_d, last_d, reading_d}),
+      .q_o      ({position_q, past_end_q, last_o, reading_o}),
+      .flipped_o(flipped[1])
+  );
 
-  logic count_parity_q, flag_parity_q, bit_parity_q, started_q;
-
-  always_ff @(posedge clk_i) begin
-    started_q <= start_i;
-    count_parity_q <= take_i ? ^{index_q - 1'b1, steps_q - 1'b1} : ^{index_q, steps_q};
-    flag_parity_q <= ^{position_d, past_end_d, last_d, reading_d};
-    bit_parity_q <= previous_d ^ swap_d;
-    corrupt_o <= !wipe_i && (!started_q && count_parity_q != ^{index_q, steps_q}
-        || flag_parity_q != ^{position_q, past_end_q, last_o, reading_o}
-        || bit_parity_q != (previous_q ^ swap_o));
-  end
+  fpgaecc_guarded_register #(
+      .Width(2)
+  ) u_bits (
+      .clk_i,
+      .enable_i (take_i || wipe_i),
+      .d_i      (wipe_i ? 2'b0 : {current, current != previous_q}),
+      .q_o      ({previous_q, swap_o}),
+      .flipped_o(flipped[2])
+  );
 
 `ifndef SYNTHESIS
   logic was_wiped_q = 1'b0;

@@ -41,25 +41,34 @@ module fpgaecc_binary_sequencer
     input logic     transfer_idle_i,
     input logic     loading_i,
     input failure_t transfer_failure_i,
-    input logic     transfer_corrupt_i,
     input logic     power_of_two_i,
     input logic     last_bit_i,
 
     output logic wipe_o,
     input  logic secrets_wiped_i,
-    input  logic all_wiped_i
+    input  logic all_wiped_i,
+
+    output logic flipped_o
 );
 
   localparam int CallDepth = 3;
 
-  logic running_q, has_job_q, aborting_q, subgroup_q, cofactor_q;
+  logic running_q, aborting_q, subgroup_q, cofactor_q;
+  slot_id_t slot_q;
   logic bank_q;  // flips the two banks of ladder registers
   logic zero_q;  // of the last NoteZero
   test_e test_q;
   logic [7:0] test_status_q;
-  failure_t test_failure_q;
-  program_address_t address_q, next_address, following, returns_q[CallDepth];
-  logic takes_job, holds, loops;
+  program_address_t address_q, next_address, following;
+  program_address_t [CallDepth-1:0] returns_q;
+  logic takes_job, holds, loops, instruction_parity, instruction_flipped_q;
+  logic [5:0] flipped;
+
+  assign flipped_o = flipped != '0 || instruction_flipped_q;
+
+  always_ff @(posedge clk_i) begin
+    instruction_flipped_q <= running_q && instruction_parity != ^instruction_o;
+  end
 
   fpgaecc_binary_program #(
       .M(M),
@@ -68,7 +77,8 @@ module fpgaecc_binary_sequencer
       .clk_i,
       .fetch_i  (takes_job || issued_o),
       .address_i(next_address),
-      .instruction_o
+      .instruction_o,
+      .parity_o (instruction_parity)
   );
 
   // Issue.
@@ -143,35 +153,63 @@ module fpgaecc_binary_sequencer
     else next_address = '{routine: instruction_o.routine, step: '0};
   end
 
-  always_ff @(posedge clk_i) begin
-    if (takes_job || issued_o) address_q <= next_address;
-    if (issued_o && holds && instruction_o.flow == Call) begin
-      returns_q[0] <= following;
-      for (int n = 1; n < CallDepth; n++) returns_q[n] <= returns_q[n-1];
-    end
-    if (issued_o && holds && instruction_o.flow == Return) begin
-      for (int n = 1; n < CallDepth; n++) returns_q[n-1] <= returns_q[n];
-    end
-  end
+  fpgaecc_guarded_register #(
+      .Width($bits(program_address_t))
+  ) u_address (
+      .clk_i,
+      .enable_i (takes_job || issued_o),
+      .d_i      (next_address),
+      .q_o      (address_q),
+      .flipped_o(flipped[0])
+  );
+
+  program_address_t [CallDepth-1:0] next_returns;
+
+  assign next_returns = instruction_o.flow == Call ? {returns_q[CallDepth-2:0], following}
+      : {returns_q[CallDepth-1], returns_q[CallDepth-1:1]};
+
+  fpgaecc_guarded_register #(
+      .Width($bits(returns_q))
+  ) u_returns (
+      .clk_i,
+      .enable_i (issued_o && holds && (instruction_o.flow == Call || instruction_o.flow == Return)),
+      .d_i      (next_returns),
+      .q_o      (returns_q),
+      .flipped_o(flipped[1])
+  );
 
   // Tests. A core is busy for two cycles after an issue, so Finish cannot overtake a failure.
 
+  logic [$bits(test_e)-1:0] test_bits;
+  logic fails, bank_d, failed_q;
+  logic [7:0] failed_status_q;
+
+  assign test_q = test_e'(test_bits);
+  assign fails  = running_q && test_q == (a_is_zero_i ? FailIfZero : FailUnlessZero);
+  assign bank_d = running_q && bank_q != (issued_o && instruction_o.takes_bit);
+
+  fpgaecc_guarded_register #(
+      .Width($bits(test_e) + 2)
+  ) u_tests (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({issued_o ? instruction_o.test : NoTest, fails, bank_d}),
+      .q_o      ({test_bits, failed_q, bank_q}),
+      .flipped_o(flipped[2])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width(1)
+  ) u_zero (
+      .clk_i,
+      .enable_i (test_q == NoteZero || !running_q),
+      .d_i      (running_q && a_is_zero_i),
+      .q_o      (zero_q),
+      .flipped_o(flipped[3])
+  );
+
   always_ff @(posedge clk_i) begin
-    if (running_q) begin
-      test_q <= issued_o ? instruction_o.test : NoTest;
-      test_status_q <= instruction_o.status;
-      test_failure_q <= '{
-          valid: test_q == (a_is_zero_i ? FailIfZero : FailUnlessZero),
-          status: test_status_q
-      };
-      if (test_q == NoteZero) zero_q <= a_is_zero_i;
-      if (issued_o && instruction_o.takes_bit) bank_q <= !bank_q;
-    end else begin
-      test_q               <= NoTest;
-      test_failure_q.valid <= 1'b0;
-      zero_q               <= 1'b0;
-      bank_q               <= 1'b0;
-    end
+    if (running_q) {failed_status_q, test_status_q} <= {test_status_q, instruction_o.status};
   end
 
   // The job.
@@ -199,79 +237,69 @@ module fpgaecc_binary_sequencer
   sizes_t job_sizes;
   assign job_sizes = sizes_of(job_i.opcode, job_i.flags[FlagMasked], job_i.sizes);
 
-  // Faults. A flip in one of these could skip a check, or give another multiple of the point, which
-  // is on the curve too. So each has a parity bit, and the bank a copy.
+  fpgaecc_guarded_register #(
+      .Width($bits(slot_id_t) + 2 + $bits(sizes_t))
+  ) u_job (
+      .clk_i,
+      .enable_i (takes_job),
+      .d_i      ({job_i.slot, job_i.flags[FlagSubgroup], job_i.sizes[2] != '0, job_sizes}),
+      .q_o      ({slot_q, subgroup_q, cofactor_q, sizes_o}),
+      .flipped_o(flipped[4])
+  );
 
-  function automatic logic parity_of(logic masked, bit_count_t order_bits,
-                                     bit_count_t cofactor_bits, bit_count_t period_bits,
-                                     logic cofactor, logic subgroup);
-    return ^{masked, order_bits, cofactor_bits, period_bits, cofactor, subgroup};
-  endfunction
+  typedef struct packed {
+    logic       ready;
+    logic       running;
+    logic       wiping;
+    logic       has_job;
+    logic       ends;
+    logic [7:0] code;
+  } phase_t;
 
-  logic address_parity_q, job_parity_q, job_corrupt_q, corrupt;
-  logic [CallDepth-1:0] return_parities_q;
-  (* keep *) logic bank_copy_q;
-
-  always_ff @(posedge clk_i) begin
-    if (takes_job || issued_o) address_parity_q <= ^next_address;
-    if (issued_o && holds && instruction_o.flow == Call) begin
-      return_parities_q <= {return_parities_q[CallDepth-2:0], ^following};
-    end
-    if (issued_o && holds && instruction_o.flow == Return) begin
-      {return_parities_q[CallDepth-2:0], address_parity_q} <= return_parities_q;
-    end
-
-    bank_copy_q <= running_q && bank_copy_q != (issued_o && instruction_o.takes_bit);
-
-    if (takes_job) begin
-      job_parity_q <= parity_of(job_sizes.masked, job_sizes.order_bits, job_sizes.cofactor_bits,
-                                job_sizes.period_bits, job_i.sizes[2] != '0,
-                                job_i.flags[FlagSubgroup]);
-    end
-    job_corrupt_q <= running_q && job_parity_q != parity_of(
-        sizes_o.masked, sizes_o.order_bits, sizes_o.cofactor_bits, sizes_o.period_bits, cofactor_q,
-        subgroup_q);
-  end
-
-  assign corrupt = address_parity_q != ^address_q || bank_copy_q != bank_q || wipe_o
-      || job_corrupt_q || transfer_corrupt_i;
-
+  phase_t phase_q, phase_d;
   logic finishes;
+
   assign finishes = instruction_o.action == Finish && core_idle_i && transfer_idle_i;
+  assign {job_ready_o, running_q, wipe_o} = {phase_q.ready, phase_q.running, phase_q.wiping};
+  assign end_o = '{valid: phase_q.ends, slot: slot_q, code: phase_q.code};
 
-  always_ff @(posedge clk_i) begin
-    end_o.valid <= 1'b0;
-    aborting_q  <= running_q && abort_i[end_o.slot];
+  always_ff @(posedge clk_i) aborting_q <= running_q && abort_i[slot_q];
 
-    if (takes_job) begin
-      {job_ready_o, running_q, has_job_q} <= 3'b011;
-      end_o.slot <= job_i.slot;
-      subgroup_q <= job_i.flags[FlagSubgroup];
-      cofactor_q <= job_i.sizes[2] != '0;
-      sizes_o    <= job_sizes;
-    end
+  always_comb begin
+    phase_d = phase_q;
+    phase_d.ends = 1'b0;
+
+    if (takes_job) {phase_d.ready, phase_d.running, phase_d.has_job} = 3'b011;
 
     if (running_q) begin
-      if (aborting_q) end_o.code <= StatusAborted;
-      else if (corrupt) end_o.code <= StatusCheckFailed;
-      else if (test_failure_q.valid) end_o.code <= test_failure_q.status;
-      else if (transfer_failure_i.valid) end_o.code <= transfer_failure_i.status;
-      else end_o.code <= instruction_o.status;
-      if (aborting_q || corrupt || test_failure_q.valid || transfer_failure_i.valid
-          || finishes) begin
-        {running_q, wipe_o} <= 2'b01;
+      if (aborting_q) phase_d.code = StatusAborted;
+      else if (failed_q) phase_d.code = failed_status_q;
+      else if (transfer_failure_i.valid) phase_d.code = transfer_failure_i.status;
+      else phase_d.code = instruction_o.status;
+      if (aborting_q || failed_q || transfer_failure_i.valid || finishes) begin
+        {phase_d.running, phase_d.wiping} = 2'b01;
       end
     end
 
     if (wipe_o) begin
       if (sizes_o.masked ? all_wiped_i : secrets_wiped_i) begin
-        {end_o.valid, has_job_q} <= {has_job_q, 1'b0};
+        {phase_d.ends, phase_d.has_job} = {phase_q.has_job, 1'b0};
       end
-      if (all_wiped_i) {wipe_o, job_ready_o} <= 2'b01;
+      if (all_wiped_i) {phase_d.wiping, phase_d.ready} = 2'b01;
     end
 
-    if (!rst_ni) {wipe_o, job_ready_o, running_q, has_job_q, end_o.valid} <= 5'b10000;
+    if (!rst_ni) phase_d = '{wiping: 1'b1, code: phase_d.code, default: '0};
   end
+
+  fpgaecc_guarded_register #(
+      .Width($bits(phase_t))
+  ) u_phase (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (phase_d),
+      .q_o      (phase_q),
+      .flipped_o(flipped[5])
+  );
 
 `ifndef SYNTHESIS
   int depth_q;

@@ -31,7 +31,7 @@ module fpgaecc_binary_transfer
     output logic              idle_o,
     output logic              loading_o,
     output failure_t          failure_o,
-    output logic              corrupt_o,       // a bit has flipped: see "Faults" below
+    output logic              flipped_o,
     output logic              power_of_two_o,  // of the last LoadNumber
     output logic              last_bit_o,      // these two: see fpgaecc_binary_scanner
     output logic              swap_o,
@@ -46,7 +46,7 @@ module fpgaecc_binary_transfer
     output logic [31:0]       write_word_o,
     output register_address_t read_address_o,
     output word_index_t       read_index_o,
-    input  logic [31:0]       register_word_i
+    input  logic [32:0]       register_word_i   // under its parity bit
 );
 
   localparam int Words = operand_words(M);
@@ -64,16 +64,20 @@ module fpgaecc_binary_transfer
     logic [7:0]        status;
   } beat_t;
 
-  beat_t request_q, arrivals_q[SlotReadLatency+1];
+  beat_t request_d, request_q;
+  beat_t [SlotReadLatency:0] arrivals_d, arrivals_q;
   /* verilator lint_off UNUSEDSIGNAL */
-  beat_t distant, approaching, arrived, judged_q;
+  beat_t distant, approaching, arrived;
   /* verilator lint_on UNUSEDSIGNAL */
   register_address_t named;
   logic [4:0] block_q;
-  logic [9:0] slot_address_q;
+  logic [9:0] slot_address_d, slot_address_q;
   logic [31:0] word_q;  // for the slot, for the scanner, or to compare with or add to
   logic [23:0] cycles_q;
-  logic is_scan, starts, stores, writes_q, counting_q;
+  logic is_scan, starts, stores, writes_q, judges_q, counting_q, corrupt_q;
+  logic [9:0] flipped;
+
+  assign flipped_o = flipped != '0 || corrupt_q;
 
   function automatic logic adds(action_e action);
     return action inside {Add, DoubleAndAdd};
@@ -101,17 +105,11 @@ module fpgaecc_binary_transfer
 
   // Requests.
 
-  always_ff @(posedge clk_i) begin
-    writes_q <= request_q.valid && stores;
-    if (request_q.valid) begin
-      slot_address_q  <= {block_q, request_q.index ^ {5{request_q.action == LoadBlinding}}};
-      request_q.index <= request_q.index + 1'b1;
-      request_q.valid <= !ready_o;
-    end
-
+  always_comb begin
+    request_d = request_q;
+    if (request_q.valid) {request_d.valid, request_d.index} = {!ready_o, request_q.index + 1'b1};
     if (starts) begin
-      block_q <= instruction_i.block;
-      request_q <= '{
+      request_d = '{
           valid: !is_scan,
           action: instruction_i.action,
           address: named,
@@ -119,19 +117,47 @@ module fpgaecc_binary_transfer
           status: instruction_i.status
       };
     end
+    slot_address_d = {block_q, request_q.index ^ {5{request_q.action == LoadBlinding}}};
 
-    if (loading_o) begin
-      arrivals_q[0] <= request_q;
-      arrivals_q[0].valid <= request_q.valid && !stores;
-      for (int n = 1; n <= SlotReadLatency; n++) arrivals_q[n] <= arrivals_q[n-1];
-    end
+    arrivals_d = {arrivals_q[SlotReadLatency-1:0], request_q};
+    arrivals_d[0].valid = request_q.valid && !stores;
 
     // At rest the engine reads a public word, so no secret stays on the way from the slot.
     if (wipe_i) begin
-      {request_q.valid, writes_q, slot_address_q} <= '0;
-      for (int n = 0; n <= SlotReadLatency; n++) arrivals_q[n].valid <= 1'b0;
+      {request_d.valid, slot_address_d} = '0;
+      for (int n = 0; n <= SlotReadLatency; n++) arrivals_d[n].valid = 1'b0;
     end
   end
+
+  fpgaecc_guarded_register #(
+      .Width($bits(beat_t))
+  ) u_request (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (request_d),
+      .q_o      (request_q),
+      .flipped_o(flipped[0])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width($bits(slot_address_q))
+  ) u_slot_address (
+      .clk_i,
+      .enable_i (request_q.valid || wipe_i),
+      .d_i      (slot_address_d),
+      .q_o      (slot_address_q),
+      .flipped_o(flipped[1])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width($bits(arrivals_q))
+  ) u_arrivals (
+      .clk_i,
+      .enable_i (loading_o || wipe_i),
+      .d_i      (arrivals_d),
+      .q_o      (arrivals_q),
+      .flipped_o(flipped[2])
+  );
 
   // The registers.
 
@@ -144,17 +170,30 @@ module fpgaecc_binary_transfer
     return '{address: Blinded | register_address_t'(index[0]), index: index >> 1};
   endfunction
 
-  logic scanning, scanner_corrupt, scanned_bit,
-      compares_q, accumulates_q, uses_blinded, uses_blinded_q;
+  logic scanning, scanned_bit, compares_q, accumulates_q, uses_blinded, uses_blinded_q;
   word_index_t scan_index, wanted_index;
   bit_count_t blinded_bits_q, scan_bits;
   logic [31:0] sum;
 
-  // Both are about `approaching`. Decoded a cycle early, they are off the path through the RAM.
-  always_ff @(posedge clk_i) begin
-    compares_q    <= !wipe_i && distant.valid && distant.action == LoadScalar;
-    accumulates_q <= !wipe_i && distant.valid && adds(distant.action);
-  end
+  // Two are about `approaching`. Decoded a cycle early, they are off the path through the RAM.
+  logic [3:0] steering;
+
+  assign steering = wipe_i ? '0 : {
+    distant.valid && distant.action == LoadScalar,
+    distant.valid && adds(distant.action),
+    request_q.valid && stores,
+    arrived.valid && arrived.index == LastWord
+  };
+
+  fpgaecc_guarded_register #(
+      .Width(4)
+  ) u_steering (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (steering),
+      .q_o      ({compares_q, accumulates_q, writes_q, judges_q}),
+      .flipped_o(flipped[3])
+  );
 
   assign wanted_index = scanning ? scan_index : request_q.index;
   assign write_o      = arrived.valid && arrived.action != CheckField;
@@ -181,10 +220,15 @@ module fpgaecc_binary_transfer
   assign uses_blinded = instruction_i.action == StorePeriod
       || sizes_i.masked && instruction_i.action inside {ScanScalar, ScanShifted};
 
-  always_ff @(posedge clk_i) begin
-    if (loading_o) blinded_bits_q <= sizes_i.order_bits + sizes_i.period_bits + BlindingBits;
-    if (starts) uses_blinded_q <= uses_blinded;
-  end
+  fpgaecc_guarded_register #(
+      .Width($bits(block_q) + 1)
+  ) u_operand (
+      .clk_i,
+      .enable_i (starts),
+      .d_i      ({instruction_i.block, uses_blinded}),
+      .q_o      ({block_q, uses_blinded_q}),
+      .flipped_o(flipped[4])
+  );
 
   fpgaecc_binary_adder u_adder (
       .clk_i,
@@ -195,15 +239,24 @@ module fpgaecc_binary_transfer
       .include_i(approaching.index <= LastWord && (approaching.action == Add || scanned_bit)),
       .total_i  (word_q),
       .term_i   (read_data_i),
-      .sum_o    (sum)
+      .sum_o    (sum),
+      .flipped_o(flipped[5])
   );
 
   assign write_word_o = adds(arrived.action) ? sum : read_data_i;
 
+  // A wrong bit in a scalar gives a multiple that is on the curve too, so integers have parity.
+  logic word_parity_q, is_integer_q;
+
   always_ff @(posedge clk_i) begin
-    if (wipe_i) word_q <= '0;
+    if (wipe_i) {word_parity_q, word_q} <= '0;
     else if (request_q.valid && request_q.action == StoreCycles) word_q <= 32'(cycles_q);
-    else if (request_q.valid || scanning || compares_q || accumulates_q) word_q <= register_word_i;
+    else if (request_q.valid || scanning || compares_q || accumulates_q) begin
+      {word_parity_q, word_q} <= register_word_i;
+    end
+    is_integer_q <= !wipe_i && (scanning || compares_q || accumulates_q
+        || request_q.valid && request_q.action == StorePeriod);
+    corrupt_q <= is_integer_q && word_parity_q != ^word_q;
   end
 
   fpgaecc_binary_scanner u_scanner (
@@ -218,39 +271,10 @@ module fpgaecc_binary_transfer
       .bit_o(scanned_bit),
       .swap_o,
       .reading_o(scanning),
-      .corrupt_o(scanner_corrupt),
+      .flipped_o(flipped[6]),
       .word_index_o(scan_index),
       .word_i(word_q)
   );
-
-  // Faults. A ladder that takes a wrong bit still ends on the curve, so the result's check would
-  // pass. Hence the scanner and the name of its register have parity, and by the first Store the
-  // bits that the ladder took must have the parity of the secret scalar as it was written.
-
-  logic [7:0] scalar_parity_q;  // of each nibble of the words
-  logic taken_parity_q, has_scalar_q, scans_scalar_q, name_parity_q, corrupt_q;
-
-  always_ff @(posedge clk_i) begin
-    if (arrived.valid && arrived.action inside {LoadScalar, Add}) begin
-      has_scalar_q <= 1'b1;
-      for (int n = 0; n < 8; n++) begin
-        scalar_parity_q[n] <= ^write_word_o[4*n+:4] ^ (scalar_parity_q[n] && arrived.index != '0);
-      end
-    end
-    if (starts) begin
-      scans_scalar_q <= instruction_i.action inside {ScanScalar, ScanShifted};
-      name_parity_q  <= ^{named, uses_blinded};
-    end
-    // A scan's first take finds the bit 0, and its last one the scalar's last bit.
-    if (issued_i && instruction_i.takes_bit && scans_scalar_q) begin
-      taken_parity_q <= taken_parity_q ^ scanned_bit;
-    end
-    corrupt_q <= scanning && name_parity_q != ^{request_q.address, uses_blinded_q}
-        || has_scalar_q && request_q.action == Store && taken_parity_q != ^scalar_parity_q;
-    if (wipe_i) {scalar_parity_q, taken_parity_q, has_scalar_q, corrupt_q} <= '0;
-  end
-
-  assign corrupt_o = corrupt_q || scanner_corrupt;
 
   // The core's cycles. The store issues in the cycle after the last of them.
 
@@ -282,30 +306,51 @@ module fpgaecc_binary_transfer
   endfunction
 
   pattern_t pattern_q;
-  bit_count_t top_q;
-  logic differs_q, below_order_q, odd_q, first;
+  logic [$bits(action_e)-1:0] judged_action_q;
+  logic [7:0] judged_status_q;
+  bit_count_t top_d, top_q, blinded_bits_d;
+  logic differs_d, differs_q, below_order_d, below_order_q, odd_d, odd_q, first;
 
   assign first = arrived.index == '0;
+  assign top_d = (distant.action == LoadOrder ? sizes_i.order_bits : sizes_i.cofactor_bits) - 1'b1;
+  assign blinded_bits_d = sizes_i.order_bits + sizes_i.period_bits + BlindingBits;
+  assign differs_d = (read_data_i & pattern_q.mask) != pattern_q.expected || differs_q && !first;
+  assign below_order_d = {read_data_i, 1'b0} < {word_q, below_order_q && !first};
+  assign odd_d = first ? read_data_i[0] : odd_q;
 
-  always_ff @(posedge clk_i) begin
-    judged_q.valid <= 1'b0;
-    if (loading_o) begin
-      top_q <= (distant.action == LoadOrder ? sizes_i.order_bits : sizes_i.cofactor_bits) - 1'b1;
-      pattern_q <= pattern_of(approaching.action, approaching.index, top_q);
-    end
-    if (arrived.valid) begin
-      differs_q <= (read_data_i & pattern_q.mask) != pattern_q.expected || differs_q && !first;
-      below_order_q <= {read_data_i, 1'b0} < {word_q, below_order_q && !first};
-      if (first) odd_q <= read_data_i[0];
-      judged_q <= arrived;
-      judged_q.valid <= arrived.index == LastWord;
-    end
-    if (wipe_i) {judged_q.valid, differs_q, below_order_q, odd_q} <= '0;
-  end
+  fpgaecc_guarded_register #(
+      .Width($bits(pattern_t) + 2 * $bits(bit_count_t))
+  ) u_pattern (
+      .clk_i,
+      .enable_i (loading_o),
+      .d_i      ({pattern_of(approaching.action, approaching.index, top_q), top_d, blinded_bits_d}),
+      .q_o      ({pattern_q, top_q, blinded_bits_q}),
+      .flipped_o(flipped[7])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width(3)
+  ) u_verdicts (
+      .clk_i,
+      .enable_i (arrived.valid || wipe_i),
+      .d_i      (wipe_i ? '0 : {differs_d, below_order_d, odd_d}),
+      .q_o      ({differs_q, below_order_q, odd_q}),
+      .flipped_o(flipped[8])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width($bits(action_e) + 8)
+  ) u_judged (
+      .clk_i,
+      .enable_i (arrived.valid),
+      .d_i      ({arrived.action, arrived.status}),
+      .q_o      ({judged_action_q, judged_status_q}),
+      .flipped_o(flipped[9])
+  );
 
   always_comb begin
-    failure_o.status = judged_q.status;
-    case (judged_q.action)
+    failure_o.status = judged_status_q;
+    case (action_e'(judged_action_q))
       CheckField: failure_o.valid = differs_q || sizes_i.wrong_degree;
       LoadElement: failure_o.valid = differs_q;
       LoadScalar: failure_o.valid = !differs_q || !below_order_q;
@@ -315,7 +360,7 @@ module fpgaecc_binary_transfer
       end
       default: failure_o.valid = 1'b0;
     endcase
-    failure_o.valid &= judged_q.valid;
+    failure_o.valid &= judges_q;
   end
 
   assign power_of_two_o = !differs_q;

@@ -6,8 +6,9 @@
 // of a slot and whatever the slot has there. If the job's first two sizes are not the curve's, the
 // engine gets it with no id and a size that it must refuse: a held curve is never seen cut short.
 //
-// The engine's ends pass through a register. Once the ROM has given a word with a wrong parity, the
-// jobs that the engine then holds end with CHECK_FAILED in place of OK.
+// The engine's ends pass through a register. A job that has read a word with a wrong parity, or whose
+// id has flipped, ends with CHECK_FAILED. No reset would mend the ROM, but the host can send the
+// curve itself. Any other flip shows on flipped_o.
 module fpgaecc_held_curves
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -28,7 +29,9 @@ module fpgaecc_held_curves
     input  slot_access_t access_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  logic [31:0]  slot_data_i,
-    output logic [31:0]  read_data_o
+    output logic [31:0]  read_data_o,
+
+    output logic flipped_o
 );
 
   if (SlotReadLatency != 3) begin : gen_bad_latency
@@ -37,19 +40,27 @@ module fpgaecc_held_curves
 
   localparam int IndexBits = Slots > 1 ? $clog2(Slots) : 1;
 
-  curve_id_t curves[2**IndexBits];  // of the job in each slot
+  typedef logic [IndexBits-1:0] index_t;
+
+  logic [$bits(curve_id_t):0] curves[2**IndexBits];  // of the job in each slot, under its parity
+  logic [$bits(curve_id_t):0] entry;
   curve_id_t curve;
   logic [5:0] block;
   logic [15:0] field_bits, order_bits;
   logic [32:0] word, word_q;
   logic held;
-  logic [SlotReadLatency-1:0] from_rom_q;
+  logic [SlotReadLatency-1:0] from_rom;
+  index_t [SlotReadLatency:0] readers_q;
   logic corrupt_q;
   logic [2**IndexBits-1:0] spoiled_q;
+  logic [1:0] flipped;
+  job_end_t ending;
 
   assign block = access_i.address[10:5];
-  assign curve = block <= 6'(BlockBaseY) ? curves[IndexBits'(access_i.slot)] : CurveExplicit;
-  assign read_data_o = from_rom_q[SlotReadLatency-1] ? word_q[31:0] : slot_data_i;
+  assign entry = curves[index_t'(access_i.slot)];
+  assign curve = block <= 6'(BlockBaseY) ? curve_id_t'(entry) : CurveExplicit;
+  assign read_data_o = from_rom[SlotReadLatency-1] ? word_q[31:0] : slot_data_i;
+  assign flipped_o = flipped != '0;
 
   fpgaecc_curve_rom u_rom (
       .clk_i,
@@ -58,6 +69,7 @@ module fpgaecc_held_curves
       .index_i      (access_i.address[4:0]),
       .word_o       (word),
       .held_o       (held),
+      .flipped_o    (flipped[0]),
       .sized_curve_i(job_i.curve),
       .field_bits_o (field_bits),
       .order_bits_o (order_bits)
@@ -72,19 +84,33 @@ module fpgaecc_held_curves
   end
 
   always_ff @(posedge clk_i) begin
-    if (taken_i) curves[IndexBits'(job_i.slot)] <= job_i.curve;
-    from_rom_q <= {from_rom_q[SlotReadLatency-2:0], curve != CurveExplicit};
-    word_q     <= held ? word : '0;
+    if (taken_i) curves[index_t'(job_i.slot)] <= {^job_i.curve, job_i.curve};
+    readers_q <= {readers_q[SlotReadLatency-1:0], index_t'(access_i.slot)};
+    word_q    <= held ? word : '0;
+    corrupt_q <= ^word_q;
 
-    corrupt_q  <= ^word_q;
-    if (corrupt_q) spoiled_q <= '1;
-    if (taken_i) spoiled_q[IndexBits'(job_i.slot)] <= 1'b0;
-
-    end_o <= end_i;
-    if (spoiled_q[IndexBits'(end_i.slot)] && end_i.code == StatusOk) begin
-      end_o.code <= StatusCheckFailed;
-    end
-    if (!rst_ni) end_o.valid <= 1'b0;
+    if (corrupt_q) spoiled_q[readers_q[SlotReadLatency]] <= 1'b1;
+    if (^entry) spoiled_q[index_t'(access_i.slot)] <= 1'b1;
+    if (taken_i) spoiled_q[index_t'(job_i.slot)] <= 1'b0;
   end
+
+  // An idle engine reads too, so a job without an id can follow a bad word closely.
+  always_comb begin
+    ending = end_i;
+    ending.valid &= rst_ni;
+    if (spoiled_q[index_t'(end_i.slot)] && curves[index_t'(end_i.slot)] != '0) begin
+      ending.code = StatusCheckFailed;
+    end
+  end
+
+  fpgaecc_guarded_register #(
+      .Width(SlotReadLatency + $bits(job_end_t))
+  ) u_control (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({from_rom[SlotReadLatency-2:0], curve != CurveExplicit, ending}),
+      .q_o      ({from_rom, end_o}),
+      .flipped_o(flipped[1])
+  );
 
 endmodule

@@ -187,6 +187,7 @@ package fpgaecc_regs_pkg;
   localparam logic [2:0] StateRunning = 3'h03;
   localparam logic [2:0] StateWiping = 3'h04;
   localparam logic [2:0] StateDone = 3'h05;
+  localparam logic [2:0] StateUpset = 3'h07;
 
   localparam logic [7:0] KindPrime = 8'h01;
   localparam logic [7:0] KindBinary = 8'h02;

@@ -2,12 +2,15 @@
 
 // An AXI4-Lite slave that passes on one write and one read at a time, independently.
 //
-// Every response is OKAY, since an error response is a fatal abort on an ARM host. Every AXI
-// output comes from a register. Addresses are rounded down to a word.
+// Every response is OKAY, since an error response is a fatal abort on an ARM host. No AXI
+// output depends on an input in the same cycle. Addresses are rounded down to a word.
 //
 // A write is offered until it is accepted, and its response follows in the next cycle. Writes are
 // at least two cycles apart. A read is one cycle long, and its data is taken ReadLatency cycles
 // later; the address stays until then.
+//
+// A flip in the handshakes would hang the host's bus, so their state has three copies that vote. A
+// flip in an address or a word shows on flipped_o.
 module fpgaecc_axil_port
   import fpgaecc_frontend_pkg::*;
 #(
@@ -42,7 +45,9 @@ module fpgaecc_axil_port
 
     output logic        read_o,
     output address_t    read_address_o,
-    input  logic [31:0] read_data_i
+    input  logic [31:0] read_data_i,
+
+    output logic flipped_o
 );
 
   localparam logic [1:0] Okay = 2'b00;
@@ -52,55 +57,94 @@ module fpgaecc_axil_port
     $fatal(1, "fpgaecc_axil_port: ReadLatency must be at least 1");
   end
 
-  assign s_axi_bresp   = Okay;
-  assign write_valid_o = !s_axi_awready && !s_axi_wready && !s_axi_bvalid;
+  typedef struct packed {
+    logic                 awready;
+    logic                 wready;
+    logic                 bvalid;
+    logic                 arready;
+    logic                 rvalid;
+    logic [ReadLatency:0] read_age;  // one-hot: cycles since read_o
+  } state_t;
 
-  always_ff @(posedge clk_i) begin
-    if (s_axi_awvalid && s_axi_awready) begin
-      s_axi_awready   <= 1'b0;
-      write_address_o <= s_axi_awaddr & WordMask;
-    end
-    if (s_axi_wvalid && s_axi_wready) begin
-      s_axi_wready  <= 1'b0;
-      write_data_o  <= s_axi_wdata;
-      write_bytes_o <= s_axi_wstrb;
-    end
-    if (s_axi_bready) s_axi_bvalid <= 1'b0;
-    if (write_valid_o && write_ready_i) begin
-      s_axi_awready <= 1'b1;
-      s_axi_wready  <= 1'b1;
-      s_axi_bvalid  <= 1'b1;
-    end
-    if (!rst_ni) begin
-      s_axi_awready <= 1'b1;
-      s_axi_wready  <= 1'b1;
-      s_axi_bvalid  <= 1'b0;
-      write_data_o  <= '0;
-    end
+  state_t state, state_d, copies[3];
+  logic takes_address, takes_word, takes_read, answers, forgets;
+  logic [3:0] flipped;
+
+  for (genvar n = 0; n < 3; n++) begin : gen_copy
+    (* keep *) state_t state_q;
+
+    (* keep *) always_ff @(posedge clk_i) state_q <= state_d;
+    assign copies[n] = state_q;
   end
 
-  logic [ReadLatency:0] read_age_q;  // one-hot: cycles since read_o
+  assign state = copies[0] & copies[1] | copies[2] & (copies[0] | copies[1]);
 
-  assign s_axi_rresp = Okay;
-  assign read_o      = read_age_q[0];
+  assign {s_axi_awready, s_axi_wready, s_axi_bvalid} = {state.awready, state.wready, state.bvalid};
+  assign {s_axi_arready, s_axi_rvalid, read_o} = {state.arready, state.rvalid, state.read_age[0]};
+  assign {s_axi_bresp, s_axi_rresp} = {Okay, Okay};
 
-  always_ff @(posedge clk_i) begin
-    read_age_q <= {read_age_q[ReadLatency-1:0], s_axi_arvalid && s_axi_arready};
-    if (s_axi_arvalid && s_axi_arready) begin
-      s_axi_arready  <= 1'b0;
-      read_address_o <= s_axi_araddr & WordMask;
-    end
-    if (read_age_q[ReadLatency]) begin
-      s_axi_rvalid <= 1'b1;
-      s_axi_rdata  <= read_data_i;
-    end
-    if ((s_axi_rvalid && s_axi_rready) || !rst_ni) begin
-      s_axi_arready <= 1'b1;
-      s_axi_rvalid  <= 1'b0;
-      s_axi_rdata   <= '0;  // a result can be secret
-    end
-    if (!rst_ni) read_age_q <= '0;
+  assign takes_address = s_axi_awvalid && state.awready;
+  assign takes_word    = s_axi_wvalid && state.wready;
+  assign takes_read    = s_axi_arvalid && state.arready;
+  assign answers       = state.read_age[ReadLatency];
+  assign forgets       = state.rvalid && s_axi_rready || !rst_ni;  // a result can be secret
+  assign write_valid_o = !state.awready && !state.wready && !state.bvalid;
+  assign flipped_o     = flipped != '0;
+
+  always_comb begin
+    state_d = state;
+    if (takes_address) state_d.awready = 1'b0;
+    if (takes_word) state_d.wready = 1'b0;
+    if (s_axi_bready) state_d.bvalid = 1'b0;
+    if (write_valid_o && write_ready_i) {state_d.awready, state_d.wready, state_d.bvalid} = '1;
+
+    state_d.read_age = {state.read_age[ReadLatency-1:0], takes_read};
+    if (takes_read) state_d.arready = 1'b0;
+    if (answers) state_d.rvalid = 1'b1;
+    if (forgets) {state_d.arready, state_d.rvalid} = 2'b10;
+
+    if (!rst_ni) state_d = '{awready: 1'b1, wready: 1'b1, arready: 1'b1, default: '0};
   end
+
+  fpgaecc_guarded_register #(
+      .Width(AddressBits)
+  ) u_write_address (
+      .clk_i,
+      .enable_i (takes_address),
+      .d_i      (s_axi_awaddr & WordMask),
+      .q_o      (write_address_o),
+      .flipped_o(flipped[0])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width(36)
+  ) u_write_word (
+      .clk_i,
+      .enable_i (takes_word || !rst_ni),
+      .d_i      (rst_ni ? {s_axi_wstrb, s_axi_wdata} : '0),
+      .q_o      ({write_bytes_o, write_data_o}),
+      .flipped_o(flipped[1])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width(AddressBits)
+  ) u_read_address (
+      .clk_i,
+      .enable_i (takes_read),
+      .d_i      (s_axi_araddr & WordMask),
+      .q_o      (read_address_o),
+      .flipped_o(flipped[2])
+  );
+
+  fpgaecc_guarded_register #(
+      .Width(32)
+  ) u_read_word (
+      .clk_i,
+      .enable_i (answers || forgets),
+      .d_i      (forgets ? '0 : read_data_i),
+      .q_o      (s_axi_rdata),
+      .flipped_o(flipped[3])
+  );
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
@@ -114,7 +158,7 @@ module fpgaecc_axil_port
       read_address_holds_until_ready:
       assert (!$past(rst_ni && s_axi_arvalid && !s_axi_arready)
           || s_axi_arvalid && $stable(s_axi_araddr));
-      one_read_at_a_time: assert ($onehot0({s_axi_arready, read_age_q, s_axi_rvalid}));
+      one_read_at_a_time: assert ($onehot0({s_axi_arready, state.read_age, s_axi_rvalid}));
     end
   end
 `endif

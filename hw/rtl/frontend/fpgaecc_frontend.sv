@@ -10,6 +10,9 @@
 //
 // rst_ni is synchronous and lasts two cycles or more. So does each engine_rst_no, which follows
 // rst_ni, CONTROL.reset and fpgaecc_watchdog. An engine in reset loses the slots that it holds.
+//
+// A flipped bit here, or a cycle of upset_i from an engine that is not in reset, drops every job. No
+// STATUS is valid from then until CONTROL.reset: see docs/faults.md.
 module fpgaecc_frontend
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -50,6 +53,7 @@ module fpgaecc_frontend
     output logic         [MaxSlots-1:0]      abort_o,
     input  job_end_t     [Engines-1:0]       end_i,
     input  slot_access_t [Engines-1:0]       access_i,
+    input  logic         [Engines-1:0]       upset_i,
     input  activity_t    [Engines-1:0]       activity_i,
     output logic         [Engines-1:0][31:0] read_data_o
 );
@@ -89,7 +93,20 @@ module fpgaecc_frontend
   logic write_valid, write_ready, read;
   address_t write_address, read_address;
   logic [3:0] write_bytes;
-  logic [31:0] write_data, description_word, global_word, profile_word, slot_word;
+  logic [31:0] write_data, description_word, global_word, profile_word, slot_word, result_word;
+  logic [31:0] read_word;
+  logic [3:0] flipped;
+  logic [Engines-1:0] watchdog_flipped;
+  logic upset;
+
+  // Only a result has parity, so no other register may add a bit to it.
+  always_comb begin
+    read_word = description_word | global_word | profile_word | slot_word;
+    if (in_array(read_address, DataBase, DataStride, DataCount)) read_word = result_word;
+    if (upset && in_array(read_address, SlotBase, SlotStride, SlotCount)) begin
+      read_word[SlotStatusStateLsb+:3] = StateUpset;
+    end
+  end
 
   fpgaecc_axil_port #(
       .ReadLatency(SlotReadLatency)
@@ -101,7 +118,8 @@ module fpgaecc_frontend
       .write_bytes_o  (write_bytes),
       .read_o         (read),
       .read_address_o (read_address),
-      .read_data_i    (description_word | global_word | profile_word | slot_word),
+      .read_data_i    (read_word),
+      .flipped_o      (flipped[0]),
       .*
   );
 
@@ -119,7 +137,8 @@ module fpgaecc_frontend
   );
 
   logic [Slots-1:0] clearing, busy, ended, done, queued, aborting;
-  logic job_rst_n;
+  logic [Engines-1:0] engine_resets;
+  logic job_rst_n, next_job_rst_n;
 
   assign abort_o = MaxSlots'(aborting);
 
@@ -140,7 +159,10 @@ module fpgaecc_frontend
       .busy_i         (busy),
       .queued_i       (queued),
       .ended_i        (ended),
+      .flipped_i      (flipped != '0 || (watchdog_flipped | upset_i & engine_rst_no) != '0),
+      .upset_o        (upset),
       .irq_o,
+      .next_job_rst_no(next_job_rst_n),
       .job_rst_no     (job_rst_n)
   );
 
@@ -178,10 +200,12 @@ module fpgaecc_frontend
       .hold_i   (clearing),
       .select_o (write_select),
       .write_o  (slot_write),
-      .able_o   (write_able)
+      .able_o   (write_able),
+      .flipped_o(flipped[1])
   );
 
   job_t job[Slots];
+  logic [Slots-1:0] job_parity;
   logic [Engines-1:0] able[Slots], start[Slots], holder[Slots];
 
   fpgaecc_slot_bank #(
@@ -196,7 +220,8 @@ module fpgaecc_frontend
       .write_able_i  (write_able),
       .read_i        (read),
       .read_address_i(read_address),
-      .read_data_o   (slot_word),
+      .result_o      (result_word),
+      .register_o    (slot_word),
       .clearing_o    (clearing),
       .busy_o        (busy),
       .ended_o       (ended),
@@ -204,14 +229,16 @@ module fpgaecc_frontend
       .queued_o      (queued),
       .abort_o       (aborting),
       .job_o         (job),
+      .job_parity_o  (job_parity),
       .able_o        (able),
       .start_i       (start),
       .holder_o      (holder),
-      .engine_rst_ni (engine_rst_no),
+      .engine_resets_i(engine_resets),
       .opcodes_i     (opcodes),
       .end_i         (job_end),
       .access_i      (access),
-      .engine_data_o (engine_data)
+      .engine_data_o (engine_data),
+      .flipped_o     (flipped[2])
   );
 
   logic [Engines-1:0] open, offered;
@@ -224,12 +251,15 @@ module fpgaecc_frontend
   ) u_watchdog (
       .clk_i,
       .rst_ni   (job_rst_n),
+      .next_rst_ni(next_job_rst_n),
       .bounds_i (bounds),
       .holders_i(holder),
       .taken_i  (job_valid_o & job_ready_i),
       .end_i    (job_end),
       .open_o   (open),
-      .engine_rst_no
+      .resets_o (engine_resets),
+      .engine_rst_no,
+      .flipped_o(watchdog_flipped)
   );
 
   fpgaecc_dispatcher #(
@@ -240,13 +270,15 @@ module fpgaecc_frontend
       .rst_ni     (job_rst_n),
       .queued_i   (queued),
       .job_i      (job),
+      .job_parity_i(job_parity),
       .able_i     (able),
       .start_o    (start),
       .job_valid_o(offered),
       .job_ready_i(job_ready_i & open),
       .job_o,
       .engine_rst_ni(engine_rst_no),
-      .job_ended_i(job_ended)
+      .job_ended_i(job_ended),
+      .flipped_o  (flipped[3])
   );
 
 endmodule

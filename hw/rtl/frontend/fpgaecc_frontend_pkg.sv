@@ -13,6 +13,7 @@ package fpgaecc_frontend_pkg;
   typedef logic [$clog2(PageWords)-1:0] word_address_t;  // of a word in a page
   typedef logic [$clog2(PageWords):0] slot_word_t;  // of a word in a slot
   typedef logic [SlotFirstResultBlockWidth-1:0] block_t;
+  typedef logic [3:0][8:0] stored_t;  // a slot's word: each byte under its parity bit
   typedef logic [2**$bits(curve_id_t)-1:0] curves_t;  // a bit for each id
 
   // The contents of an engine's registers: see ENGINE in docs/registers.md.

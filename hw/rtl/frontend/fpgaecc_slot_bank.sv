@@ -2,8 +2,8 @@
 
 // The slots, and the paths on which the bus and the engines read them.
 //
-// A bus read of a slot's registers or data is answered on read_data_o SlotReadLatency cycles after
-// read_i. Any other address, and a slot that does not exist, gives zero.
+// A bus read of a slot's registers or data is answered on register_o or result_o, SlotReadLatency
+// cycles after read_i. Any other address, and a slot that does not exist, gives zero.
 module fpgaecc_slot_bank
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -22,7 +22,8 @@ module fpgaecc_slot_bank
     input  logic [Engines-1:0] write_able_i,
     input  logic               read_i,
     input  address_t           read_address_i,
-    output logic [31:0]        read_data_o,
+    output logic [31:0]        result_o,
+    output logic [31:0]        register_o,
 
     // One for each slot: see fpgaecc_slot
     output logic [Slots-1:0]   clearing_o,
@@ -32,16 +33,19 @@ module fpgaecc_slot_bank
     output logic [Slots-1:0]   queued_o,
     output logic [Slots-1:0]   abort_o,
     output job_t               job_o  [Slots],
+    output logic [Slots-1:0]   job_parity_o,
     output logic [Engines-1:0] able_o [Slots],
     input  logic [Engines-1:0] start_i[Slots],
     output logic [Engines-1:0] holder_o[Slots],
 
     // One for each engine
-    input  logic [Engines-1:0] engine_rst_ni,
+    input  logic [Engines-1:0] engine_resets_i,
     input  logic [31:0]  opcodes_i    [Engines],
     input  job_end_t     end_i        [Engines],
     input  slot_access_t access_i     [Engines],
-    output logic [31:0]  engine_data_o[Engines]
+    output logic [31:0]  engine_data_o[Engines],
+
+    output logic flipped_o
 );
 
   localparam int IndexBits = Slots > 1 ? $clog2(Slots) : 1;
@@ -51,9 +55,13 @@ module fpgaecc_slot_bank
   end
 
   slot_status_t status[Slots];
-  logic [31:0] slot_data[Slots];
+  stored_t slot_data[Slots];
   logic [Slots-1:0] read_select, read_granted;
   logic [Engines-1:0] access_granted[Slots];
+  logic [Slots-1:0] slot_flipped;
+  logic [Engines:0] reader_flipped;
+
+  assign flipped_o = slot_flipped != '0 || reader_flipped != '0;
 
   always_comb begin
     read_select = '0;
@@ -84,15 +92,17 @@ module fpgaecc_slot_bank
         .ended_o         (ended_o[s]),
         .queued_o        (queued_o[s]),
         .job_o           (job_o[s]),
+        .job_parity_o    (job_parity_o[s]),
         .able_o          (able_o[s]),
         .start_i         (start_i[s]),
         .abort_o         (abort_o[s]),
         .holder_o        (holder_o[s]),
-        .engine_rst_ni,
+        .engine_resets_i,
         .opcodes_i,
         .end_i,
         .access_i,
         .access_granted_o(access_granted[s]),
+        .flipped_o       (slot_flipped[s]),
         .read_data_o     (slot_data[s])
     );
   end
@@ -110,11 +120,10 @@ module fpgaecc_slot_bank
         .clk_i,
         .granted_i  (granted),
         .slot_data_i(slot_data),
-        .data_o     (engine_data_o[e])
+        .data_o     (engine_data_o[e]),
+        .flipped_o  (reader_flipped[e])
     );
   end
-
-  logic [31:0] result_word, register_word_q;
 
   fpgaecc_slot_reader #(
       .Slots(Slots)
@@ -122,7 +131,8 @@ module fpgaecc_slot_bank
       .clk_i,
       .granted_i  (read_granted),
       .slot_data_i(slot_data),
-      .data_o     (result_word)
+      .data_o     (result_o),
+      .flipped_o  (reader_flipped[Engines])
   );
 
   function automatic logic [31:0] register_word(slot_status_t slot, int offset);
@@ -137,14 +147,13 @@ module fpgaecc_slot_bank
 
   slot_id_t index;
 
-  assign index       = index_in(read_address_i, SlotStride, SlotCount);
-  assign read_data_o = result_word | register_word_q;
+  assign index = index_in(read_address_i, SlotStride, SlotCount);
 
   always_ff @(posedge clk_i) begin
     if (read_i) begin
-      register_word_q <= '0;
+      register_o <= '0;
       if (in_array(read_address_i, SlotBase, SlotStride, SlotCount) && int'(index) < Slots) begin
-        register_word_q <=
+        register_o <=
             register_word(status[IndexBits'(index)], offset_in(read_address_i, SlotStride));
       end
     end

@@ -29,7 +29,8 @@ module fpgaecc_slot_decoder
 
     output logic [Slots-1:0]   select_o,  // one cycle long; at most one bit
     output slot_write_t        write_o,
-    output logic [Engines-1:0] able_o     // the engines that may take write_o's command
+    output logic [Engines-1:0] able_o,    // the engines that may take write_o's command
+    output logic               flipped_o
 );
 
   logic to_data, to_registers;
@@ -78,10 +79,11 @@ module fpgaecc_slot_decoder
     else refusal = StatusNone;
   end
 
-  always_ff @(posedge clk_i) begin
-    select_o <= rst_ni && valid_i ? select & ~hold_i : '0;
-    if (valid_i) begin
-      write_o <= '{
+  slot_write_t write;
+  logic [1:0] flipped;
+
+  assign flipped_o = flipped != '0;
+  assign write = '{
           data_bytes: to_data ? bytes_i : '0,
           size_bytes: {bytes_for(RegSlotSizesHigh), bytes_for(RegSlotSizesLow)},
           set_first_result: 1'(bytes_for(RegSlotFirstResult)),
@@ -94,9 +96,26 @@ module fpgaecc_slot_decoder
           address: word_in_data(address_i),
           data: data_i
       };
-      able_o <= able;
-    end
-    if (!rst_ni) write_o.data <= '0;
-  end
+
+  fpgaecc_guarded_register #(
+      .Width(Slots)
+  ) u_select (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (rst_ni && valid_i ? select & ~hold_i : '0),
+      .q_o      (select_o),
+      .flipped_o(flipped[0])
+  );
+
+  // In reset it takes data_i, which is then zero.
+  fpgaecc_guarded_register #(
+      .Width($bits(write) + Engines)
+  ) u_write (
+      .clk_i,
+      .enable_i (valid_i || !rst_ni),
+      .d_i      ({write, able}),
+      .q_o      ({write_o, able_o}),
+      .flipped_o(flipped[1])
+  );
 
 endmodule

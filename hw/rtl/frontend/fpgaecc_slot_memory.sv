@@ -11,7 +11,7 @@
 // read_data_o has the word two cycles after read_i and is zero otherwise, so that no secret stays
 // in the read registers. Do not read a word in the cycle that writes it.
 //
-// Each byte has a parity bit. corrupt_o is high in the cycle after a word with a wrong one was read.
+// The reader checks a word's parity. flipped_o is for a flip that could make a wipe miss a word.
 module fpgaecc_slot_memory
   import fpgaecc_frontend_pkg::*;
 #(
@@ -20,7 +20,7 @@ module fpgaecc_slot_memory
     input logic clk_i,
     input logic rst_ni,
 
-    input block_t first_result_i,  // above 0 in a wipe of the operands alone
+    input block_t first_result_i,  // changes only while no word is written
 
     input  logic wipe_operands_i,  // either or both, for one cycle
     input  logic wipe_results_i,
@@ -32,8 +32,8 @@ module fpgaecc_slot_memory
 
     input  logic        read_i,
     input  slot_word_t  read_address_i,
-    output logic [31:0] read_data_o,
-    output logic        corrupt_o
+    output stored_t     read_data_o,
+    output logic        flipped_o
 );
 
   localparam int SlotWords = PageWords << Long;
@@ -44,70 +44,71 @@ module fpgaecc_slot_memory
   typedef logic [$clog2(Blocks)-1:0] number_t;  // of a block
   typedef logic [$clog2(BlockWords)-1:0] word_t;
 
-  typedef logic [3:0][8:0] stored_t;  // each byte under its parity bit
+  typedef struct packed {
+    logic    wiping;
+    logic    with_results;
+    logic    all_dirty;      // `dirty` has no reset
+    logic    upper_dirty;
+    number_t block;
+    word_t   word;
+    // How far the writes have reached, known two cycles after each.
+    number_t written_block;
+    word_t   written_word;
+    number_t last_operand;
+    word_t   last_word;
+  } wipe_t;
 
   (* ram_style = "block" *) logic [$bits(stored_t)-1:0] words[SlotWords];
-  (* ram_style = "distributed" *) logic dirty[Blocks];
+  (* ram_style = "distributed" *) logic [1:0] dirty[Blocks];  // a bit, under its complement
 
-  number_t block_q;
-  word_t word_q;
-  logic with_results_q;
-  logic all_dirty_q;  // `dirty` has no reset
-  logic block_dirty, block_ends, wipe_ends;
-  logic upper_dirty, results_end, operands_end;
-  number_t written_block_q, last_operand_q;
-  word_t written_word_q, last_word_q;
+  wipe_t q, d;
+  logic [1:0] mark;
+  logic block_ends, results_end, wipe_ends, wipe_flipped, mark_flipped_q;
 
-  assign block_dirty  = all_dirty_q || dirty[block_q];
-  assign block_ends   = !block_dirty || word_q == last_word_q;
-  assign results_end  = block_q == '1 || !upper_dirty && block_q == number_t'(PageBlocks - 1);
-  // The bus may have lowered first_result_i below an operand that it had written.
-  assign operands_end = block_q == last_operand_q
-      || Long && block_t'(block_q) + 1'b1 == first_result_i;
-  assign wipe_ends    = block_ends && (with_results_q ? results_end : operands_end);
+  assign mark        = dirty[q.block];
+  assign block_ends  = !(q.all_dirty || mark[0]) || q.word == q.last_word;
+  assign results_end = q.block == '1 || !q.upper_dirty && q.block == number_t'(PageBlocks - 1);
+  assign wipe_ends   = block_ends && (q.with_results ? results_end : q.block == q.last_operand);
+  assign wiping_o    = q.wiping;
+  assign flipped_o   = wipe_flipped || mark_flipped_q;
 
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
-      wiping_o       <= 1'b1;
-      block_q        <= '0;
-      word_q         <= '0;
-      with_results_q <= 1'b1;
-      all_dirty_q    <= 1'b1;
-    end else if (wiping_o) begin
-      word_q <= block_ends ? '0 : word_q + 1'b1;
-      if (block_ends) block_q <= block_q + 1'b1;
-      if (wipe_ends) begin
-        wiping_o    <= 1'b0;
-        all_dirty_q <= 1'b0;
-      end
+  always_comb begin
+    d = q;
+    {d.written_block, d.written_word} =
+        write_bytes_i != '0 && !q.wiping ? index_t'(write_address_i) : '0;
+    if (q.written_word > q.last_word) d.last_word = q.written_word;
+    if (q.written_block > q.last_operand && block_t'(q.written_block) < first_result_i) begin
+      d.last_operand = q.written_block;
+    end
+    if (block_t'(q.written_block) >= block_t'(PageBlocks)) d.upper_dirty = 1'b1;
+
+    if (q.wiping) begin
+      d.word = block_ends ? '0 : q.word + 1'b1;
+      if (block_ends) d.block = q.block + 1'b1;
+      if (wipe_ends) {d.wiping, d.all_dirty} = '0;
+      if (wipe_ends && q.with_results) {d.last_operand, d.last_word, d.upper_dirty} = '0;
     end else if (wipe_operands_i || wipe_results_i) begin
-      wiping_o       <= 1'b1;
-      block_q        <= wipe_operands_i ? '0 : number_t'(first_result_i);
-      with_results_q <= wipe_results_i;
+      d.wiping       = 1'b1;
+      d.block        = wipe_operands_i ? '0 : number_t'(first_result_i);
+      d.with_results = wipe_results_i;
     end
+
+    if (!rst_ni) begin
+      {d.wiping, d.with_results, d.all_dirty, d.upper_dirty, d.last_word} = '1;
+      {d.block, d.word} = '0;
+    end
+    d.upper_dirty &= Long;
   end
 
-  // How far the writes have reached, known two cycles after each.
-  always_ff @(posedge clk_i) begin
-    {written_block_q, written_word_q} <=
-        write_bytes_i != '0 && !wiping_o ? index_t'(write_address_i) : '0;
-    if (written_word_q > last_word_q) last_word_q <= written_word_q;
-    if (written_block_q > last_operand_q && block_t'(written_block_q) < first_result_i) begin
-      last_operand_q <= written_block_q;
-    end
-    if (wiping_o && wipe_ends && with_results_q) {last_operand_q, last_word_q} <= '0;
-    if (!rst_ni) last_word_q <= '1;
-  end
-
-  if (Long) begin : gen_long
-    always_ff @(posedge clk_i) begin
-      if (written_block_q >= number_t'(PageBlocks)) upper_dirty <= 1'b1;
-      if (wiping_o && wipe_ends && with_results_q) upper_dirty <= 1'b0;
-      if (!rst_ni) upper_dirty <= 1'b1;
-    end
-  end else begin : gen_short
-    assign upper_dirty = 1'b0;
-  end
+  fpgaecc_guarded_register #(
+      .Width($bits(wipe_t))
+  ) u_wipe (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (d),
+      .q_o      (q),
+      .flipped_o(wipe_flipped)
+  );
 
   logic [3:0] bytes;
   number_t block;
@@ -116,7 +117,7 @@ module fpgaecc_slot_memory
 
   // A clean block gets one needless zero, which keeps `dirty` off the path to the RAM.
   assign bytes         = wiping_o ? '1 : write_bytes_i;
-  assign {block, word} = wiping_o ? {block_q, word_q} : index_t'(write_address_i);
+  assign {block, word} = wiping_o ? {q.block, q.word} : index_t'(write_address_i);
   assign data          = wiping_o ? '0 : write_data_i;
 
   always_ff @(posedge clk_i) begin
@@ -125,7 +126,8 @@ module fpgaecc_slot_memory
         if (bytes[b]) words[{block, word}][9*b+:9] <= {^data[8*b+:8], data[8*b+:8]};
       end
     end
-    if (wiping_o ? block_ends : write_bytes_i != '0) dirty[block] <= !wiping_o;
+    if (wiping_o ? block_ends : write_bytes_i != '0) dirty[block] <= {wiping_o, !wiping_o};
+    mark_flipped_q <= q.wiping && !q.all_dirty && mark[0] == mark[1];
   end
 
   stored_t read_word_q, output_q;
@@ -133,11 +135,10 @@ module fpgaecc_slot_memory
   always_ff @(posedge clk_i) begin
     if (read_i) read_word_q <= words[index_t'(read_address_i)];
     else read_word_q <= '0;
-    output_q  <= read_word_q;
-    corrupt_o <= ^output_q[0] || ^output_q[1] || ^output_q[2] || ^output_q[3];
+    output_q <= read_word_q;
   end
 
-  assign read_data_o = {output_q[3][7:0], output_q[2][7:0], output_q[1][7:0], output_q[0][7:0]};
+  assign read_data_o = output_q;
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin

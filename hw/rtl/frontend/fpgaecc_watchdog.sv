@@ -9,8 +9,8 @@
 //   - after a job has ended with an error, when it is next without a job. After CHECK_FAILED it
 //     gets no new job until then.
 //
-// engine_rst_no is low for two cycles or more, and follows rst_ni in the same cycle. The caller
-// hands over a job only while open_o is high.
+// engine_rst_no comes from a register. It is low with rst_ni, and with resets_o for two cycles or
+// more. The caller hands over a job only while open_o is high.
 module fpgaecc_watchdog
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -21,6 +21,7 @@ module fpgaecc_watchdog
 ) (
     input logic clk_i,
     input logic rst_ni,
+    input logic next_rst_ni,  // rst_ni of the next cycle
 
     input logic [31:0]        bounds_i [Engines],  // constant
     input logic [Engines-1:0] holders_i[Slots],
@@ -30,7 +31,9 @@ module fpgaecc_watchdog
     /* verilator lint_on UNUSEDSIGNAL */
 
     output logic [Engines-1:0] open_o,
-    output logic [Engines-1:0] engine_rst_no
+    output logic [Engines-1:0] resets_o,
+    output logic [Engines-1:0] engine_rst_no,
+    output logic [Engines-1:0] flipped_o
 );
 
   logic [31:0] period;
@@ -61,23 +64,51 @@ module fpgaecc_watchdog
     always_ff @(posedge clk_i) aged_q[s] <= holders_i[s] != '0 && (aged_q[s] || tick);
   end
 
+  typedef struct packed {
+    logic suspect;
+    logic draining;
+    logic restart;
+    logic resetting;
+  } care_t;
+
   for (genvar e = 0; e < Engines; e++) begin : gen_engine
-    logic suspect_q, draining_q, restart, restart_q, resetting_q;
+    care_t q, d;
+    logic care_flipped, reset_flipped_q;
+    // Low from power-up, so that no assertion looks at the engine before its first reset.
+    logic rst_nq = 1'b0;
 
-    assign restart = tick && holding_aged[e] || (tick || suspect_q) && !holding[e] && !taken_i[e];
-    assign open_o[e] = !draining_q && !resetting_q;
-    assign engine_rst_no[e] = rst_ni && !resetting_q;
+    assign open_o[e]        = !q.draining && !q.resetting;
+    assign resets_o[e]      = q.resetting;
+    assign engine_rst_no[e] = rst_nq;
+    assign flipped_o[e]     = care_flipped || reset_flipped_q;
 
-    always_ff @(posedge clk_i) begin
-      restart_q   <= rst_ni && restart;
-      resetting_q <= rst_ni && (restart || restart_q);
+    always_comb begin
+      d = q;
+      d.restart = tick && holding_aged[e] || (tick || q.suspect) && !holding[e] && !taken_i[e];
+      d.resetting = d.restart || q.restart;
       if (end_i[e].valid) begin
         if (!(end_i[e].code inside {StatusOk, StatusAborted}) && !is_step(end_i[e].code)) begin
-          suspect_q <= 1'b1;
+          d.suspect = 1'b1;
         end
-        if (end_i[e].code == StatusCheckFailed) draining_q <= 1'b1;
+        if (end_i[e].code == StatusCheckFailed) d.draining = 1'b1;
       end
-      if (!rst_ni || resetting_q) {suspect_q, draining_q} <= '0;
+      if (q.resetting) {d.suspect, d.draining} = '0;
+      if (!rst_ni) d = '0;
+    end
+
+    fpgaecc_guarded_register #(
+        .Width($bits(care_t))
+    ) u_care (
+        .clk_i,
+        .enable_i (1'b1),
+        .d_i      (d),
+        .q_o      (q),
+        .flipped_o(care_flipped)
+    );
+
+    always_ff @(posedge clk_i) begin
+      rst_nq          <= next_rst_ni && !d.resetting;
+      reset_flipped_q <= rst_nq != (rst_ni && !q.resetting);
     end
   end
 

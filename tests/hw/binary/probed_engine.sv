@@ -19,6 +19,7 @@ module probed_engine
     output job_end_t            end_o,
     output slot_access_t        access_o,
     input  logic [31:0]         read_data_i,
+    output logic                upset_o,
     input  logic                probe_i,
     input  logic                fault_i,
     input  logic                strike_i,
@@ -49,23 +50,18 @@ module probed_engine
     case (target_i)
       0: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Scalar])
       1: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::Blinded])
-      2: `FLIP(u_transfer.u_scanner.swap_o)
-      3: `FLIP(u_transfer.u_scanner.last_o)
-      4: `FLIP(u_transfer.u_scanner.reading_o)
-      5: `FLIP(u_transfer.u_scanner.previous_q)
-      6: `FLIP(u_transfer.u_scanner.past_end_q)
-      7: `FLIP(u_transfer.u_scanner.index_q)
-      8: `FLIP(u_transfer.u_scanner.steps_q)
-      9: `FLIP(u_transfer.u_scanner.position_q)
-      10: `FLIP(u_transfer.request_q.address)
-      11: `FLIP(u_transfer.uses_blinded_q)
-      12: `FLIP(u_sequencer.bank_q)
-      13: `FLIP(u_sequencer.address_q)
-      14: `FLIP(u_sequencer.returns_q[0])
-      15: `FLIP(u_sequencer.cofactor_q)
-      16: `FLIP(u_sequencer.sizes_o.order_bits)
-      17: `FLIP(u_sequencer.sizes_o.masked)
-      18: `FLIP(u_sequencer.wipe_o)
+      2: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::One])
+      3: `FLIP(u_registers.gen_word[0].cells[fpgaecc_binary_isa_pkg::T3])
+      4: `FLIP(u_transfer.word_q)
+      5: `FLIP(u_transfer.u_scanner.u_bits.value_q)
+      6: `FLIP(u_transfer.u_scanner.u_counts.value_q)
+      7: `FLIP(u_transfer.u_scanner.u_place.value_q)
+      8: `FLIP(u_transfer.u_adder.u_state.value_q)
+      9: `FLIP(u_transfer.u_operand.value_q)
+      10: `FLIP(u_sequencer.u_tests.value_q)
+      11: `FLIP(u_sequencer.u_zero.value_q)
+      12: `FLIP(u_sequencer.u_address.value_q)
+      13: `FLIP(u_sequencer.u_program.instruction_o)
       default: ;
     endcase
   end
@@ -83,11 +79,14 @@ module probed_engine
 
   always @(posedge probe_i) begin
     state_o[FrontEnd] = {
-      u.u_sequencer.running_q, u.u_sequencer.has_job_q, u.u_sequencer.aborting_q,
+      u.u_sequencer.running_q, u.u_sequencer.phase_q, u.u_sequencer.slot_q,
+      u.u_sequencer.aborting_q,
       u.u_sequencer.subgroup_q, u.u_sequencer.cofactor_q, u.u_sequencer.bank_q,
       u.u_sequencer.zero_q, u.u_sequencer.test_q, u.u_sequencer.test_status_q,
-      u.u_sequencer.test_failure_q, u.u_sequencer.address_q, u.u_sequencer.returns_q[0],
-      u.u_transfer.request_q, u.u_transfer.arrivals_q[0], u.u_transfer.judged_q,
+      u.u_sequencer.failed_q, u.u_sequencer.failed_status_q,
+      u.u_sequencer.address_q, u.u_sequencer.returns_q[0],
+      u.u_transfer.request_q, u.u_transfer.arrivals_q[0], u.u_transfer.judges_q,
+      u.u_transfer.judged_action_q, u.u_transfer.judged_status_q,
       u.u_transfer.block_q, u.u_transfer.slot_address_q, u.u_transfer.word_q,
       u.u_transfer.cycles_q, u.u_transfer.writes_q, u.u_transfer.counting_q,
       u.u_transfer.pattern_q, u.u_transfer.top_q, u.u_transfer.differs_q,
@@ -97,18 +96,14 @@ module probed_engine
       u.u_transfer.uses_blinded_q, u.u_transfer.blinded_bits_q, u.u_transfer.u_adder.double_q,
       u.u_transfer.u_adder.include_q, u.u_transfer.u_adder.carry_q, u.u_transfer.u_adder.top_bit_q,
       u.u_transfer.compares_q, u.u_transfer.accumulates_q,
-      u.u_transfer.scalar_parity_q, u.u_transfer.taken_parity_q, u.u_transfer.has_scalar_q,
-      u.u_transfer.scans_scalar_q, u.u_transfer.name_parity_q, u.u_transfer.corrupt_q,
-      u.u_transfer.u_scanner.count_parity_q, u.u_transfer.u_scanner.flag_parity_q,
-      u.u_transfer.u_scanner.bit_parity_q, u.u_transfer.u_scanner.started_q,
-      u.u_sequencer.address_parity_q, u.u_sequencer.return_parities_q[0],
-      u.u_sequencer.bank_copy_q,
-      u.u_sequencer.job_parity_q, u.u_sequencer.job_corrupt_q,
+      u.u_transfer.word_parity_q, u.u_transfer.is_integer_q, u.u_transfer.corrupt_q,
+      u.u_sequencer.instruction_flipped_q,
       u.u_registers.wiping_q, u.swap, u.a_is_zero, u.instruction
     };
     for (int n = 0; n <= fpgaecc_binary_isa_pkg::One; n++) begin
       state_o[FrontEnd] = {
-        state_o[FrontEnd], u.u_registers.gen_word[0].cells[n], u.u_registers.gen_word[M/32].cells[n]
+        state_o[FrontEnd], u.u_registers.gen_word[0].cells[n], u.u_registers.gen_word[M/32].cells[n],
+        u.u_registers.gen_word[0].parities[n]
       };
     end
   end
@@ -119,14 +114,15 @@ module probed_engine
         u.gen_lfsr.u_core.state_q, u.gen_lfsr.u_core.squarings_q, u.gen_lfsr.u_core.c_squarings_q,
         u.gen_lfsr.u_core.c_address_q, u.gen_lfsr.u_core.power_q, u.gen_lfsr.u_core.product,
         u.gen_lfsr.u_core.u_multiplier.a_q, u.gen_lfsr.u_core.u_multiplier.b_q,
-        u.gen_lfsr.u_core.u_multiplier.left_q
+        u.gen_lfsr.u_core.u_multiplier.left_q, u.gen_lfsr.u_core.clear_q
       };
     end
   end else begin : gen_pipelined
     always @(posedge probe_i) begin
       state_o[Core] = {
         u.gen_pipelined.u_core.multiply_q, u.gen_pipelined.u_core.add_q, u.gen_pipelined.u_core.a_q,
-        u.gen_pipelined.u_core.b_q, u.gen_pipelined.u_core.squaring_q, u.gen_pipelined.u_core.left_q
+        u.gen_pipelined.u_core.b_q, u.gen_pipelined.u_core.squaring_q, u.gen_pipelined.u_core.left_q,
+        u.gen_pipelined.u_core.last_round_q, u.gen_pipelined.u_core.clear_q
       };
     end
 

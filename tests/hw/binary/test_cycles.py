@@ -56,8 +56,8 @@ def test_core_cycles_are_the_same_for_every_scalar(name):
     before_ladder = first_write - 2 - CORE_CYCLES[name]
     assert 0 < before_ladder < runs[0].cycles - CORE_CYCLES[name]
     if name.startswith("hpecc"):
-        assert before_ladder == 7 * (curve.field_bits // 32 + 1) + 15
-        assert runs[0].cycles <= 1.09 * CORE_CYCLES[name]
+        assert before_ladder == 7 * (curve.field_bits // 32 + 1) + 19
+        assert runs[0].cycles <= 1.11 * CORE_CYCLES[name]
 
     if name in LIMITS:
         with_cofactor = cases.point_mul(curve, 1, curve.g, cofactor=True).run(device)

@@ -28,7 +28,7 @@ ALL_ONES = 2**1024 - 1
 # From an abort to the end of a masked job, which wipes every register first.
 ABORT_CYCLES = 24
 # For the field's curve with the longest order.
-CORE_CYCLES = {"hpecc-163": 3551, "llecc-163": 2424, "lfsr-163": 44913}
+CORE_CYCLES = {"hpecc-163": 3555, "llecc-163": 2428, "lfsr-163": 45009}
 
 each_kind = pytest.mark.parametrize("name", WORD_EDGE_ENGINES)
 

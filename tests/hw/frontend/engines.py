@@ -19,7 +19,8 @@ NAMES = {USUAL: "usual", (1, 1): "1", (32, 3): "sixteen-letters!"}
 FRONTEND_SOURCES = [
     path
     for path in rtl_sources()
-    if path.parent.name == "frontend" or path.stem in ("fpgaecc_regs_pkg", "fpgaecc_job_pkg")
+    if path.parent.name == "frontend"
+    or path.stem in ("fpgaecc_regs_pkg", "fpgaecc_job_pkg", "fpgaecc_guarded_register")
 ]
 
 # From fpgaecc_job_pkg and fpgaecc_frontend_pkg: the widths of each struct's members, first to last.
@@ -183,7 +184,7 @@ class FrontendBench(Bench):
 
     def __init__(self, dut, stalls):
         count = int(dut.Engines.value)
-        ports = ("info_i", "job_ready_i", "end_i", "access_i", "activity_i")
+        ports = ("info_i", "job_ready_i", "end_i", "access_i", "upset_i", "activity_i")
         lanes = {port: _Lanes(getattr(dut, port), count) for port in ports}
         super().__init__(dut, "", stalls)  # after the lookups above: see power_up
         self.engines = [Engine(dut, index, lanes) for index in range(count)]

@@ -259,32 +259,42 @@ async def wipe_reaches_the_last_word_written_just_before_the_end(bench):
         assert bench.memory(0) == {}
 
 
+async def _check_upset(bench):
+    """Every job is gone at once, and the device says so until the host has reset it."""
+    for _ in range(2):
+        assert (await bench.status(0)).state == SlotState.UPSET
+        assert await bench.read(Reg.DONE) == 2**bench.slots - 1
+        assert await bench.read(data_address(0, RESULT_WORD + 1)) == 0
+        await bench.cycles(SLOT_WORDS // 2 + 8)
+    assert bench.dut.irq_o.value == 1
+    assert bench.memory(0) == {}
+    await bench.reset_jobs()
+    await bench.wait_for(0, SlotState.FREE)
+    assert (await bench.read(Reg.DONE), bench.dut.irq_o.value) == (0, 0)
+    for engine in bench.engines:
+        engine.held.clear()
+
+
 @frontend_test
-async def a_flipped_operand_fails_the_job(bench):
-    engine = bench.engines[-1]
-    for bit in range(0, 36, 4):
+async def a_flipped_operand_drops_every_job(bench):
+    await bench.write(Reg.IRQ_ENABLE, 2)
+    for bit in range(0, 36, 11):
         await bench.write(data_address(0, 7), *random_words(1))
         await bench.start(0)
         bench.flip(0, 7, bit)
-        await engine.read(0, 7, 1)
-        await engine.end(0, Status.OK, [5])
-        assert (await bench.wait_for(0)).code == Status.CHECK_FAILED
-        assert bench.memory(0) == {}
-        await bench.control(0, FREE)
+        await bench.engines[-1].read(0, 7, 1)
+        await _check_upset(bench)
     assert (await bench.run(0)).code == Status.OK
 
 
 @frontend_test
 async def a_flipped_result_changes_the_status(bench):
-    for bit in range(3, 36, 4):
+    await bench.write(Reg.IRQ_ENABLE, 1)
+    for bit in range(8, 36, 9):
         await bench.run(0, result=[*random_words(1), 9])
         bench.flip(0, RESULT_WORD, bit)
         await bench.read(data_address(0, RESULT_WORD))
-        assert (await bench.status(0)).code == Status.CHECK_FAILED
-        assert await bench.read(data_address(0, RESULT_WORD + 1)) == 0
-        await bench.control(0, FREE)
-        await bench.wait_for(0, SlotState.FREE)
-        assert bench.memory(0) == {}
+        await _check_upset(bench)
 
 
 @frontend_test

@@ -24,7 +24,7 @@ def engine(kind: Multiplier, exponents: Sequence[int], width: int) -> Module:
         "fpgaecc_binary_engine",
         {"Kind": f"8'd{kind.value}", "M": m, "K3": k3, "K2": k2, "K1": k1, "Width": width},
         {"rst_ni": 1, "job_valid_i": 1, "job_i": 85, "abort_i": 32, "read_data_i": 32},
-        {"job_ready_o": 1, "end_o": 14, "access_o": 50},
+        {"job_ready_o": 1, "end_o": 14, "access_o": 50, "upset_o": 1},
     )
 
 
@@ -59,6 +59,8 @@ class Run:
     job: Job
     status: int | None = None
     """Set when the job ends."""
+    upset: bool = False
+    """Whether the engine has noticed a flipped bit."""
     written: dict[int, int] = field(default_factory=dict)
     """The number that the engine wrote to each block."""
     accesses: list[int] = field(default_factory=list)
@@ -95,6 +97,7 @@ class Run:
             self._reads.append(number >> 32 * word & 0xFFFFFFFF)
             device.set(read_data_i=self._reads.popleft())
             device.tick()
+            self.upset |= bool(device.get("upset_o"))
             if (end := device.get("end_o")) >> 8 == 1 << 5 | SLOT:
                 self.status = end & 0xFF
         return self
@@ -104,4 +107,6 @@ def run_job(device: Device, job: Job) -> Run:
     run = Run(device, job).advance(_CYCLE_LIMIT)
     if run.status is None:
         raise ReportError(f"{device.module.parameters}: the job did not end")
+    if run.upset:
+        raise ReportError(f"{device.module.parameters}: the engine saw a flip where none was")
     return run

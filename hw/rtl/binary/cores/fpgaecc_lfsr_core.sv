@@ -26,7 +26,8 @@ module fpgaecc_lfsr_core
     input  logic [M-1:0]      element_i,
     output logic              write_o,
     output register_address_t write_address_o,
-    output logic [M-1:0]      result_o
+    output logic [M-1:0]      result_o,
+    output logic              flipped_o
 );
 
   typedef enum logic [1:0] {
@@ -36,16 +37,19 @@ module fpgaecc_lfsr_core
     SquareC   // and when the product is there too, write
   } state_e;
 
-  state_e state_q;
+  state_e state_d, state_q;
+  logic [$bits(state_e)-1:0] state_bits;
   squarings_t squarings_q;
   logic [1:0] c_squarings_q;
   register_address_t c_address_q;
   logic [M-1:0] power_q, square, scaled_a, product;
-  logic squares, multiplying;
+  logic squares, squares_d, ready_d, multiplying;
+  logic starts;  // equals ready_o, and keeps the elements' many loads off it
+  logic clear_q;  // wipe_i has too many loads to clear the elements as well
 
-  assign squares  = state_q inside {SquareB, SquareC} && squarings_q != '0;
+  assign state_q  = state_e'(state_bits);
   assign idle_o   = state_q == ReadB;
-  assign ready_o  = state_q == SquareB && !squares;
+  assign starts   = state_q == SquareB && !squares;
   assign write_o  = state_q == SquareC && !squares && !multiplying;
   assign result_o = product ^ power_q;
 
@@ -57,32 +61,45 @@ module fpgaecc_lfsr_core
     endcase
   end
 
+  always_comb begin
+    state_d   = state_q;
+    squares_d = squares && squarings_q != squarings_t'(1);
+    if (state_q == ReadB && valid_i) {state_d, squares_d} = {SquareB, operation_i.b_squarings != '0};
+    if (ready_o) state_d = ReadC;
+    if (state_q == ReadC) {state_d, squares_d} = {SquareC, c_squarings_q != '0};
+    if (write_o || wipe_i) {state_d, squares_d} = {ReadB, 1'b0};
+    ready_d = state_d == SquareB && !squares_d;
+  end
+
+  // A flip elsewhere only spoils the result, which the program's checks notice.
+  fpgaecc_guarded_register #(
+      .Width($bits(state_e) + 2 + $bits(register_address_t))
+  ) u_control (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      ({state_d, squares_d, ready_d, ready_o ? operation_i.target : write_address_o}),
+      .q_o      ({state_bits, squares, ready_o, write_address_o}),
+      .flipped_o
+  );
+
   always_ff @(posedge clk_i) begin
     if (squares) begin
       power_q     <= square;
       squarings_q <= squarings_q - 1'b1;
     end else if (state_q == ReadB && valid_i) begin
-      state_q     <= SquareB;
       power_q     <= element_i;
       squarings_q <= operation_i.b_squarings;
-    end else if (ready_o) begin
-      state_q         <= ReadC;
-      a_is_zero_o     <= element_i == '0;
-      c_address_q     <= locate(operation_i.c, swap_i);
-      c_squarings_q   <= operation_i.c_squarings;
-      write_address_o <= operation_i.target;
+    end else if (starts) begin
+      a_is_zero_o   <= element_i == '0;
+      c_address_q   <= locate(operation_i.c, swap_i);
+      c_squarings_q <= operation_i.c_squarings;
     end else if (state_q == ReadC) begin
-      state_q     <= SquareC;
       power_q     <= element_i;
       squarings_q <= squarings_t'(c_squarings_q);
-    end else if (write_o) begin
-      state_q <= ReadB;
     end
 
-    if (wipe_i) begin
-      state_q <= ReadB;
-      {power_q, a_is_zero_o, c_address_q} <= '0;
-    end
+    clear_q <= wipe_i;
+    if (clear_q) {power_q, a_is_zero_o, c_address_q} <= '0;
   end
 
   fpgaecc_gf2_squarer #(
@@ -98,7 +115,7 @@ module fpgaecc_lfsr_core
       .M(M),
       .Polynomial(Polynomial)
   ) u_scaler (
-      .enable_i   (ready_o),
+      .enable_i   (starts),
       .value_i    ({element_i, M'(0)}),
       .remainder_o(scaled_a)
   );
@@ -109,8 +126,8 @@ module fpgaecc_lfsr_core
       .Digit(Digit)
   ) u_multiplier (
       .clk_i,
-      .clear_i  (wipe_i),
-      .start_i  (ready_o),
+      .clear_i  (clear_q),
+      .start_i  (starts),
       .a_i      (scaled_a),
       .b_i      (power_q),
       .busy_o   (multiplying),

@@ -28,7 +28,8 @@ module fpgaecc_pipelined_core
     input  logic [M-1:0]      elements_i      [3],
     output logic              write_o,
     output register_address_t write_address_o,
-    output logic [M-1:0]      result_o
+    output logic [M-1:0]      result_o,
+    output logic              flipped_o
 );
 
   // In one cycle b is squared this often, or up to three times. LLECC has a longer cycle to fill.
@@ -44,8 +45,12 @@ module fpgaecc_pipelined_core
     logic [1:0]        c_squarings;
   } stage_t;
 
-  stage_t multiply_q, add_q;
+  stage_t multiply_d, multiply_q, add_q;
+  logic clear_q;  // wipe_i has too many loads to clear the elements as well
+  logic [1:0] flipped;
   element_t a_q, b_q, product;
+
+  assign flipped_o = flipped != '0;
 
   // Issue.
 
@@ -53,8 +58,13 @@ module fpgaecc_pipelined_core
     return valid && (operand.address | 5'(operand.picked)) == (target | 5'(operand.picked));
   endfunction
 
+  function automatic logic fits_a_round(squarings_t count);
+    return count <= squarings_t'(FewSquarers) || count == squarings_t'(Squarers);
+  endfunction
+
   logic squaring_q;  // b_q has b, with left_q squarings to go
-  squarings_t left_q, left;
+  logic last_round_q;  // and those fit one round. It keeps the loads of squaring_q off ready_o.
+  squarings_t left_q, left, next_left;
   logic a_in_add, a_waits, b_waits, uses_all, last_round;
   element_t b_powers[Squarers+1]  /* verilator split_var */;
 
@@ -66,8 +76,9 @@ module fpgaecc_pipelined_core
 
   assign left = squaring_q ? left_q : operation_i.b_squarings;
   assign uses_all = left >= squarings_t'(Squarers);
-  assign last_round = left <= squarings_t'(FewSquarers) || left == squarings_t'(Squarers);
-  assign ready_o = !a_waits && !b_waits && last_round;
+  assign last_round = fits_a_round(left);
+  assign next_left = last_round ? '0 : left - squarings_t'(uses_all ? Squarers : FewSquarers);
+  assign ready_o = !a_waits && !b_waits && (last_round_q || fits_a_round(operation_i.b_squarings));
   assign idle_o = !multiply_q.valid && !add_q.valid;
   assign a_is_zero_o = a_q == '0;
 
@@ -87,29 +98,37 @@ module fpgaecc_pipelined_core
   end
 
   always_ff @(posedge clk_i) begin
-    multiply_q.valid <= 1'b0;
     if (valid_i && !b_waits) begin
       if (uses_all) b_q <= b_powers[Squarers];
       else if (left >= squarings_t'(FewSquarers)) b_q <= b_powers[FewSquarers];
       else b_q <= left[1] ? b_powers[2] : left[0] ? b_powers[1] : b_powers[0];
-      left_q <= last_round ? '0 : left - squarings_t'(uses_all ? Squarers : FewSquarers);
+      left_q <= next_left;
       squaring_q <= !ready_o;
+      last_round_q <= !ready_o && fits_a_round(next_left);
       a_q <= a_in_add ? result_o : elements_i[0];
-      multiply_q <= '{
-          valid: ready_o,
+    end
+
+    clear_q <= wipe_i;
+    if (clear_q) {a_q, b_q, squaring_q, last_round_q} <= '0;
+  end
+
+  assign multiply_d = '{
+          valid: valid_i && ready_o,
           target: operation_i.target,
           c_address: locate(operation_i.c, swap_i),
           c_squarings: operation_i.c_squarings
       };
-    end
-    add_q <= multiply_q;
 
-    if (wipe_i) begin
-      a_q <= '0;
-      b_q <= '0;
-      {squaring_q, multiply_q, add_q} <= '0;
-    end
-  end
+  // A flip elsewhere only spoils the result, which the program's checks notice.
+  fpgaecc_guarded_register #(
+      .Width(2 * $bits(stage_t))
+  ) u_stages (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (wipe_i ? '0 : {multiply_d, multiply_q}),
+      .q_o      ({multiply_q, add_q}),
+      .flipped_o(flipped[0])
+  );
 
   // Multiply.
 
@@ -117,7 +136,18 @@ module fpgaecc_pipelined_core
     mode_e mode_q;
     logic  swap_q;
 
-    always_ff @(posedge clk_i) {mode_q, swap_q} <= {operation_i.mode, swap_i};
+    always_ff @(posedge clk_i) mode_q <= operation_i.mode;
+
+    // Here a wrong swap is one whole step on the other point, which stays on the curve.
+    fpgaecc_guarded_register #(
+        .Width(1)
+    ) u_swap (
+        .clk_i,
+        .enable_i (1'b1),
+        .d_i      (swap_i),
+        .q_o      (swap_q),
+        .flipped_o(flipped[1])
+    );
 
     fpgaecc_llecc_multipliers #(
         .M(M),
@@ -125,7 +155,7 @@ module fpgaecc_pipelined_core
         .Width(Width)
     ) u_multipliers (
         .clk_i,
-        .wipe_i,
+        .wipe_i   (clear_q),
         .load_i   (multiply_q.valid),
         .mode_i   (mode_q),
         .swap_i   (swap_q),
@@ -137,6 +167,7 @@ module fpgaecc_pipelined_core
   end else begin : gen_one
     logic unused_mode;
     assign unused_mode = ^operation_i.mode;
+    assign flipped[1]  = 1'b0;
 
     fpgaecc_gf2_segmented_multiplier #(
         .M(M),
@@ -144,7 +175,7 @@ module fpgaecc_pipelined_core
         .Width(Width)
     ) u_multiplier (
         .clk_i,
-        .clear_i  (wipe_i),
+        .clear_i  (clear_q),
         .load_i   (multiply_q.valid),
         .a_i      (a_q),
         .b_i      (b_q),
