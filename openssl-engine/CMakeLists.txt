@@ -19,6 +19,7 @@ add_library(fpgaecc-offload STATIC
   offload/ec.c
   offload/ecdsa.c
   offload/errors.c
+  offload/mlkem.c
   offload/nonce.c
   offload/number.c
   offload/pause.c
@@ -71,6 +72,8 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/kem.c
   provider/key.c
   provider/keymgmt.c
+  provider/mlkem/kem.c
+  provider/mlkem/key.c
   provider/provider.c
   provider/rsa/blinding.c
   provider/rsa/decryption.c

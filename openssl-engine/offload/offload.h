@@ -86,4 +86,14 @@ fpgaecc_status offload_ecdsa_verify(const ECDSA_SIG *signature, const curve *c,
 fpgaecc_status offload_x25519(uint8_t result[FPGAECC_X25519_BYTES],
 			      const uint8_t private_key[FPGAECC_X25519_BYTES], const uint8_t *peer);
 
+/* ---- ML-KEM. Every string has the length that fpgaecc.h gives for the parameter set. ---- */
+
+fpgaecc_status offload_mlkem_keygen(uint8_t *private_key, uint8_t *public_key, uint32_t set,
+				    const uint8_t seed[FPGAECC_MLKEM_SEED_BYTES]);
+fpgaecc_status offload_mlkem_encaps(uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint8_t *ciphertext,
+				    uint32_t set, const uint8_t *public_key,
+				    const uint8_t message[FPGAECC_MLKEM_MESSAGE_BYTES]);
+fpgaecc_status offload_mlkem_decaps(uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint32_t set,
+				    const uint8_t *private_key, const uint8_t *ciphertext);
+
 #endif

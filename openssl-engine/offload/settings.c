@@ -14,7 +14,7 @@ enum {
 	ALL_RSA = OFFLOAD_RSA_PRIVATE | OFFLOAD_RSA_PUBLIC,
 	ALL_ECDSA = OFFLOAD_ECDSA_SIGN | OFFLOAD_ECDSA_VERIFY,
 	ALL_EC = ALL_ECDSA | OFFLOAD_ECDH | OFFLOAD_EC_KEYGEN,
-	ALL = ALL_RSA | ALL_EC | OFFLOAD_DH | OFFLOAD_X25519
+	ALL = ALL_RSA | ALL_EC | OFFLOAD_DH | OFFLOAD_X25519 | OFFLOAD_MLKEM
 };
 
 static const struct {
@@ -34,6 +34,8 @@ static const struct {
 	{ "ec-keygen", OFFLOAD_EC_KEYGEN },
 	{ "dh", OFFLOAD_DH },
 	{ "x25519", OFFLOAD_X25519 },
+	{ "mlkem", OFFLOAD_MLKEM },
+	{ "ml-kem", OFFLOAD_MLKEM },
 };
 
 const char offload_keys[OFFLOAD_SETTING_COUNT][8] = {
@@ -278,5 +280,8 @@ bool offload_must_be_masked(offload_operation operation)
 
 bool offload_is_chosen(offload_operation operation)
 {
-	return (meanings[OFFLOAD_SETTING_OPERATIONS] & operation) != 0 || mistake != NULL;
+	const unsigned left_out = offload_is_masked() ? OFFLOAD_MLKEM : 0;
+
+	return (meanings[OFFLOAD_SETTING_OPERATIONS] & ~left_out & operation) != 0 ||
+	       mistake != NULL;
 }

@@ -35,7 +35,8 @@ typedef enum offload_operation {
 	OFFLOAD_ECDH = 1 << 4,
 	OFFLOAD_EC_KEYGEN = 1 << 5,
 	OFFLOAD_DH = 1 << 6,
-	OFFLOAD_X25519 = 1 << 7
+	OFFLOAD_X25519 = 1 << 7,
+	OFFLOAD_MLKEM = 1 << 8
 } offload_operation;
 
 /*
@@ -70,7 +71,10 @@ bool offload_is_masked(void);
 /* Whether masking is on, or may have been meant, and the operation has a private key. */
 bool offload_must_be_masked(offload_operation operation);
 
-/* An operation that is not chosen is software's by right: not counted, and allowed if strict. */
+/*
+ * An operation that is not chosen is software's by right: not counted, and allowed if strict.
+ * Masking leaves out ML-KEM, which no device can mask.
+ */
 bool offload_is_chosen(offload_operation operation);
 
 #endif

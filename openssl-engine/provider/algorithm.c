@@ -32,6 +32,9 @@ static const family *family_of(const char *names)
 	};
 	const struct text stem = { names, strcspn(names, ":-") };
 
+	if (strncmp(names, MLKEM_STEM, strlen(MLKEM_STEM)) == 0) {
+		return &mlkem_family;
+	}
 	for (size_t i = 0; i < sizeof stems / sizeof stems[0]; i++) {
 		if (text_is(stem, stems[i].stem)) {
 			return stems[i].family;

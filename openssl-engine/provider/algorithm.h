@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the provider offers: a counterpart of each of the default provider's algorithms for RSA, EC,
- * DH and X25519, with the same names and the same functions. So it follows the OpenSSL that is
- * running. The default provider's algorithm, which is called `software` throughout, checks every
+ * DH, X25519 and ML-KEM, with the same names and the same functions. So it follows the OpenSSL that
+ * is running. The default provider's algorithm, which is called `software` throughout, checks every
  * parameter and answers every request that the device has no part in.
  */
 #ifndef PROVIDER_ALGORITHM_H
@@ -70,12 +70,14 @@ extern const interface keymgmt_interface, signature_interface, cipher_interface,
 	EACH(high##0) EACH(high##1) EACH(high##2) EACH(high##3)     \
 	EACH(high##4) EACH(high##5) EACH(high##6) EACH(high##7)
 #define FOR_8_SLOTS(EACH) EIGHT_SLOTS(EACH, 0)
+#define FOR_16_SLOTS(EACH) EIGHT_SLOTS(EACH, 0) EIGHT_SLOTS(EACH, 01)
 #define FOR_40_SLOTS(EACH)                                          \
 	EIGHT_SLOTS(EACH, 0) EIGHT_SLOTS(EACH, 01) EIGHT_SLOTS(EACH, 02) \
 	EIGHT_SLOTS(EACH, 03) EIGHT_SLOTS(EACH, 04)
-#define FOR_96_SLOTS(EACH)                                          \
+#define FOR_112_SLOTS(EACH)                                         \
 	FOR_40_SLOTS(EACH) EIGHT_SLOTS(EACH, 05) EIGHT_SLOTS(EACH, 06) EIGHT_SLOTS(EACH, 07) \
-	EIGHT_SLOTS(EACH, 010) EIGHT_SLOTS(EACH, 011) EIGHT_SLOTS(EACH, 012) EIGHT_SLOTS(EACH, 013)
+	EIGHT_SLOTS(EACH, 010) EIGHT_SLOTS(EACH, 011) EIGHT_SLOTS(EACH, 012) EIGHT_SLOTS(EACH, 013) \
+	EIGHT_SLOTS(EACH, 014) EIGHT_SLOTS(EACH, 015)
 /* clang-format on */
 
 static inline const algorithm *algorithm_in(const provider *owner, int operation, size_t slot)

@@ -129,24 +129,43 @@ static bool set_public(const algorithm *type, key_outline *numbers, const OSSL_P
 	       form_of(type)->set_public(numbers, (fpgaecc_bytes){ param->data, param->data_size });
 }
 
-/* A peer's EC key: a name and a point. */
+static size_t count_params(const OSSL_PARAM params[])
+{
+	size_t count = 0;
+
+	while (params != NULL && params[count].key != NULL) {
+		count++;
+	}
+	return count;
+}
+
+/* The group of a peer's key, which for EC is a name and a value, and for ML-KEM only a value. */
+static const named_group *group_of_peer(const algorithm *type, int selection,
+					const OSSL_PARAM params[])
+{
+	const OSSL_PARAM *name = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME);
+
+	if (type->family == &mlkem_family && (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != 0 &&
+	    count_params(params) == 1) {
+		return form_of(type)->group_called(type, "");
+	}
+	if (type->family == &ec_family &&
+	    (selection & EVP_PKEY_PUBLIC_KEY) == EVP_PKEY_PUBLIC_KEY && count_params(params) == 2 &&
+	    name != NULL && name->data_type == OSSL_PARAM_UTF8_STRING && name->data != NULL) {
+		return form_of(type)->group_called(type, name->data);
+	}
+	return NULL;
+}
+
 bool compact_import(key *self, int selection, const OSSL_PARAM params[])
 {
 	const algorithm *type = self->type;
-
-	if (type->family != &ec_family || self->software != NULL || self->numbers != NULL ||
-	    (selection & EVP_PKEY_PUBLIC_KEY) != EVP_PKEY_PUBLIC_KEY || params == NULL ||
-	    params[0].key == NULL || params[1].key == NULL || params[2].key != NULL) {
-		return false;
-	}
-	const OSSL_PARAM *name = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME);
 	const OSSL_PARAM *value = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PUB_KEY);
 
-	if (name == NULL || value == NULL || name->data_type != OSSL_PARAM_UTF8_STRING ||
-	    name->data == NULL) {
+	if (self->software != NULL || self->numbers != NULL || value == NULL) {
 		return false;
 	}
-	const named_group *group = form_of(type)->group_called(type, name->data);
+	const named_group *group = group_of_peer(type, selection, params);
 	key_outline *numbers = group != NULL ? form_of(type)->new_numbers(group) : NULL;
 
 	if (numbers != NULL && !set_public(type, numbers, value)) {
@@ -155,6 +174,25 @@ bool compact_import(key *self, int selection, const OSSL_PARAM params[])
 	}
 	self->numbers = numbers;
 	return numbers != NULL;
+}
+
+/* The public part of an ML-KEM key, which is how a hybrid reads it. */
+bool compact_export(int *result, key *self, int selection, OSSL_CALLBACK *recipient, void *argument)
+{
+	public_value value;
+
+	if (self->type->family != &mlkem_family || !key_is_compact(self) ||
+	    (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != OSSL_KEYMGMT_SELECT_PUBLIC_KEY ||
+	    !compact_has(self, selection)) {
+		return false;
+	}
+	form_of(self->type)->get_public(&value, self->numbers);
+	const OSSL_PARAM params[] = {
+		OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, value.data, value.len),
+		OSSL_PARAM_END,
+	};
+	*result = recipient(params, argument);
+	return true;
 }
 
 /* Not for X25519: in early versions of OpenSSL, a copy of its parameters claims a public value. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Keys that do without a software object, whose making would cost more than all else in an
- * offloaded key exchange. An EC or X25519 key is *compact* while it has a named group, every option
- * at its default, and has been asked only for what a handshake needs.
+ * offloaded key exchange. An EC, X25519 or ML-KEM key is *compact* while it has a named group,
+ * every option at its default, and has been asked only for what a handshake needs.
  *
  * The functions here take a key of any family, and do only what is sure to succeed in software.
  * False or NULL means that software must be asked, and leaves no error behind.
@@ -41,7 +41,7 @@ typedef struct key_outline {
 
 typedef struct public_value {
 	size_t len;
-	unsigned char data[1 + 2 * (FPGAECC_MAX_CURVE_BITS / 8)];
+	unsigned char data[FPGAECC_MLKEM_PUBLIC_KEY_BYTES(1024)]; /* longer than any point */
 } public_value;
 
 struct compact_form {
@@ -83,6 +83,8 @@ bool compact_has(const key *self, int selection);
 
 bool compact_public_is_valid(key *self);
 bool compact_import(key *self, int selection, const OSSL_PARAM params[]);
+bool compact_export(int *result, key *self, int selection, OSSL_CALLBACK *recipient,
+		    void *argument);
 key *compact_duplicate(key *self, int selection);
 bool compact_get_params(key *self, OSSL_PARAM params[]);
 bool compact_set_params(key *self, const OSSL_PARAM params[]);

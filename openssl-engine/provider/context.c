@@ -60,6 +60,7 @@ void context_free(void *data)
 	key_release(self->peer);
 	EVP_MD_CTX_free(self->message.hash);
 	OPENSSL_free(self->message.signature);
+	seed_wipe(&self->seed);
 	OPENSSL_free(self->properties);
 	OPENSSL_free(self);
 }

@@ -10,6 +10,7 @@
 #include <openssl/evp.h>
 
 #include "key.h"
+#include "seed.h"
 
 enum {
 	MAX_ALGORITHM_NAME = 79
@@ -40,6 +41,7 @@ struct context {
 	char *properties;
 	bool pad; /* a DH secret keeps its leading zeros; this cannot be read back */
 	message message;
+	given_seed seed; /* for ML-KEM's next encapsulation */
 };
 
 /* `properties` may be NULL. */

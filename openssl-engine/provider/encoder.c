@@ -21,8 +21,8 @@ static int encode(void *data, OSSL_CORE_BIO *out, const void *object, const OSSL
 #define DEFINE_ENTRY_POINTS(slot) DEFINE_CODEC_ENTRY_POINTS(ENCODER, slot)
 #define ENTRY_POINTS(slot) CODEC_ENTRY_POINTS(ENCODER, slot)
 
-FOR_96_SLOTS(DEFINE_ENTRY_POINTS)
-static const OSSL_DISPATCH entry_points[] = { FOR_96_SLOTS(ENTRY_POINTS) };
+FOR_112_SLOTS(DEFINE_ENTRY_POINTS)
+static const OSSL_DISPATCH entry_points[] = { FOR_112_SLOTS(ENTRY_POINTS) };
 
 static const OSSL_DISPATCH functions[] = {
 	FUNCTION(ENCODER_FREECTX, codec_free),
@@ -31,4 +31,4 @@ static const OSSL_DISPATCH functions[] = {
 	{ 0, NULL },
 };
 
-DEFINE_INTERFACE(encoder_interface, ENCODER, 96);
+DEFINE_INTERFACE(encoder_interface, ENCODER, 112);

@@ -12,9 +12,16 @@ static bool software_should_refuse(const task *work, fpgaecc_status status)
 	       status == FPGAECC_ERR_NO_PRIVATE_KEY || status == FPGAECC_ERR_NO_PUBLIC_KEY;
 }
 
+/* Few devices have an ML-KEM engine, and strict mode must not stop TLS on the others. */
+static bool is_softwares_by_right(const task *work, fpgaecc_status status)
+{
+	return !is_chosen(work) || (work->operation == OFFLOAD_MLKEM &&
+				    status == FPGAECC_ERR_UNSUPPORTED && offload_mistake() == NULL);
+}
+
 bool fallback_allows(const task *work, fpgaecc_status status)
 {
-	return !is_chosen(work) || software_should_refuse(work, status) ||
+	return is_softwares_by_right(work, status) || software_should_refuse(work, status) ||
 	       offload_fall_back(status, work->operation, work->description);
 }
 

@@ -50,6 +50,9 @@ struct family {
 	fpgaecc_status (*verify)(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest);
 };
 
-extern const family rsa_family, ec_family, dh_family, x25519_family;
+extern const family rsa_family, ec_family, dh_family, x25519_family, mlkem_family;
+
+/* The first name of each of that family's algorithms is this and its parameter set. */
+#define MLKEM_STEM "ML-KEM-"
 
 #endif

@@ -11,6 +11,17 @@
 #include "fallback.h"
 #include "spelling.h"
 
+static void end_software(generation *self)
+{
+	if (self->whole != NULL) {
+		SOFTWARE(self->type, keymgmt_gen_cleanup, KEYMGMT_GEN_CLEANUP)(self->whole);
+	}
+	if (self->domain != NULL) {
+		SOFTWARE(self->type, keymgmt_gen_cleanup, KEYMGMT_GEN_CLEANUP)(self->domain);
+	}
+	self->whole = self->domain = NULL;
+}
+
 void generation_free(void *data)
 {
 	generation *self = data;
@@ -18,12 +29,8 @@ void generation_free(void *data)
 	if (self == NULL) {
 		return;
 	}
-	if (self->whole != NULL) {
-		SOFTWARE(self->type, keymgmt_gen_cleanup, KEYMGMT_GEN_CLEANUP)(self->whole);
-	}
-	if (self->domain != NULL) {
-		SOFTWARE(self->type, keymgmt_gen_cleanup, KEYMGMT_GEN_CLEANUP)(self->domain);
-	}
+	end_software(self);
+	seed_wipe(&self->seed);
 	key_release(self->template);
 	OPENSSL_free(self);
 }
@@ -45,6 +52,11 @@ static bool note_param(generation *self, const OSSL_PARAM *param)
 	if (strcmp(param->key, OSSL_PKEY_PARAM_DH_PRIV_LEN) == 0 &&
 	    self->type->family == &dh_family) {
 		return OSSL_PARAM_get_int(param, &self->private_bits);
+	}
+	if (strcmp(param->key, OSSL_PKEY_PARAM_ML_KEM_SEED) == 0 &&
+	    self->type->family == &mlkem_family) {
+		seed_note(&self->seed, param, param->key, true);
+		return true;
 	}
 	self->seeded |= strcmp(param->key, OSSL_PKEY_PARAM_DHKEM_IKM) == 0;
 	return false;
@@ -218,7 +230,16 @@ static key *generate_pair(generation *self, OSSL_CALLBACK *progress, void *argum
 		status = self->seeded ? FPGAECC_ERR_UNSUPPORTED
 				      : self->type->family->generate(self, &fresh);
 	}
-	if (status == FPGAECC_OK || !fallback_allows(work, status)) {
+	if (status != FPGAECC_OK && !fallback_allows(work, status)) {
+		return NULL;
+	}
+	/* A seed serves once, so software's generators must not keep one that the device has used.
+	 */
+	if (status == FPGAECC_OK && self->seed.len > 0) {
+		end_software(self);
+	}
+	seed_wipe(&self->seed);
+	if (status == FPGAECC_OK) {
 		return fresh;
 	}
 	fresh = run(self, &self->whole, progress, argument);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Key generation. The device computes the public keys of EC, DH and X25519. */
+/* Key generation. The device computes the public keys of EC, DH, X25519 and ML-KEM. */
 #ifndef PROVIDER_GENERATION_H
 #define PROVIDER_GENERATION_H
 
 #include "key.h"
+#include "seed.h"
 
 enum {
 	MAX_GROUP_NAME = 63
@@ -22,7 +23,8 @@ struct generation {
 	char group[MAX_GROUP_NAME + 1];
 	int private_bits; /* of a DH key, or 0 */
 	bool has_other_params;
-	bool seeded; /* the private key is to be derived from a seed */
+	bool seeded;	 /* the private key is to be derived from a seed */
+	given_seed seed; /* ML-KEM's, which the device can take */
 };
 
 void *generation_new(const algorithm *type, int selection, const OSSL_PARAM params[]);

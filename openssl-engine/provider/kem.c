@@ -1,20 +1,36 @@
 /* SPDX-License-Identifier: MIT */
-/* Key encapsulation. RSA's runs in the device, and HPKE's, over EC and X25519, falls back. */
+/* Key encapsulation. RSA's and ML-KEM run in the device. HPKE's, over EC and X25519, falls back. */
 #include <openssl/err.h>
 
 #include "context.h"
 #include "export_cache.h"
 #include "fallback.h"
+#include "mlkem/mlkem.h"
 #include "rsa/rsa.h"
+
+static bool is_mlkem(const context *self)
+{
+	return self->algorithm->family == &mlkem_family;
+}
+
+static int init(context *self, int function_id, key *new_key, const OSSL_PARAM params[])
+{
+	return (is_mlkem(self) ? mlkem_init : context_init)(self, function_id, new_key, params);
+}
+
+static int set_params(void *self, const OSSL_PARAM params[])
+{
+	return is_mlkem(self) ? mlkem_set_params(self, params) : context_set_params(self, params);
+}
 
 static int encapsulate_init(void *self, void *new_key, const OSSL_PARAM params[])
 {
-	return context_init(self, OSSL_FUNC_KEM_ENCAPSULATE_INIT, new_key, params);
+	return init(self, OSSL_FUNC_KEM_ENCAPSULATE_INIT, new_key, params);
 }
 
 static int decapsulate_init(void *self, void *new_key, const OSSL_PARAM params[])
 {
-	return context_init(self, OSSL_FUNC_KEM_DECAPSULATE_INIT, new_key, params);
+	return init(self, OSSL_FUNC_KEM_DECAPSULATE_INIT, new_key, params);
 }
 
 static int auth_init(context *self, int function_id, key *new_key, key *sender,
@@ -82,6 +98,9 @@ static int encapsulate(void *data, unsigned char *out, size_t *out_len, unsigned
 		SOFTWARE(self->algorithm, kem_encapsulate, KEM_ENCAPSULATE);
 	size_t len = 0;
 
+	if (is_mlkem(self)) {
+		return mlkem_encapsulate(self, out, out_len, secret, secret_len);
+	}
 	if (out == NULL || secret == NULL) {
 		return software(self->software, out, out_len, secret, secret_len);
 	}
@@ -104,6 +123,9 @@ static int decapsulate(void *data, unsigned char *secret, size_t *secret_len,
 	OSSL_FUNC_kem_decapsulate_fn *software =
 		SOFTWARE(self->algorithm, kem_decapsulate, KEM_DECAPSULATE);
 
+	if (is_mlkem(self)) {
+		return mlkem_decapsulate(self, secret, secret_len, in, in_len);
+	}
 	if (secret == NULL) {
 		return software(self->software, NULL, secret_len, in, in_len);
 	}
@@ -128,7 +150,7 @@ static const OSSL_DISPATCH functions[] = {
 	FUNCTION(KEM_FREECTX, context_free),
 	FUNCTION(KEM_DUPCTX, context_dup),
 	FUNCTION(KEM_GET_CTX_PARAMS, context_get_params),
-	FUNCTION(KEM_SET_CTX_PARAMS, context_set_params),
+	FUNCTION(KEM_SET_CTX_PARAMS, set_params),
 	FUNCTION(KEM_ENCAPSULATE_INIT, encapsulate_init),
 	FUNCTION(KEM_AUTH_ENCAPSULATE_INIT, auth_encapsulate_init),
 	FUNCTION(KEM_ENCAPSULATE, encapsulate),

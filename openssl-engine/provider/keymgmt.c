@@ -87,7 +87,11 @@ static int import(void *data, int selection, const OSSL_PARAM params[])
 static int export(void *data, int selection, OSSL_CALLBACK *recipient, void *argument)
 {
 	key *self = data;
+	int result = 0;
 
+	if (self != NULL && compact_export(&result, self, selection, recipient, argument)) {
+		return result;
+	}
 	return self != NULL && key_software(self) != NULL &&
 	       export_cache_allows(self, selection, recipient) &&
 	       key_export(self, selection, recipient, argument);
@@ -174,8 +178,8 @@ static const OSSL_PARAM *list(const algorithm *type, int function_id)
 		FUNCTION(KEYMGMT_GEN_GETTABLE_PARAMS, gen_gettable_##slot),                    \
 		FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_##slot),
 
-FOR_8_SLOTS(DEFINE_ENTRY_POINTS)
-static const OSSL_DISPATCH entry_points[] = { FOR_8_SLOTS(ENTRY_POINTS) };
+FOR_16_SLOTS(DEFINE_ENTRY_POINTS)
+static const OSSL_DISPATCH entry_points[] = { FOR_16_SLOTS(ENTRY_POINTS) };
 
 static const OSSL_DISPATCH functions[] = {
 	FUNCTION(KEYMGMT_LOAD, load),
@@ -199,4 +203,4 @@ static const OSSL_DISPATCH functions[] = {
 	{ 0, NULL },
 };
 
-DEFINE_INTERFACE(keymgmt_interface, KEYMGMT, 8);
+DEFINE_INTERFACE(keymgmt_interface, KEYMGMT, 16);

@@ -17,6 +17,7 @@
 OSSL_CORE_MAKE_FUNC(int, kem_auth_encapsulate_init,
 		    (void *ctx, void *key, void *sender, const OSSL_PARAM params[]))
 #define OSSL_PKEY_PARAM_DHKEM_IKM "dhkem-ikm"
+#define OSSL_KEM_PARAM_IKME "ikme"
 #define OSSL_SIGNATURE_PARAM_NONCE_TYPE "nonce-type"
 #endif
 
@@ -43,6 +44,10 @@ OSSL_CORE_MAKE_FUNC(int, keymgmt_gen_get_params, (void *generator, OSSL_PARAM pa
 #define PROV_R_FINAL_CALL_OUT_OF_ORDER 237
 #define PROV_R_ONESHOT_CALL_OUT_OF_ORDER 239
 #define PROV_R_UPDATE_CALL_OUT_OF_ORDER 240
+#endif
+
+#ifndef OSSL_PKEY_PARAM_ML_KEM_SEED /* 3.5 */
+#define OSSL_PKEY_PARAM_ML_KEM_SEED "seed"
 #endif
 
 #ifndef OSSL_PKEY_PARAM_SECURITY_CATEGORY /* 3.6 */

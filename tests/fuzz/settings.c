@@ -21,7 +21,7 @@ static unsigned effect_of(offload_setting setting, const char *value)
 			  (unsigned)offload_is_strict();
 
 	REQUIRE(taken || offload_mistake() != NULL);
-	for (unsigned operation = 1; operation <= OFFLOAD_X25519; operation <<= 1) {
+	for (unsigned operation = 1; operation <= OFFLOAD_MLKEM; operation <<= 1) {
 		effect = effect << 1 | offload_is_chosen((offload_operation)operation);
 	}
 	return effect;

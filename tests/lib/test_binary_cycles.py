@@ -28,7 +28,9 @@ def alone(device, operation, *arguments):
         return job.wait(), job
 
 
-@pytest.mark.parametrize(("config", "m"), [*HPECC, ("llecc-163", 163), ("pynq-z2", 163), ("lfsr-163", 163)])
+@pytest.mark.parametrize(
+    ("config", "m"), [*HPECC, ("llecc-163", 163), ("pynq-z2", 163), ("lfsr-163", 163)]
+)
 @pytest.mark.parametrize("kind", "KB")
 def test_scalar_multiplication_takes_constant_cycles_within_the_papers(config, m, kind):
     curve, counts = named_curve(f"{kind}-{m}"), set()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from openssl_engine.harness import OpenSSL
-from openssl_engine.installations import SYSTEM, Installation
+from openssl_engine.installations import INSTALLATIONS, SYSTEM, Installation
 from security.builds import fixed_layout, sanitised
 from support.paths import sim_library
 
@@ -50,18 +50,29 @@ def leaks(stderr):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_program_cannot_tell_the_provider_from_software(provider, differential, seed):
-    sim_library("prime")
-    program, installation = differential(provider.installation), provider.installation
-    openssl = OpenSSL(
-        provider.folder, SanitisedInstallation(installation.name, installation.prefix)
-    )
+    compare(provider.folder, provider.installation, differential, seed, "prime")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize(
+    "installation", [i for i in INSTALLATIONS if i.version >= (3, 5)], ids=lambda i: i.name
+)
+def test_nor_can_it_with_mlkem(tmp_path, installation, differential, seed):
+    compare(tmp_path, installation, differential, seed, "mlkem", ONLY_MLKEM=1)
+
+
+def compare(folder, installation, differential, seed, config, **variables):
+    sim_library(config)
+    program, variables["FPGAECC_DEVICE"] = differential(installation), f"sim:{config}"
+    openssl = OpenSSL(folder, SanitisedInstallation(installation.name, installation.prefix))
     skipped = []
 
     def run(mode):
         # Keys that are freed after OpenSSL's exit handler leak, with or without the provider.
         options = f"exitcode=99:log_path={openssl.folder / mode}:detect_leaks={seed % 2}"
         command = (*fixed_layout(), program, mode, seed, STEPS, *skipped)
-        outcome = openssl.run(*command, ASAN_OPTIONS=options)
+        outcome = openssl.run(*command, ASAN_OPTIONS=options, **variables)
         findings = ""
         for log in openssl.folder.glob(f"{mode}.*"):
             findings += log.read_text()

@@ -81,7 +81,7 @@ def test_an_asynchronous_server(module, kind, group):
 
 
 def test_the_default_groups_are_offloaded(provider):
-    """From OpenSSL 3.5 the default is X25519MLKEM768, whose X25519 half is the device's."""
+    """From OpenSSL 3.5 the default is X25519MLKEM768. This device has only the X25519 half."""
     outcomes = handshake(provider, identity(provider, "ecdsa"), (), (), FPGAECC_STRICT=1)
     hybrid = provider.installation.version >= (3, 5)
     assert ("X25519MLKEM768" if hybrid else "X25519") in outcomes["s_client"].stderr

@@ -66,6 +66,9 @@ const char *query(void);
 /* Whether different calls ask for different providers. */
 extern bool queries_vary;
 
+/* Whether the keys are ML-KEM's and its hybrids', and no others. */
+extern bool only_mlkem;
+
 /* ---- keys.c ---- */
 
 extern EVP_PKEY *keys[KEYS];

@@ -170,6 +170,16 @@ static const char *const x25519_options[] = { "group:x25519", "group:X25519", "g
 					      "properties:?fips=no",
 					      "dhkem-ikm:0123456789abcdef0123456789abcdef" };
 
+#define QUARTER_SEED "0123456789abcdef"
+static const char *const mlkem_options[] = {
+	"group:",
+	"group:MLKEM768",
+	"seed:" QUARTER_SEED QUARTER_SEED QUARTER_SEED QUARTER_SEED,
+	"seed:" QUARTER_SEED,
+	"properties:?fips=no",
+	"properties:provider=nonsense"
+};
+
 #define LIST(array) array, COUNT(array)
 
 static const struct kind {
@@ -188,6 +198,13 @@ static const struct kind {
 	{ "DH", LIST(dh_groups), LIST(dh_options) },
 	{ "DHX", LIST(dh_groups), LIST(dh_options) },
 	{ "X25519", x25519_options, 2, LIST(x25519_options) },
+}, mlkem_kinds[] = {
+	{ "ML-KEM-512", mlkem_options, 3, LIST(mlkem_options) },
+	{ "ML-KEM-512", mlkem_options, 3, LIST(mlkem_options) },
+	{ "ML-KEM-768", mlkem_options, 3, LIST(mlkem_options) },
+	{ "ML-KEM-768", mlkem_options, 3, LIST(mlkem_options) },
+	{ "ML-KEM-1024", mlkem_options, 3, LIST(mlkem_options) },
+	{ "X25519MLKEM768", mlkem_options, 2, LIST(mlkem_options) },
 };
 
 static bool is_rsa(const struct kind *kind)
@@ -226,7 +243,7 @@ static void run_generator(EVP_PKEY_CTX *context, const struct kind *kind, bool h
 
 void generate_key(void)
 {
-	const struct kind *kind = &PICK(kinds);
+	const struct kind *kind = only_mlkem ? &PICK(mlkem_kinds) : &PICK(kinds);
 	EVP_PKEY *template = one_in(2) ? find_key(kind->type, NULL) : NULL;
 	EVP_PKEY_CTX *context = template != NULL
 					? EVP_PKEY_CTX_new_from_pkey(library, template, query())
@@ -294,7 +311,7 @@ static EVP_PKEY *unnamed_dh_group(void)
 /* Leaves out some parameters, and changes a bit in others. */
 static void damage(OSSL_PARAM kept[], size_t room, OSSL_PARAM params[], const EVP_PKEY *key)
 {
-	const bool as_peer = EVP_PKEY_is_a(key, "EC") && one_in(4);
+	const bool as_peer = only_mlkem ? one_in(2) : EVP_PKEY_is_a(key, "EC") && one_in(4);
 	const bool intact = one_in(2);
 	size_t count = 0;
 
@@ -326,7 +343,7 @@ void import_key(void)
 	OSSL_PARAM *params = NULL;
 	OSSL_PARAM kept[40];
 
-	if (one_in(8)) {
+	if (!only_mlkem && one_in(8)) {
 		keep(unnamed_dh_group());
 	} else if (key != NULL && TRY(EVP_PKEY_todata(key, PICK(selections), &params))) {
 		show_params(params);

@@ -5,7 +5,7 @@
  * Makes a random sequence of EVP calls, and prints every result and every error's reason. The seed
  * also picks the library context, the order of loading, the property queries and the order of
  * teardown. The output must be the same with the provider as without. Steps are skipped by number,
- * for those that crash OpenSSL by itself.
+ * for those that crash OpenSSL by itself. With $ONLY_MLKEM set, the keys are ML-KEM's.
  *
  * OpenSSL's random bytes are made to repeat, so new keys, salts and paddings are compared too. They
  * agree only if the provider draws from the program's library context, as software does.
@@ -19,7 +19,7 @@
 #define PREFERENCE "?provider=fpgaecc"
 
 OSSL_LIB_CTX *library, *reference;
-bool queries_vary;
+bool queries_vary, only_mlkem;
 
 static OSSL_PROVIDER *software, *ours, *reference_software, *nothing;
 static const char *usual_query;
@@ -146,13 +146,15 @@ int main(int argc, char **argv)
 	const uint64_t seed = strtoull(argv[2], NULL, 10);
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
+	only_mlkem = getenv("ONLY_MLKEM") != NULL;
 	set_up(strcmp(argv[1], "provider") == 0, seed);
 	for (long step = 0; step < strtol(argv[3], NULL, 10); step++) {
 		if (is_listed(step, argv + 4)) {
 			continue;
 		}
 		seed_choices(seed << 32 | (uint64_t)step);
-		size_t choice = step < KEYS ? 0 : below(100);
+		/* The weights add up to 100, of which the last 18 are for signatures. */
+		size_t choice = step < KEYS ? 0 : below(only_mlkem ? 100 - 18 : 100);
 		size_t i = 0;
 
 		while (choice >= steps[i].weight) {

@@ -84,6 +84,8 @@ static const char *const exchange_settings[] = {
 
 static const char *const kem_settings[] = { "operation:RSASVE", "operation:RSASVE",
 					    "operation:DHKEM", "operation:nonsense" };
+static const char *const mlkem_settings[] = { "ikme:0123456789abcdef0123456789abcdef", "ikme:short",
+					      "operation:nonsense" };
 
 /* What was last signed, encrypted or encapsulated, and the result. */
 static signed_input last;
@@ -144,6 +146,9 @@ static void configure(const struct operation *o)
 	} else if (o->action == DERIVE) {
 		set_one_of(exchange_settings, COUNT(exchange_settings), settable,
 			   set_context_params, o->context);
+	} else if (only_mlkem) {
+		set_one_of(mlkem_settings, COUNT(mlkem_settings), settable, set_context_params,
+			   o->context);
 	} else {
 		set_one_of(kem_settings, COUNT(kem_settings), settable, set_context_params,
 			   o->context);
@@ -258,7 +263,7 @@ static void consume(const struct operation *o)
 			      : o->action == DECRYPT ? EVP_PKEY_decrypt
 						     : EVP_PKEY_decapsulate;
 	if (apply(function, o->context, &out, &given.signature,
-		  o->action == DECRYPT ? room_for : NULL)) {
+		  o->action == DECRYPT || only_mlkem ? room_for : NULL)) {
 		show_bytes("result", out.data, out.len);
 	}
 }
@@ -289,6 +294,12 @@ static void encapsulate(const struct operation *o)
 {
 	signed_input made = { .input.len = MAX_BYTES, .signature.len = MAX_BYTES };
 
+	if (only_mlkem && TRY(EVP_PKEY_encapsulate(o->context, NULL, &made.signature.len, NULL,
+						   &made.input.len))) {
+		printf("  lengths %zu, %zu\n", made.signature.len, made.input.len);
+		made.signature.len = room_for(made.signature.len);
+		made.input.len = room_for(made.input.len);
+	}
 	if (TRY(EVP_PKEY_encapsulate(o->context, made.signature.data, &made.signature.len,
 				     made.input.data, &made.input.len))) {
 		show_bytes("result", made.signature.data, made.signature.len);
@@ -318,7 +329,8 @@ static bool begin_with(struct operation *o, action what, uint64_t settings)
 	o->action = what;
 	const bool ok = begin(o);
 	seed_choices(settings);
-	for (size_t count = below(3) + (what >= ENCAPSULATE); ok && count > 0; count--) {
+	for (size_t count = below(3) + (what >= ENCAPSULATE && !only_mlkem); ok && count > 0;
+	     count--) {
 		configure(o);
 	}
 	seed_choices(afterwards);
@@ -343,7 +355,8 @@ void start_operation(void)
 		{ "DH", DERIVE, DERIVE },     { "DHX", DERIVE, DERIVE },
 		{ "X25519", DERIVE, DERIVE }, { "X25519", ENCAPSULATE, DECAPSULATE },
 	};
-	const struct plan *plan = &PICK(plans);
+	static const struct plan any_kem = { NULL, ENCAPSULATE, DECAPSULATE };
+	const struct plan *plan = only_mlkem ? &any_kem : &PICK(plans);
 	const uint64_t settings = below(SIZE_MAX);
 	struct operation *o = &PICK(operations);
 	EVP_PKEY *key = key_of_type(plan->type);

@@ -40,7 +40,7 @@ def save(counts: dict[str, Counts]) -> None:
     PATH.write_text(json.dumps(counts, default=asdict, indent=2) + "\n")
 
 
-def _newer_openssl(arch: Arch) -> Path:
+def newer_openssl(arch: Arch) -> Path:
     """A root with Debian 13's OpenSSL, since the board's own has no ML-KEM."""
 
     def fill(folder: Path) -> None:
@@ -55,7 +55,7 @@ def count(
 ) -> Counts:
     """Boots the family's board once. Offloaded, the device must do every job."""
     arch = ARCHES[family.virtual_board]
-    root = _newer_openssl(arch)
+    root = newer_openssl(arch)
     libraries = f"/root/{root.name}/usr/lib/{arch.triplet}"
     loader = f"{libraries}/{arch.loader} --library-path {libraries}"
 
