@@ -30,7 +30,8 @@
 /* The device hands over a job in less time than a read takes. */
 #define START_POLLS	(4 * FPGAECC_REG_ENGINE_COUNT)
 
-#define NUMBER_BYTES	(2048 / 8)
+/* The longest operand */
+#define NUMBER_BYTES	FPGAECC_HW_MLKEM_PRIVATE_KEY_BYTES(512)
 
 /**
  * struct bench - the state of the tests
@@ -44,6 +45,7 @@
  * @results: what it must give; an empty one is not compared
  * @bytes: room for the numbers of both
  * @answer: a result that the device gave
+ * @rooms: for each of @jobs, in case it is long
  * @jobs: one for each engine
  */
 struct bench {
@@ -56,6 +58,7 @@ struct bench {
 	struct fpgaecc_hw_int operands[3], results[2];
 	u8 bytes[5][NUMBER_BYTES];
 	u8 answer[NUMBER_BYTES];
+	u32 (*rooms)[FPGAECC_HW_LONG_BYTES / 4];
 	struct fpgaecc_hw_job jobs[];
 };
 
@@ -123,7 +126,7 @@ static bool is_right(struct bench *bench, const struct fpgaecc_hw_job *job)
 		return false;
 
 	for (i = 0; i < ARRAY_SIZE(bench->results) && bench->results[i].len; i++) {
-		fpgaecc_hw_get(job, FPGAECC_BLOCK_RESULT + i, bench->answer, bench->results[i].len);
+		fpgaecc_hw_get(job, job->first_result + i, bench->answer, bench->results[i].len);
 		if (memcmp(bench->answer, bench->results[i].data, bench->results[i].len))
 			return false;
 	}
@@ -175,6 +178,11 @@ static void fill(struct bench *bench, struct fpgaecc_hw_job *job,
 				      &in[2]);
 		fpgaecc_hw_require(job, job->command.curve != FPGAECC_HW_CURVE_EXPLICIT,
 				   FPGAECC_HW_STATUS_BAD_CURVE_ID);
+		break;
+	case FPGAECC_HW_OP_MLKEM_DECAPS:
+		/* It encapsulates again, so a wrong bit anywhere gives another secret. */
+		fpgaecc_hw_lengthen(job, bench->rooms[job - bench->jobs]);
+		fpgaecc_hw_mlkem_decaps(job, 512, in[0], in[1]);
 		break;
 	}
 }
@@ -313,7 +321,11 @@ int fpgaecc_selftest(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *b
 	const char *failed;
 
 	bench = kvzalloc(struct_size(bench, jobs, fdev->description.engines), GFP_KERNEL);
-	if (!bench) {
+	if (bench)
+		bench->rooms = kvcalloc(fdev->description.engines, sizeof(*bench->rooms),
+					GFP_KERNEL);
+	if (!bench || !bench->rooms) {
+		kvfree(bench);
 		strscpy(fault, "no memory for the known-answer tests", size);
 		return -ENOMEM;
 	}
@@ -324,6 +336,7 @@ int fpgaecc_selftest(struct fpgaecc_device *fdev, const struct fpgaecc_hw_bus *b
 	if (failed)
 		snprintf(fault, size, "known-answer test failed: %s: %s", failed,
 			 bench->trouble ?: "wrong result");
+	kvfree(bench->rooms);
 	kvfree(bench);
 	return failed ? -EIO : 0;
 }

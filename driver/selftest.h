@@ -8,7 +8,8 @@
  * struct fpgaecc_known_answer - a job and what it must give, with numbers in hexadecimal
  * @name: for messages; NULL ends the list
  * @opcode: MOD_MUL or MOD_EXP, of two operands and a modulus; POINT_MUL, of the base
- *	point by a scalar; or ECDSA_SIGN, of a key, a digest and a nonce
+ *	point by a scalar; ECDSA_SIGN, of a key, a digest and a nonce; or MLKEM_DECAPS, of
+ *	the strings of a key and a ciphertext of ML-KEM-512
  * @curve: the main name of the curve, if there is one
  * @operands: as many as @opcode takes
  * @results: one or two

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from microcode import comb_table
+from model import mlkem
 from model.reference import named_curve
 from spec import curves
 
@@ -30,7 +31,7 @@ class Answer:
     name: str
     opcode: str
     size: int
-    operands: Sequence[int]
+    operands: Sequence[int | bytes]
     results: Sequence[int]
     curve: str | None = None
 
@@ -38,7 +39,8 @@ class Answer:
         lines = [f'.name = "{self.name}",', f".opcode = FPGAECC_HW_OP_{self.opcode},"]
         lines += [f'.curve = "{self.curve}",'] if self.curve else []
         for member, numbers in (("operands", self.operands), ("results", self.results)):
-            literals = [f'\t"{number.to_bytes(self.size, "big").hex()}",' for number in numbers]
+            strings = (n if isinstance(n, bytes) else n.to_bytes(self.size, "big") for n in numbers)
+            literals = [f'\t"{string.hex()}",' for string in strings]
             lines += [f".{member} = {{", *literals, "},"]
         return "\t{\n" + "".join(f"\t\t{line}\n" for line in lines) + "\t},\n"
 
@@ -72,6 +74,14 @@ def signature(rng: random.Random, name: str, nonce: int) -> Answer:
     return Answer(f"{name} signature", "ECDSA_SIGN", size, operands, results, name)
 
 
+def decapsulation(rng: random.Random) -> Answer:
+    kem = mlkem.SETS[512]
+    dk = kem.keygen(rng.randbytes(64))
+    secret, c = kem.encaps(kem.public_key(dk), rng.randbytes(32))
+    result = int.from_bytes(secret, "little")
+    return Answer("ML-KEM decapsulation", "MLKEM_DECAPS", len(secret), (dk, c), [result])
+
+
 def comb_scalars(rng: random.Random) -> Iterator[int]:
     """Scalars of 255 bits that between them make the comb read every entry of every table."""
     last_tooth = comb_table.TEETH - 1
@@ -100,6 +110,7 @@ def answers() -> Iterator[Answer]:
     # One curve of each field, the last. That spares a Koblitz curve's b of 1 where there is choice.
     fields = {curve.numbers["p"]: curve.name for curve in curves.named() if curve.binary}
     yield from (multiple(rng, name) for name in fields.values())
+    yield decapsulation(rng)
 
 
 def render() -> str:

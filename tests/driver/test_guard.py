@@ -21,7 +21,9 @@ from support.paths import ROOT, probe_library
 
 HERE = Path(__file__).parent
 CLOCK_HZ = 2_000_000
-PRIME_TESTS = [each for each in probe_answers.answers() if each.opcode != "POINT_MUL"]
+PRIME_TESTS = [
+    each for each in probe_answers.answers() if each.opcode not in ("POINT_MUL", "MLKEM_DECAPS")
+]
 REBIND = "echo $device >$driver/bind"
 
 
