@@ -28,9 +28,9 @@ enum step {
 struct workload {
 	char name[32];
 	enum step step;
+	uint32_t mlkem_set;		   /* for ML-KEM, else 0 */
 	const char *curve;		   /* for ECDH and ECDSA, else NULL */
 	const struct bench_keys *rsa_keys; /* for RSA, else NULL */
-	uint32_t mlkem_set;		   /* for ML-KEM, else 0 */
 };
 
 /* Both return false if there is no such workload. Indexes count from 0 without gaps. */

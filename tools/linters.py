@@ -20,8 +20,8 @@ from board.targets import ARCHES, SERIES
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = Path(sys.executable).parent
-# It can be parsed only with the stand-ins for kernel headers that its test makes.
-DRIVER_IN_USER_SPACE = Path("tests/security/memcheck/driver.c")
+# These can be parsed only with headers that their tests make.
+NEED_MADE_HEADERS = (Path("tests/security/memcheck/driver.c"), Path("tests/hw/mlkem/bench.cpp"))
 
 Command = Sequence[str | Path]
 
@@ -109,7 +109,7 @@ def clang_tidy(build: Path) -> Iterator[Command]:
     for path in user_code(".c", ".cpp"):
         if ROOT / path in compiled:
             yield [*tidy, "-p", database, path]
-        elif path != DRIVER_IN_USER_SPACE:
+        elif path not in NEED_MADE_HEADERS:
             includes = [f"-I{ROOT / folder}" for folder in folders]
             yield [*tidy, path, "--", "-std=c11", *includes]
 
