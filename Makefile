@@ -29,7 +29,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
-	callgrind instructions ecp5 faults figures papers bitstream ip overlays rtl choose wheel deb \
+	callgrind instructions faults figures papers bitstream ip overlays rtl choose wheel deb \
 	configure everything setup-build setup-test
 .NOTPARALLEL:
 
@@ -70,9 +70,6 @@ instructions: setup-test configure
 callgrind: setup-test configure
 	cmake --build $(BUILD) --target all sim-prime
 	PYTHONPATH=tools .venv/bin/python -m report.instructions.callgrind --build $(BUILD) $(OPERATIONS)
-
-ecp5: setup-test
-	tools/ecp5 --build $(BUILD)
 
 papers: setup-test
 	PYTHONPATH=hw:tools .venv/bin/python -m papers --build $(BUILD) \

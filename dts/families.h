@@ -8,7 +8,7 @@
  * INTERRUPT_LABEL  the interrupt controller in a board's tree
  * BANK_n_SPI       the first of each bank of eight interrupts
  * CLOCK_LABEL      the clock controller, and CLOCK_INDEX its number for the fabric's clock 0
- * ASSUMED_MHZ      a guess at its rate: what a build tries first, and what projections assume
+ * ASSUMED_MHZ      what a build tries first, and the most that a projection assumes
  * FABRIC_MHZ       the fastest that this clock goes
  * PORT_MHZ         the fastest that a master port takes, and so a design with only one clock
  */

@@ -11,7 +11,7 @@ import pytest
 import configs
 from report import ReportError, area, markdown, references
 from report.figures import comparison, measure, measured, pages, plan, store
-from report.projection import ZYNQ_7000
+from report.projection import ULTRASCALE, ZYNQ_7000
 from support import paths
 
 STORED = store.load()
@@ -21,6 +21,11 @@ def row(op, latency, saturated, accesses=40):
     profile = {"accesses": accesses, **dict.fromkeys(measured.ACTIVITIES, 0.5)}
     cycles = {"latency_cycles": latency, "saturated_cycles": saturated}
     return {"op": op, **cycles, "alone": profile, "saturated": profile}
+
+
+def periods(zynq, ultrascale=0, low_voltage=0):
+    grades = {"xcup-1": ultrascale, "xcup-2": ultrascale, "xcup-2lv": low_voltage}
+    return {"period_ns": zynq, "ultrascale_period_ns": grades}
 
 
 def cells(table, start):
@@ -79,10 +84,18 @@ def test_the_bus_is_counted():
 
 
 def test_a_long_path_lowers_the_clock_and_a_short_one_does_not_raise_it():
-    area = {"slow": {"cell_delay_ns": 5.0}, "quick": {"cell_delay_ns": 2.0}}
+    area = {"pynq-z2": periods(11.5), "prime": periods(8), "cios": periods(23)}
     stored, job = store.Store(area=area), row("any", 1, 1)
-    clocks = [stored.rates(name, ZYNQ_7000, job).device for name in (*area, "not synthesised")]
-    assert clocks == pytest.approx([100e6, 125e6, 125e6])
+    clocks = [stored.rates(name, ZYNQ_7000, job).device for name in (*area, "prime-quad", "csa")]
+    assert clocks == pytest.approx([100e6, 125e6, 50e6, 100e6, 125e6])
+
+
+def test_a_board_has_its_own_grade_and_processor():
+    jobs = [row("ecdhp256", 1, 10_000)]
+    stored = store.Store({"ultra96": jobs, "kv260": jobs}, {"prime": periods(9, 5, 5.75)})
+    ultra96, kv260 = comparison.contests(stored, ULTRASCALE, *plan.ULTRASCALE_BOARDS)
+    assert (ultra96.ours.device, kv260.ours.device) == pytest.approx((23_000, 20_000))
+    assert (ultra96.arm, kv260.arm) == pytest.approx((8_900, 8_900 * 1_333 / 1_200))
 
 
 def test_every_core_counts_and_a_loss_is_marked():
@@ -92,7 +105,9 @@ def test_every_core_counts_and_a_loss_is_marked():
 
 def test_less_time_and_more_throughput_are_both_a_lead():
     rows = [row(op, 12_875, 15_625) for op in plan.PRIME.ops]
-    stored = store.Store({"prime": rows, "prime masked": rows}, {"prime": {"dsp": 100}})
+    stored = store.Store(
+        {"prime": rows, "prime masked": rows}, {"prime": periods(0) | {"dsp": 100}}
+    )
     table = comparison.accelerators(stored)
     assert cells(table, "Awaludin")[-3:] == ["0.206", "0.103", "2.0×"]  # noqa: RUF001
     assert cells(table, "Sasdrich")[-3:] == ["32,000", "8,000", "**0.25×**"]  # noqa: RUF001
@@ -102,7 +117,7 @@ def test_less_time_and_more_throughput_are_both_a_lead():
 def test_an_area_is_marked_once_the_rtl_has_changed(tmp_path):
     def leave(design, lut):
         (tmp_path / "area").mkdir(exist_ok=True)
-        (tmp_path / "area/csa.json").write_text(json.dumps({"lut": lut, "cell_delay_ns": 3}))
+        (tmp_path / "area/csa.json").write_text(json.dumps({"lut": lut, **periods(3)}))
         (tmp_path / "area/csa.sha256").write_text(f"{design}\nYosys 0.69\n")
         measure.take_reports(stored, tmp_path)
         return cells(measured.area(stored), "`csa`")[:2]

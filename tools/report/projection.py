@@ -5,7 +5,7 @@ import math
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,9 @@ class Family:
 
     name: str
     assumed_mhz: int
-    assumed_cell_delay_ns: float
+    grade: str
+    """Of the timing model."""
+    model_pessimism: float
     access_ns: float
     cpu: str
     cpu_mhz: int
@@ -55,25 +57,32 @@ class Family:
     cycles_per_instruction: float
     virtual_board: str
     baselines: dict[str, Baseline]
+    boards: dict[str, Row] = field(default_factory=dict)
 
     @property
     def processor(self) -> str:
         return f"{self.cores} {self.cpu} at {self.cpu_mhz:,} MHz"
 
-    def clock_hz(self, cell_delay_ns: float = 0) -> float:
-        """The fabric's clock, for a design with this longest path."""
-        slowdown = max(1, cell_delay_ns / self.assumed_cell_delay_ns)
-        return 1e6 * self.assumed_mhz / slowdown
+    def board_of(self, config: str) -> "Family":
+        """With the grade and the processor of the board that the configuration is named after."""
+        board = replace(self, **self.boards.get(config, {}))
+        scale = board.cpu_mhz / self.cpu_mhz
+        scaled = {op: replace(b, per_core=b.per_core * scale) for op, b in self.baselines.items()}
+        return replace(board, baselines=scaled)
+
+    def clock_hz(self, period_ns: float = 0) -> float:
+        """The fabric's clock, for a design with this period in the timing model."""
+        return 1e9 / max(period_ns / self.model_pessimism, 1e3 / self.assumed_mhz)
 
     def core_seconds(self, instructions: float) -> float:
         """For code that is not big-number arithmetic."""
         return instructions * self.cycles_per_instruction / (1e6 * self.cpu_mhz)
 
-    def rates(self, *jobs: Row, cell_delay_ns: float = 0, instructions: float = 0) -> Rates:
+    def rates(self, *jobs: Row, period_ns: float = 0, instructions: float = 0) -> Rates:
         """For work made of these rows of `fpgaecc bench --json`, and so many instructions."""
 
         def device_seconds(cycles: str) -> float:
-            return float(sum(job[cycles] for job in jobs)) / self.clock_hz(cell_delay_ns)
+            return float(sum(job[cycles] for job in jobs)) / self.clock_hz(period_ns)
 
         def bus_seconds(run: str) -> float:
             return float(sum(job[run]["accesses"] for job in jobs)) * self.access_ns * 1e-9

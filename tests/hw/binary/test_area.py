@@ -16,5 +16,5 @@ def test_hpecc_163_is_within_its_budget():
     design = Design("hpecc-163-engine", module.name, parameters, sources_of([module.name]))
     report = measure(design, BUILD / "area")
     assert report.lut <= 19_000
-    assert report.cell_delay_ns <= 4.0
+    assert report.period_ns <= 9.0
     assert (report.dsp, report.bram36) == (0, 0)

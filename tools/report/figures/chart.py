@@ -19,7 +19,8 @@ def chart(store: Store) -> str:
             each = list(contests(store, family, *ONE_ENGINE))
             places = [line + (n - 0.5) * _BAR for line in range(len(each))]
             ratios = [contest.ours.saturated / contest.arm for contest in each]
-            name = f"{family.name} at an assumed {family.assumed_mhz} MHz: {family.processor}"
+            mhz = store.clock_hz("prime", family) / 1e6
+            name = f"{family.name} at a projected {mhz:.0f} MHz: {family.processor}"
             # A bar starts at a tie, so that a loss points left.
             bars = axes.barh(places, [ratio - 1 for ratio in ratios], _BAR, left=1, label=name)
             labels = [times(r, contest.estimate) for r, contest in zip(ratios, each, strict=True)]

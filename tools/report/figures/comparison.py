@@ -31,7 +31,7 @@ class Contest:
 
 def contests(store: Store, family: Family, *runs: Run) -> Iterator[Contest]:
     for run, row in store.rows(*runs):
-        if baseline := family.baselines.get(row["op"]):
+        if baseline := family.board_of(run.config).baselines.get(row["op"]):
             ours = store.rates(run.config, family, row)
             arm = baseline.per_core * family.cores
             yield Contest(run.config, row, ours, arm, baseline.estimate)
@@ -123,7 +123,7 @@ def _ours(store: Store, other: Accelerator) -> tuple[float, float]:
     run = plan.MASKED[0] if other.masked else plan.PRIME
     (row,) = (row for _, row in store.rows(run) if row["op"] == other.op)
     small, large = (store.rates(run.config, family, row).saturated for family in FAMILIES)
-    hertz = ZYNQ_7000.clock_hz(store.cell_delay_ns(run.config))
+    hertz = store.clock_hz(run.config, ZYNQ_7000)
     costs = {"cycles": row["latency_cycles"], "ms": 1e3 * row["latency_cycles"] / hertz}
     if other.measure in costs:
         return costs[other.measure], other.figure / costs[other.measure]
@@ -169,7 +169,7 @@ def headlines(store: Store) -> str:
     ]
     headings = [
         *("Operation", "Cycles, one job", "Cycles a job, saturated"),
-        f"Projected a second at {family.clock_hz(store.cell_delay_ns('prime')) / 1e6:.0f} MHz",
+        f"Projected a second at {store.clock_hz('prime', family) / 1e6:.0f} MHz",
         "Limit",
         f"Over both {family.cpu} cores",
     ]

@@ -48,7 +48,7 @@ def software(ops: Iterable[str]) -> Row:
 
 
 def take_reports(store: Store, build: Path) -> None:
-    """Takes what `make area` and `make ecp5` have left, but never an old design for today's."""
+    """Takes what `make area` has left, but never an old design for today's."""
     for name in configs.names():
         today = area.digest(area.whole_device(name, build))
         stored = store.area.get(name)
@@ -57,5 +57,3 @@ def take_reports(store: Store, build: Path) -> None:
             store.area[name] = stored = found
         if stored:
             stored["current"] = stored.get("design") == today
-    if (routed := build / "ecp5.json").is_file():
-        store.ecp5 = json.loads(routed.read_text(encoding="utf-8"))

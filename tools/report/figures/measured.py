@@ -89,8 +89,8 @@ def masking(store: Store) -> str:
 def area(store: Store) -> str:
     def cells(figures: Row, budget: Row) -> list[str]:
         counts = [against(figures[k], budget.get(k))[0] if k in figures else "" for k in _AREA]
-        delay = figures["cell_delay_ns"]
-        return [*counts, bold(f"{delay:.2f} ns", delay > budget.get("cell_delay_ns", delay))]
+        period = figures["period_ns"]
+        return [*counts, bold(f"{period:.2f} ns", period > budget.get("period_ns", period))]
 
     rows = []
     for name in sorted(store.area, key=lambda name: (name not in references.AREA_BUDGETS, name)):
@@ -99,23 +99,15 @@ def area(store: Store) -> str:
         rows.append([code(name) + mark, *cells(figures, budget), figures["yosys"].split()[1]])
         if budget:
             rows.append(["its budget", *cells(budget, {}), ""])
-    text = table(["Configuration", *_AREA.values(), "Longest path", "Yosys"], rows)
+    text = table(["Configuration", *_AREA.values(), "Estimated period", "Yosys"], rows)
     if not all(figures["current"] for figures in store.area.values()):
         text += "\n\n\N{DAGGER} The RTL has changed since this was synthesised."
     return text
 
 
-def ecp5(store: Store) -> str:
-    if not (report := store.ecp5):
-        return "Not measured."
-    delays = (f"{report[key]:.2f} ns" for key in ("cell_delay_ns", "routing_delay_ns"))
-    row = [
-        f"{report['part']}, speed grade {report['speed_grade']}",
-        f"{code(report['piece'])}, {report['bits']} bits",
-        f"{report['mhz']} MHz",
-        *delays,
-        times(1 + report["routing_delay_ns"] / report["cell_delay_ns"]),
-        str(report["seed"]),
-    ]
-    headings = ["Routed clock", "In cells", "In wires", "Routed / cells", "Seed"]
-    return table(["Part", "Piece", *headings], [row], labels=2)
+def clocks(store: Store) -> str:
+    rows = []
+    for config, family in plan.BOARDS.items():
+        period, mhz = store.period_ns(config, family), store.clock_hz(config, family) / 1e6
+        rows.append([code(config), family.board_of(config).grade, f"{period:.2f} ns", f"{mhz:.0f}"])
+    return table(["Configuration", "Grade", "Estimated period", "Projected MHz"], rows, labels=2)

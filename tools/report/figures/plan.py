@@ -4,9 +4,11 @@
 from dataclasses import dataclass
 
 import configs
+from report.projection import ULTRASCALE, ZYNQ_7000
 
 ECDH, SIGN, RSA = "ecdhp256", "ecdsap256-sign", "rsa2048-sign"
 BINARY_ECDH = "ecdhk163"
+BOARDS = {"pynq-z2": ZYNQ_7000, "ultra96": ULTRASCALE, "kv260": ULTRASCALE, "zcu104": ULTRASCALE}
 # The curve that stands for a binary field, where that is not K-<m>.
 _FIELD_CURVES = {193: "sect193r1", 239: "sect239k1"}
 
@@ -56,7 +58,9 @@ MASKED = (
 )
 QUAD = _run("prime-quad", ECDH, RSA)
 ULTRASCALE_BOARDS = tuple(
-    _run(board, ECDH, SIGN, RSA, BINARY_ECDH, rounds=2) for board in ("ultra96", "kv260", "zcu104")
+    _run(board, ECDH, SIGN, RSA, BINARY_ECDH, rounds=2)
+    for board, family in BOARDS.items()
+    if family is ULTRASCALE
 )
 OTHERS = (
     _run("prime-dual", ECDH, rounds=2),

@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 
+import configs
 from report import ROOT
 from report.projection import Family, Rates, Row
 
@@ -22,8 +23,6 @@ class Store:
     the RTL's when this file was written."""
     software: Row = field(default_factory=dict)
     """`openssl` and `cpu` name what gave the `rates`, in operations a second."""
-    ecp5: Row = field(default_factory=dict)
-    """The report of `make ecp5`."""
 
     def rows(self, *runs: Run) -> list[tuple[Run, Row]]:
         return [(run, row) for run in runs for row in self.runs.get(run.name, [])]
@@ -31,16 +30,21 @@ class Store:
     def row(self, run: Run, op: str) -> Row | None:
         return next((row for _, row in self.rows(run) if row["op"] == op), None)
 
-    def cell_delay_ns(self, config: str) -> float:
-        """The configuration's longest path, or 0 if it has not been synthesised."""
-        return float(self.area.get(config, {}).get("cell_delay_ns", 0))
+    def period_ns(self, config: str, family: Family) -> float:
+        """On its board. A configuration that has not been synthesised takes the longest period of
+        those with its multiplier, or 0 if there is none."""
+        grade, multiplier = family.board_of(config).grade, configs.load(config).multiplier
+        alike = [name for name in self.area if configs.load(name).multiplier == multiplier]
+        reports = [self.area[name] for name in ([config] if config in self.area else alike)]
+        periods = (r["ultrascale_period_ns"].get(grade, r["period_ns"]) for r in reports)
+        return float(max(periods, default=0))
 
     def clock_hz(self, config: str, family: Family) -> float:
-        return family.clock_hz(self.cell_delay_ns(config))
+        return family.clock_hz(self.period_ns(config, family))
 
     def rates(self, config: str, family: Family, *jobs: Row, instructions: float = 0) -> Rates:
-        delay = self.cell_delay_ns(config)
-        return family.rates(*jobs, cell_delay_ns=delay, instructions=instructions)
+        period, board = self.period_ns(config, family), family.board_of(config)
+        return board.rates(*jobs, period_ns=period, instructions=instructions)
 
 
 def load() -> Store:
