@@ -28,7 +28,7 @@ ifneq ($(CROSS),)
 export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
-.PHONY: all software sim stage install speed area generate lint test test-full fuzz clean \
+.PHONY: all software sim stage install speed area area-ultrascale generate lint test test-full fuzz clean \
 	callgrind instructions faults figures papers bitstream ip overlays rtl choose wheel deb \
 	configure everything setup-build setup-test
 .NOTPARALLEL:
@@ -60,6 +60,9 @@ speed: all
 
 area: setup-test
 	tools/area --build $(BUILD) $(CONFIG)
+
+area-ultrascale: setup-test
+	PYTHONPATH=hw:tools .venv/bin/python -m report.ultrascale --build $(BUILD) $(CONFIG)
 
 figures: setup-test software
 	PYTHONPATH=hw:tools .venv/bin/python -m report.figures --build $(BUILD) $(CONFIGS)

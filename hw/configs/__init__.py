@@ -35,7 +35,6 @@ _PRIME_MULTIPLIERS = {
 }
 _BINARY_KINDS = {"hpecc": Multiplier.HPECC, "llecc": Multiplier.LLECC, "lfsr": Multiplier.LFSR}
 _POLYNOMIAL_MULTIPLIERS = ("csa",)  # fpgaecc_top refuses POLY_MUL on any other
-_ONE_PASS_MULTIPLIERS = ("karatsuba", "karatsuba-dfp")
 
 
 class ConfigError(ValueError):
@@ -80,6 +79,8 @@ class Config:
     """The words of "cios" or the slices of "csa"; 0 for the multiplier's default."""
     one_pass_reduction: bool = True
     """Whether products modulo P-256's prime and 2^255 - 19 take one pass instead of three."""
+    uram: bool = False
+    """Whether the Karatsuba multiplier's RAMs are UltraRAM."""
     binary: Binary | None = None
     mlkem_engines: int = 0
 
@@ -102,6 +103,7 @@ class Config:
             "Contexts": self.contexts,
             "Multiplier": _PRIME_MULTIPLIERS[self.multiplier].value,
             "MultiplierSize": self.multiplier_size,
+            **({"UltraRam": 1} if self.uram else {}),
             **(self.binary.parameters() if self.binary else {}),
             **({"MlkemEngines": self.mlkem_engines} if self.mlkem_engines else {}),
             "Slots": self.slots,
@@ -124,13 +126,14 @@ class _Table:
             raise self._error(f"{key} must be an integer from {least} to {most}")
         return value
 
-    def option(self, key: str, *, possible: bool, needs: str) -> bool:
-        """True by default, where it is possible."""
-        value = self._values.pop(key, possible)
+    def option(self, key: str, *, default: bool, multiplier: str) -> bool:
+        """One that only the Karatsuba multipliers have."""
+        possible = multiplier.startswith("karatsuba")
+        value = self._values.pop(key, default and possible)
         if not isinstance(value, bool):
             raise self._error(f"{key} must be true or false")
         if value and not possible:
-            raise self._error(f"{key} needs {needs}")
+            raise self._error(f"{key} needs a Karatsuba multiplier")
         return value
 
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
@@ -213,11 +216,8 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         operations=_operations(table, multiplier),
         multiplier=multiplier,
         multiplier_size=table.integer("multiplier_size", 0, _MAX_SIZE, 0),
-        one_pass_reduction=table.option(
-            "one_pass_reduction",
-            possible=multiplier in _ONE_PASS_MULTIPLIERS,
-            needs="a Karatsuba multiplier",
-        ),
+        one_pass_reduction=table.option("one_pass_reduction", default=True, multiplier=multiplier),
+        uram=table.option("uram", default=False, multiplier=multiplier),
         binary=_binary(binary, ENGINE_COUNT - prime_engines - mlkem_engines) if binary else None,
         mlkem_engines=mlkem_engines,
     )

@@ -14,6 +14,7 @@ module fpgaecc_top
     parameter int           Contexts       = 4,
     parameter int           Multiplier     = int'(MultiplierKaratsuba),
     parameter int           MultiplierSize = 0,
+    parameter int           UltraRam       = 0,
     parameter int           BinaryEngines  = 0,
     parameter int           BinaryKind     = int'(MultiplierHpecc),
     parameter int           BinaryWidth    = 0,
@@ -153,6 +154,7 @@ module fpgaecc_top
     fpgaecc_prime_engine #(
         .Contexts      (Contexts),
         .Multiplier    (8'(Multiplier)),
+        .UltraRam      (UltraRam != 0),
         .MultiplierSize(MultiplierSize)
     ) u_engine (
         .clk_i,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from report import ReportError, timing
+from report import ReportError, timing, ultrascale
 from report.area import Design, Report, digest, summarise
 from report.references import AREA_BUDGETS
 from support.paths import BUILD, ROOT
@@ -36,6 +36,14 @@ endmodule
 COUNTER = """
 module counter (input logic clk_i, output logic [63:0] count_o);
   always_ff @(posedge clk_i) count_o <= count_o + 1;
+endmodule
+"""
+
+TWO_ENGINES = """
+  for (genvar n = 0; n < 2; n++) begin : gen_engine
+    sample_engine #(5) u (.clk_i, .address_i('0), .a_i('0), .b_i('0),
+      .word_o(), .product_o(), .late_o());
+  end
 endmodule
 """
 
@@ -127,6 +135,22 @@ def test_a_module_is_synthesised_again_only_when_it_changes(tmp_path):
     assert broken.returncode != 0
     assert "undeclared" in broken.stderr
     assert not result.exists()
+
+
+def test_ultrascale_cells_are_those_of_each_engine_and_of_the_rest(tmp_path, monkeypatch, capsys):
+    sources = [tmp_path / "sample_engine.sv", tmp_path / "top.sv"]
+    engine = SAMPLE.replace("sample", "sample_engine")
+    sources[0].write_text(
+        engine.replace("logic [15:0] memory", '(* ram_style = "ultra" *) logic [15:0] memory')
+    )
+    sources[1].write_text(COUNTER.replace("endmodule", TWO_ENGINES))
+    design = Design("two", "counter", {}, sources)
+    monkeypatch.setattr("report.area.whole_device", lambda *_, **__: design)
+    report = ultrascale.measure("two", tmp_path)
+    assert (report["dsp"], report["bram36"], report["uram"]) == (2, 0, 2)
+    assert report["ff"] >= 64
+    assert report["lut"] >= 2 * 5
+    assert capsys.readouterr().err.count("synthesising") == 2
 
 
 def test_an_unknown_configuration_is_named(tmp_path):

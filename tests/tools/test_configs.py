@@ -82,6 +82,7 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
         ),
         ("c", GOOD + "one_pass_reduction = 1\n", "one_pass_reduction must be true or false"),
         ("c", GOOD + 'multiplier = "csa"\none_pass_reduction = true\n', "needs a Karatsuba"),
+        ("c", GOOD + 'multiplier = "cios"\nuram = true\n', "uram needs a Karatsuba"),
         ("c", GOOD + "binary = 1\n", "binary must be a table"),
         ("c", GOOD + BINARY.replace("74, ", ""), "polynomial must be 3 or 5 falling"),
         ("c", GOOD + BINARY.replace("74", "233"), "polynomial must be"),

@@ -11,13 +11,14 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import configs
 from report import ReportError, process, timing
+from report.projection import Row
 
 MIN_YOSYS = (0, 69)
 
@@ -27,12 +28,14 @@ LUTS = {
     **dict.fromkeys(("SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"), 1),
     **dict.fromkeys(("RAM32X1D", "RAM64X1D", "RAM128X1S"), 2),
     **dict.fromkeys(("RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"), 4),
+    **dict.fromkeys(("RAM32M16", "RAM64M8", "RAM256X1D", "RAM512X1S"), 8),
+    **dict.fromkeys(("RAM32X16DR8", "RAM64X8SW"), 8),
 }
 FLIP_FLOPS = {f"FD{kind}E{edge}": 1 for kind in "RSCP" for edge in ("", "_1")}
-DSPS = {"DSP48E1": 1}
-BRAM18S = {"RAMB18E1": 1, "RAMB36E1": 2}
+DSPS = {"DSP48E1": 1, "DSP48E2": 1}
+BRAM18S = {"RAMB18E1": 1, "RAMB36E1": 2, "RAMB18E2": 1, "RAMB36E2": 2}
 # These come with the LUTs of their slice, or are no logic at all.
-FREE = {"CARRY4", "MUXF7", "MUXF8", "BUFG", "$scopeinfo"}
+FREE = {"CARRY4", "CARRY8", "MUXF7", "MUXF8", "MUXF9", "BUFG", "$scopeinfo"}
 # Yosys's library has no delays for single-port LUT RAM.
 UNTIMED = {"RAM32X1S", "RAM64X1S", "RAM128X1S", "RAM256X1S"}
 
@@ -76,13 +79,17 @@ def find_yosys() -> Yosys:
     raise ReportError("found no Yosys {}.{} or later: run `tools/setup test`".format(*MIN_YOSYS))
 
 
-def flow(design: Design) -> str:
-    """The Yosys script, for a folder that holds the sources."""
+def reading(design: Design) -> str:
+    """The Yosys command that reads a design, in a folder that holds the sources."""
     parameters = [f"-G {key}={value}" for key, value in design.parameters.items()]
     files = [source.name for source in design.sources]
+    return " ".join(["read_slang -j 1 --top", design.top, *parameters, *files])
+
+
+def flow(design: Design) -> str:
     return "\n".join(
         [
-            " ".join(["read_slang -j 1 --top", design.top, *parameters, *files]),
+            reading(design),
             "synth_xilinx -family xc7 -flatten -abc9 -noiopad",
             "stat",
             "tee -q -o stat.json stat -json",
@@ -97,10 +104,19 @@ def flow(design: Design) -> str:
     )
 
 
+def totals(cells: Mapping[str, int]) -> Row:
+    """From the number of cells of each type."""
+    if unknown := cells.keys() - {*LUTS, *FLIP_FLOPS, *DSPS, *BRAM18S, *FREE, "URAM288"}:
+        raise ReportError(f"the netlist has cells of unknown cost: {', '.join(sorted(unknown))}")
+    lut, ff, dsp, bram18 = (
+        sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
+        for costs in (LUTS, FLIP_FLOPS, DSPS, BRAM18S)
+    )
+    return {"lut": lut, "ff": ff, "dsp": dsp, "bram36": bram18 / 2}
+
+
 def summarise(cells: Mapping[str, int], log: str, periods: Mapping[str, float]) -> Report:
     """From the number of cells of each type, the output of `sta`, and the period by grade."""
-    if unknown := cells.keys() - {*LUTS, *FLIP_FLOPS, *DSPS, *BRAM18S, *FREE}:
-        raise ReportError(f"the netlist has cells of unknown cost: {', '.join(sorted(unknown))}")
     if untimed := set(re.findall(r"Module '(.*)' has no timing arcs", log)) - UNTIMED:
         raise ReportError(f"Yosys timed no path through: {', '.join(sorted(untimed))}")
     if untimed := cells.keys() & UNTIMED:
@@ -108,45 +124,18 @@ def summarise(cells: Mapping[str, int], log: str, periods: Mapping[str, float]) 
     arrivals_ps = re.findall(r"^Latest arrival time in '.*' is (\d+):", log, re.MULTILINE)
     if not arrivals_ps:
         raise ReportError("Yosys found no timing path")
-
-    def total(costs: Mapping[str, int]) -> int:
-        return sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
-
     return Report(
-        lut=total(LUTS),
-        ff=total(FLIP_FLOPS),
-        dsp=total(DSPS),
-        bram36=total(BRAM18S) / 2,
+        **totals(cells),
         cell_delay_ns=max(map(int, arrivals_ps)) / 1000,
         period_ns=periods[timing.ZYNQ_7000_GRADE],
         ultrascale_period_ns={grade: periods[grade] for grade in timing.ULTRASCALE_GRADES},
     )
 
 
-def synthesise(yosys: Yosys, script: str, files: Mapping[str, bytes], log: Path) -> Report:
-    # Yosys works on copies: the WebAssembly build cannot see every folder of the host.
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, content in {**files, "flow.ys": script.encode()}.items():
-            (folder / file).write_bytes(content)
-        # That build also loses its standard output once ABC has run, so -l is the only whole log.
-        command = [yosys.program, "-q", "-l", "yosys.log", "-s", "flow.ys"]
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        text = (folder / "yosys.log").read_text(errors="replace")
-        log.write_text(text)
-        if run.returncode != 0:
-            errors = [line for line in text.splitlines() if "error:" in line.lower()]
-            reason = "\n".join(errors) or run.stderr
-            raise ReportError(f"Yosys failed with status {run.returncode}; see {log}\n{reason}")
-        statistics = json.loads((folder / "stat.json").read_text())
-        netlist = shutil.move(folder / "netlist.json", log.with_suffix(".netlist.json"))
-    module = timing.load(Path(netlist))
-    periods = {grade: timing.Timing(module, grade).period_ns for grade in timing.GRADES}
-    return summarise(statistics["design"]["num_cells_by_type"], text, periods)
-
-
-def whole_device(name: str, build: Path) -> Design:
+def whole_device(name: str, build: Path, *, uram: bool = False) -> Design:
+    """The 7 series has no UltraRAM, so a configuration gets its own only with `uram`."""
     config = configs.load(name)
+    config = replace(config, uram=config.uram and uram)
     sources = configs.design_sources(config, build / "roms" / name)
     return Design(name, configs.TOP, config.parameters(), sources)
 
@@ -174,31 +163,66 @@ def last_report(name: str, folder: Path) -> dict[str, object] | None:
     return {**json.loads(result.read_text()), "design": lines[0], "yosys": lines[1]}
 
 
-def measure(design: Design, folder: Path) -> Report:
-    """Write the design's report and log in `folder`, unless those there have the same inputs."""
+def run_once(design: Design, script: str, folder: Path, read: Callable[[Path, str], Row]) -> Row:
+    """What `read` makes of Yosys's folder and its log. That and the log are kept in `folder`, and
+    nothing runs again while the inputs are the same."""
     yosys = find_yosys()
-    script = flow(design)
     files = {source.name: source.read_bytes() for source in design.sources}
     if len(files) != len(design.sources):
         raise ReportError("two sources have the same file name")
-    tools = b"".join(Path(file).read_bytes() for file in (__file__, timing.__file__, timing.DELAYS))
-    tool = hashlib.sha256(tools).hexdigest()
+    tools = [Path(file).read_bytes() for file in (__file__, timing.__file__, timing.DELAYS)]
+    tool = hashlib.sha256(repr((tools, script.replace(reading(design), ""))).encode()).hexdigest()
     inputs = f"{digest(design)}\n{yosys.version}\n{tool}\n"
 
-    outputs = [folder / f"{design.name}.{end}" for end in ("json", "log", "sha256", "netlist.json")]
-    result, log, stamp, _ = outputs
-    if all(path.is_file() for path in outputs) and stamp.read_text() == inputs:
-        return Report(**json.loads(result.read_text()))
+    outputs = [folder / f"{design.name}.{end}" for end in ("json", "log", "sha256")]
+    result, log, stamp = outputs
+    if not (all(path.is_file() for path in outputs) and stamp.read_text() == inputs):
+        # A run that fails must not leave the figures of an older design behind.
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in (*outputs, log.with_suffix(".netlist.json")):
+            path.unlink(missing_ok=True)
+        print(f"area: synthesising {design.name}; the log will be {log}", file=sys.stderr)
+        # Yosys works on copies: the WebAssembly build cannot see every folder of the host.
+        with TemporaryDirectory() as name:
+            work = Path(name)
+            for file, content in {**files, "flow.ys": script.encode()}.items():
+                (work / file).write_bytes(content)
+            result.write_text(json.dumps(read(work, _run(yosys, work, log)), indent=2) + "\n")
+        stamp.write_text(inputs)
+    found: Row = json.loads(result.read_text())
+    return found
 
-    # A run that fails must not leave the figures of an older design behind.
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in outputs:
-        path.unlink(missing_ok=True)
-    print(f"area: synthesising {design.name}; the log will be {log}", file=sys.stderr)
-    report = synthesise(yosys, script, files, log)
-    result.write_text(json.dumps(asdict(report), indent=2) + "\n")
-    stamp.write_text(inputs)
-    return report
+
+def _run(yosys: Yosys, work: Path, log: Path) -> str:
+    # The WebAssembly build loses its standard output once ABC has run, so -l is the only whole log.
+    command = [yosys.program, "-q", "-l", "yosys.log", "-s", "flow.ys"]
+    run = subprocess.run(command, cwd=work, capture_output=True, text=True)
+    text = (work / "yosys.log").read_text(errors="replace")
+    log.write_text(text)
+    if run.returncode != 0:
+        errors = [line for line in text.splitlines() if "error:" in line.lower()]
+        reason = "\n".join(errors) or run.stderr
+        raise ReportError(f"Yosys failed with status {run.returncode}; see {log}\n{reason}")
+    return text
+
+
+def cells_in(work: Path) -> dict[str, int]:
+    return dict(json.loads((work / "stat.json").read_text())["design"]["num_cells_by_type"])
+
+
+def measure(design: Design, folder: Path) -> Report:
+    """For the 7 series. It also leaves the netlist in `folder`."""
+    netlist = folder / f"{design.name}.netlist.json"
+
+    def read(work: Path, log: str) -> Row:
+        shutil.move(work / "netlist.json", netlist)
+        module = timing.load(netlist)
+        periods = {grade: timing.Timing(module, grade).period_ns for grade in timing.GRADES}
+        return asdict(summarise(cells_in(work), log, periods))
+
+    if not netlist.is_file():
+        (folder / f"{design.name}.sha256").unlink(missing_ok=True)
+    return Report(**run_once(design, flow(design), folder, read))
 
 
 def parameter(text: str) -> tuple[str, str]:

@@ -4,7 +4,8 @@
 // it, and holds until the next read. Reading the address being written gives the old data.
 module fpgaecc_block_ram #(
     parameter int Width = 32,
-    parameter int Depth = 512
+    parameter int Depth = 512,
+    parameter bit Ultra = 1'b0  // UltraRAM instead, on a part that has it
 ) (
     input  logic                     clk_i,
     input  logic                     write_i,
@@ -15,7 +16,11 @@ module fpgaecc_block_ram #(
     output logic [        Width-1:0] read_data_o
 );
 
-  (* ram_style = "block" *) logic [Width-1:0] words[Depth];
+  /* verilator lint_off UNUSEDPARAM */
+  localparam logic [39:0] Style = Ultra ? "ultra" : "block";
+  /* verilator lint_on UNUSEDPARAM */
+
+  (* ram_style = Style *) logic [Width-1:0] words[Depth];
 
   always_ff @(posedge clk_i) begin
     if (read_i) read_data_o <= words[read_address_i];

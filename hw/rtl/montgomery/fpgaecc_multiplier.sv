@@ -7,9 +7,12 @@ module fpgaecc_multiplier
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_multiplier_pkg::*;
 #(
-    parameter logic [7:0] Kind    = MultiplierKaratsuba,
-    parameter int         Size    = 0,
-    parameter bit         OnePass = 1'b0  // reduce modulo two primes by additions alone
+    parameter logic [7:0] Kind     = MultiplierKaratsuba,
+    parameter int         Size     = 0,
+    parameter bit         OnePass  = 1'b0,  // reduce modulo two primes by additions alone
+    /* verilator lint_off UNUSEDPARAM */
+    parameter bit         UltraRam = 1'b0   // for the Karatsuba multipliers' RAMs
+    /* verilator lint_on UNUSEDPARAM */
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -33,8 +36,9 @@ module fpgaecc_multiplier
       $error("fpgaecc_multiplier: the Karatsuba multipliers have no size to choose");
     end
     fpgaecc_karatsuba_montgomery #(
-        .Deep   (Kind == MultiplierKaratsubaDfp),
-        .OnePass(OnePass)
+        .Deep    (Kind == MultiplierKaratsubaDfp),
+        .OnePass (OnePass),
+        .UltraRam(UltraRam)
     ) u_multiplier (
         .*
     );

@@ -15,6 +15,7 @@ module fpgaecc_prime_engine
   import fpgaecc_prime_pkg::*;
 #(
     parameter int         Contexts       = 4,
+    parameter bit         UltraRam       = 1'b0,
     parameter logic [7:0] Multiplier     = fpgaecc_regs_pkg::MultiplierKaratsuba,
     parameter int         MultiplierSize = 0
 ) (
@@ -162,6 +163,7 @@ module fpgaecc_prime_engine
   fpgaecc_multiplier #(
       .Kind   (Multiplier),
       .Size   (MultiplierSize),
+      .UltraRam(UltraRam),
       .OnePass(fpgaecc_rom_pkg::OnePass)
   ) u_multiplier (
       .clk_i,

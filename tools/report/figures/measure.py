@@ -48,12 +48,12 @@ def software(ops: Iterable[str]) -> Row:
 
 
 def take_reports(store: Store, build: Path) -> None:
-    """Takes what `make area` has left, but never an old design for today's."""
-    for name in configs.names():
-        today = area.digest(area.whole_device(name, build))
-        stored = store.area.get(name)
-        found = area.last_report(name, build / "area")
-        if found and (found["design"] == today or not stored or stored.get("design") != today):
-            store.area[name] = stored = found
-        if stored:
-            stored["current"] = stored.get("design") == today
+    """Takes what the area reports have left, but never an old design for today's."""
+    for reports, suffix in ((store.area, ""), (store.ultrascale_area, ".ultrascale")):
+        for name in configs.names():
+            stored, found = reports.get(name, {}), area.last_report(name + suffix, build / "area")
+            if stored or found:
+                today = area.digest(area.whole_device(name, build, uram=bool(suffix)))
+                if found and (found["design"] == today or stored.get("design") != today):
+                    stored = found
+                reports[name] = stored | {"current": stored.get("design") == today}

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The tables of what was measured on the device itself."""
 
+import configs
 from report import references
 from report.markdown import against, bold, code, number, percent, table, times
 from report.projection import Row
@@ -95,14 +96,36 @@ def area(store: Store) -> str:
     rows = []
     for name in sorted(store.area, key=lambda name: (name not in references.AREA_BUDGETS, name)):
         figures, budget = store.area[name], references.AREA_BUDGETS.get(name, {})
-        mark = "" if figures["current"] else " \N{DAGGER}"
-        rows.append([code(name) + mark, *cells(figures, budget), figures["yosys"].split()[1]])
+        rows.append([_marked(name, figures), *cells(figures, budget), figures["yosys"].split()[1]])
         if budget:
             rows.append(["its budget", *cells(budget, {}), ""])
-    text = table(["Configuration", *_AREA.values(), "Estimated period", "Yosys"], rows)
-    if not all(figures["current"] for figures in store.area.values()):
-        text += "\n\n\N{DAGGER} The RTL has changed since this was synthesised."
-    return text
+    return _with_note(table(["Configuration", *_AREA.values(), "Estimated period", "Yosys"], rows))
+
+
+def _marked(name: str, figures: Row) -> str:
+    return code(name) + ("" if figures["current"] else " \N{DAGGER}")
+
+
+def _with_note(text: str) -> str:
+    note = "\n\n\N{DAGGER} The RTL has changed since this was synthesised."
+    return text + note * ("\N{DAGGER}" in text)
+
+
+def boards(store: Store) -> str:
+    def share(used: float, total: int) -> str:
+        text = f"{number(used)} of {number(total)}"
+        return bold(text, used > references.BOARD_BUDGET * total) if total else ""
+
+    rows = []
+    for name, part in references.PARTS.items():
+        if figures := store.board_area(name):
+            config = configs.load(name)
+            shares = (share(figures.get(key, 0), total) for key, total in part.items())
+            rows.append(
+                [_marked(name, figures), f"{config.prime_engines}", f"{config.slots}", *shares]
+            )
+    headings = ["Configuration", "Prime engines", "Slots", "LUTs", "DSP48", "BRAM36", "UltraRAM"]
+    return _with_note(table(headings, rows))
 
 
 def clocks(store: Store) -> str:

@@ -21,6 +21,8 @@ class Store:
     area: dict[str, Row] = field(default_factory=dict)
     """By configuration, the area report with its `design` digest. `current` says whether that was
     the RTL's when this file was written."""
+    ultrascale_area: dict[str, Row] = field(default_factory=dict)
+    """The same, from `make area-ultrascale`."""
     software: Row = field(default_factory=dict)
     """`openssl` and `cpu` name what gave the `rates`, in operations a second."""
 
@@ -29,6 +31,10 @@ class Store:
 
     def row(self, run: Run, op: str) -> Row | None:
         return next((row for _, row in self.rows(run) if row["op"] == op), None)
+
+    def board_area(self, config: str) -> Row:
+        """For its board's own family."""
+        return self.ultrascale_area.get(config) or self.area.get(config, {})
 
     def period_ns(self, config: str, family: Family) -> float:
         """On its board. A configuration that has not been synthesised takes the longest period of

@@ -13,8 +13,9 @@ module fpgaecc_karatsuba_montgomery
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
 #(
-    parameter bit Deep    = 1'b0,  // DFP instead of FP: four more stages, and no shorter squarings
-    parameter bit OnePass = 1'b1
+    parameter bit Deep     = 1'b0,  // DFP instead of FP: four more stages, and no shorter squarings
+    parameter bit OnePass  = 1'b1,
+    parameter bit UltraRam = 1'b0
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -252,7 +253,8 @@ module fpgaecc_karatsuba_montgomery
 
   fpgaecc_block_ram #(
       .Width(WordBits),
-      .Depth(2 ** $bits(address_t))
+      .Depth(2 ** $bits(address_t)),
+      .Ultra(UltraRam)
   ) u_a_and_inverses (
       .clk_i,
       .write_i        (stores || storing_copy_q),
@@ -265,7 +267,8 @@ module fpgaecc_karatsuba_montgomery
 
   fpgaecc_block_ram #(
       .Width(WordBits),
-      .Depth(2 ** $bits(address_t))
+      .Depth(2 ** $bits(address_t)),
+      .Ultra(UltraRam)
   ) u_b_and_moduli (
       .clk_i,
       .write_i        (stores),
@@ -278,7 +281,8 @@ module fpgaecc_karatsuba_montgomery
 
   fpgaecc_block_ram #(
       .Width(WordBits),
-      .Depth(2 ** $bits(address_t))
+      .Depth(2 ** $bits(address_t)),
+      .Ultra(UltraRam)
   ) u_feedback (
       .clk_i,
       .write_i(feeds_back || scrub && sums_free),
