@@ -21,6 +21,9 @@ from report import ReportError, process, timing
 from report.projection import Row
 
 MIN_YOSYS = (0, 69)
+# What ABC takes a LUT's wire to cost. It lets every path grow as slow as the slowest, so at its default
+# of 300 a long carry chain anywhere turns control logic into a dozen small LUTs in a row.
+_WIRE_PS = 800
 
 # The LUTs that each cell occupies in a slice.
 LUTS = {
@@ -46,6 +49,7 @@ class Design:
     top: str
     parameters: Mapping[str, str]
     sources: Sequence[Path]
+    slow_wires: bool = True
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ def flow(design: Design) -> str:
     return "\n".join(
         [
             reading(design),
+            *([f"scratchpad -set synth_xilinx.abc9.W {_WIRE_PS}"] if design.slow_wires else []),
             "synth_xilinx -family xc7 -flatten -abc9 -noiopad",
             "stat",
             "tee -q -o stat.json stat -json",

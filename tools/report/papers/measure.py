@@ -60,5 +60,5 @@ def synthesise(module: Module, folder: Path) -> Row:
     """The keys that a row gains. Nothing runs again unless the module's own sources change."""
     parameters = {key: str(value) for key, value in module.parameters.items()}
     name = f"{module.name}-{hashlib.sha256(repr(parameters).encode()).hexdigest()[:8]}"
-    design = area.Design(name, module.name, parameters, sources_of([module.name]))
+    design = area.Design(name, module.name, parameters, sources_of([module.name]), slow_wires=False)
     return asdict(area.measure(design, folder))
