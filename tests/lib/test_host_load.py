@@ -45,7 +45,7 @@ def test_accesses_on_the_simulator_are_few():
 def test_small_jobs_share_interrupts():
     """The binary engine ends one job at a time, so only the device's delay can gather them."""
     curve, jobs = named_curve("K-163"), 24
-    with SimBus("pynq-z2") as bus, bus.open() as device:
+    with SimBus("hpecc-163") as bus, bus.open() as device:
         points = device.batch([device.submit.point_mul(curve, k + 1) for k in range(jobs)])
         assert points == [curve.mul(k + 1, curve.g) for k in range(jobs)]
         assert bus.waits <= jobs // 2

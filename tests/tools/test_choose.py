@@ -28,7 +28,7 @@ def test_it_lists_what_fits_and_nothing_else():
     luts, dsps = (STORED.area["cios"][key] for key in ("lut", "dsp"))
     fits = [name for name, a in STORED.area.items() if a["lut"] <= luts and a["dsp"] <= dsps]
     assert sorted(listed(make(f"LUTS={luts:,}", f"DSPS= {dsps}\r", "FAMILY=Zynq"))) == sorted(fits)
-    assert "cios" not in listed(make(f"DSPS={dsps - 1}"))
+    assert "prime" not in listed(make(f"DSPS={STORED.area['prime']['dsp'] - 1}"))
 
 
 def test_the_fastest_comes_first_with_its_speed_over_all_cores():

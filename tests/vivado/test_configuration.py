@@ -12,6 +12,8 @@ from report.references import BOARD_BUDGET, PARTS
 from spec.layout import Opcode
 from vivado.flow import succeed
 
+MLKEM_LUTS = 9_500
+
 
 def built_in(flow):
     """The parameters in the wrapper."""
@@ -39,11 +41,13 @@ def test_the_project_has_the_rom_of_the_configuration(tmp_path):
     assert declares_poly_mul("csa") and not declares_poly_mul("prime")
 
 
-@pytest.mark.parametrize("board", PARTS)
+@pytest.mark.parametrize("board", [name for name in PARTS if store.load().board_area(name)])
 def test_a_board_has_as_many_engines_as_fit(board):
     stored, config = store.load(), configs.load(board)
     used, engine = stored.board_area(board), stored.area["prime"]
     room = {key: BOARD_BUDGET * total - used.get(key, 0) for key, total in PARTS[board].items()}
+    if board != "ultra96" and not config.mlkem_engines:
+        room["lut"] -= MLKEM_LUTS
     assert min(room.values()) >= 0
     assert room["lut"] < 1.5 * engine["lut"], "another prime engine might fit"
     assert config.slots > config.prime_engines * config.contexts

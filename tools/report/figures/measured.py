@@ -125,7 +125,8 @@ def boards(store: Store) -> str:
                 [_marked(name, figures), f"{config.prime_engines}", f"{config.slots}", *shares]
             )
     headings = ["Configuration", "Prime engines", "Slots", "LUTs", "DSP48", "BRAM36", "UltraRAM"]
-    return _with_note(table(headings, rows))
+    missing = ", ".join(code(name) for name in references.PARTS if not store.board_area(name))
+    return _with_note(table(headings, rows)) + f"\n\nNot synthesised: {missing}." * bool(missing)
 
 
 def clocks(store: Store) -> str:
