@@ -3,7 +3,8 @@
 
 from collections.abc import Collection, Mapping
 from enum import IntEnum
-from functools import cache
+from functools import cache, reduce
+from operator import xor
 
 from spec.layout import Flag, Opcode, Status, Step
 
@@ -75,31 +76,39 @@ def rom_files(opcodes: tuple[Opcode | Step, ...], one_pass: bool) -> Mapping[str
     rom = build_rom(opcodes, one_pass)
     has_comb = any(instruction.op == isa.Op.COMB for instruction in rom.instructions)
     files = {
-        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass),
+        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass, _depth(rom)),
         "fpgaecc_microcode_rom.sv": _microcode_module(rom),
         "fpgaecc_comb_rom.sv": _comb_module(filled=has_comb),
     }
     return {name: _file(lines, "the build") for name, lines in files.items()}
 
 
-def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool) -> list[str]:
+def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool, depth: int) -> list[str]:
     return [
         "// The operations and steps that the microcode ROM has, and whether it is for a",
         "// multiplier that reduces in one pass.",
         "package fpgaecc_rom_pkg;",
         f"  localparam logic [31:0] PrimeOpcodes = {_mask(opcodes)};",
         f"  localparam bit OnePass = 1'b{one_pass:d};",
+        f"  localparam int RomWords = {depth};",
         "endpackage",
     ]
 
 
+def _depth(rom: Rom) -> int:
+    """The least power of two that holds it and a checksum."""
+    return 1 << len(rom.instructions).bit_length()
+
+
 def _microcode_module(rom: Rom) -> list[str]:
-    """As deep as the least power of two that holds it. Only a wild jump reaches the rest."""
-    address_bits = (len(rom.instructions) - 1).bit_length()
-    depth = 1 << address_bits
+    """Only a wild jump reaches the words after the program."""
+    depth = _depth(rom)
+    address = f"address_i[{depth.bit_length() - 2}:0]"
     stray = isa.Instruction(isa.Op.JUMP)
     stray.immediate = rom.addresses[EXITS[Status.CHECK_FAILED]]
-    names = {address: label.name for label, address in rom.addresses.items() if label.name}
+    names = {place: label.name for label, place in rom.addresses.items() if label.name}
+    strays = [stray] * (depth - 1 - len(rom.instructions))
+    checksum = reduce(xor, (each.encode() for each in (*rom.instructions, *strays)))
     lines = [
         "// The microcode. An instruction arrives on the cycle after its address, late in it.",
         "module fpgaecc_microcode_rom",
@@ -109,32 +118,42 @@ def _microcode_module(rom: Rom) -> list[str]:
         "    /* verilator lint_off UNUSEDSIGNAL */",
         "    input  logic [$clog2(RomDepth)-1:0] address_i,",
         "    /* verilator lint_on UNUSEDSIGNAL */",
-        "    output instruction_t                instruction_o",
+        "    output instruction_t                instruction_o,",
+        "    input  logic                        write_i,  // only to mend a word",
+        "    input  instruction_t                instruction_i",
         ");",
         "",
-        f'  (* rom_style = "block" *) logic [{INSTRUCTION_BITS - 1}:0] words[{depth}];',
+        f'  (* ram_style = "block" *) logic [{INSTRUCTION_BITS - 1}:0] words[{depth}];',
         "",
-        f"  always_ff @(posedge clk_i) instruction_o <= words[address_i[{address_bits - 1}:0]];",
+        "  always @(posedge clk_i) begin",
+        f"    instruction_o <= words[{address}];",
+        f"    if (write_i) words[{address}] <= instruction_i;",
+        "  end",
         "",
         "  initial begin",
     ]
-    for address, instruction in enumerate(rom.instructions):
-        if address in names:
-            lines.append(f"    // {names[address]}")
+    for place, instruction in enumerate(rom.instructions):
+        if place in names:
+            lines.append(f"    // {names[place]}")
         name = isa.Op(instruction.op).name
-        lines.append(f"    words[{address}] = {_literal(instruction)};  // {name}")
-    lines.append(
-        f"    for (int n = {len(rom.instructions)}; n < {depth}; n++) words[n] = {_literal(stray)};"
-    )
-    return [*lines, "  end", "", "endmodule"]
+        lines.append(f"    words[{place}] = {_literal(instruction.encode())};  // {name}")
+    return [
+        *lines,
+        f"    for (int n = {len(rom.instructions)}; n < {depth - 1}; n++)",
+        f"      words[n] = {_literal(stray.encode())};",
+        f"    words[{depth - 1}] = {_literal(checksum)};  // the XOR of all the others",
+        "  end",
+        "",
+        "endmodule",
+    ]
 
 
 def _mask(opcodes: Collection[Opcode | Step]) -> str:
     return f"32'h{sum(1 << code for code in opcodes):08x}"
 
 
-def _literal(instruction: isa.Instruction) -> str:
-    return f"{INSTRUCTION_BITS}'h{instruction.encode():0{-(-INSTRUCTION_BITS // 4)}x}"
+def _literal(word: int) -> str:
+    return f"{INSTRUCTION_BITS}'h{word:0{-(-INSTRUCTION_BITS // 4)}x}"
 
 
 def _comb_module(*, filled: bool) -> list[str]:

@@ -91,7 +91,7 @@ def test_one_wrong_word_in_either_engine_fails_the_probe(tmp_path):
     comb, curves = "u_comb.words", "u_curves.u_rom.words"
     damage = [
         (0, comb, 0, "P-256"),
-        (1, comb, 1023, "P-256"),
+        (1, comb, 511, "P-256"),
         (1, curves, Block.BASE_Y * curve_rom.COLUMNS + 8, "P-384"),
         (1, curves, Block.CURVE_N * curve_rom.COLUMNS + 21, "P-521"),
     ]

@@ -27,8 +27,8 @@ module fpgaecc_fifo #(
 
   always_ff @(posedge clk_i) begin
     if (push_i) entries[write_q] <= data_i;
-    flipped_o <= rst_ni
-        && (write_q - read_q != fill_o[AddressBits-1:0] || valid_o != (fill_o != 0));
+    flipped_o <= rst_ni && (write_q - read_q != fill_o[AddressBits-1:0]
+        || int'(fill_o) > Depth || valid_o != (fill_o != 0));
   end
 
   always_ff @(posedge clk_i) begin

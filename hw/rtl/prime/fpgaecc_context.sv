@@ -33,6 +33,7 @@ module fpgaecc_context
     input  units_t                       units_i,       // free for a grant in the next cycle
     input  logic                         gives_way_i,   // long numbers may not be multiplied
     output logic                         ready_o,
+    output logic                         waits_o,       // its complement, from another register
     input  logic                         grant_i,
     output instruction_t                 instruction_o,
     output rom_address_t                 next_address_o,
@@ -51,6 +52,7 @@ module fpgaecc_context
 
   typedef struct packed {
     logic  ready;
+    logic  waits;
     logic  granted;
     logic  leaves;  // the instruction goes elsewhere than to the next
     logic  measures;
@@ -84,7 +86,7 @@ module fpgaecc_context
   op_e op;
 
   assign op = instruction_o.op;
-  assign {ready_o, measures_o} = {flow.ready, flow.measures};
+  assign {ready_o, waits_o, measures_o} = {flow.ready, flow.waits, flow.measures};
   assign {idle_o, ends_job_o} = {flow.idle, flow.ends_job};
   assign has_curve_job_o = flow.has_job && CurveOpcodes[job.opcode];
   assign state_o = '{
@@ -187,6 +189,7 @@ module fpgaecc_context
   always_comb begin
     flow_d = flow;
     flow_d.ready = grant_i ? next_is_ready : stays_ready;
+    flow_d.waits = !flow_d.ready;
     flow_d.granted = grant_i;
     // Until a jump is ready, the flags may be those of a secret.
     flow_d.leaves = !grant_i && stays_ready && may_jump(op)
@@ -199,7 +202,7 @@ module fpgaecc_context
     if (take_job_i) {flow_d.has_job, flow_d.idle, flow_d.ending} = 3'b100;
     if (grant_i && (aborts || op == DoStatus)) flow_d.ending = 1'b1;
     if (grant_i && op == DoEnd) {flow_d.has_job, flow_d.idle} = 2'b01;
-    if (!rst_ni) flow_d = '{aborting: 1'b1, default: '0};
+    if (!rst_ni) flow_d = '{waits: 1'b1, aborting: 1'b1, default: '0};
   end
 
   fpgaecc_guarded_register #($bits(flow)) u_flow (

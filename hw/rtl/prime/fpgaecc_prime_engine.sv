@@ -226,7 +226,6 @@ module fpgaecc_prime_engine
       .read_data_i,
       .write_o        (writes[FromTransfer]),
       .granted_i      (granted[FromTransfer]),
-      .taken_i        (taken[FromTransfer]),
       .word_o         (results[FromTransfer]),
       .will_fetch_o   (will_fetch),
       .fetch_address_o(fetch_address),

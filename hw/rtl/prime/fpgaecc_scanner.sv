@@ -40,7 +40,6 @@ module fpgaecc_scanner
 
   assign reads     = scan.valid && !port_taken_i;
   assign arrived   = readings[SlotReadLatency];
-  assign ready_o   = !scan_d.valid;
   assign flipped_o = |{flipped, differs_q};
 
   always_comb begin
@@ -62,6 +61,7 @@ module fpgaecc_scanner
         position: scan.position[4:0]
     };
 
+    ready_o = !scan_d.valid;
     if (!rst_ni) begin
       scan_d.valid = 1'b0;
       for (int n = 0; n <= SlotReadLatency; n++) readings_d[n].valid = 1'b0;

@@ -45,7 +45,8 @@ module fpgaecc_sequencer
 
   typedef logic [Contexts-1:0] contexts_t;
 
-  contexts_t idle, takes_job, ready, chosen, has_curve_job, ends_job, measures, flipped_contexts;
+  contexts_t idle, takes_job, ready, waits, chosen, granted, has_curve_job, ends_job, measures;
+  contexts_t flipped_contexts;
   contexts_t [Contexts-1:0] goes_before_d, goes_before;  // [i][j]: j took its job before i
   instruction_t instructions[Contexts], chosen_instruction, fetched;
   rom_address_t next_addresses[Contexts], chosen_address;
@@ -53,19 +54,23 @@ module fpgaecc_sequencer
   secrets_t secrets[Contexts], chosen_secrets;
   context_id_t chosen_id;
   logic [7:0] statuses[Contexts];
+  units_t issued_d;
   job_end_t end_d;
   word_index_t last_index;
   logic [14:0] curve_cycles_q;
-  logic gives_way_q, unsound_q;
-  logic [2:0] flipped;
+  logic gives_way_q, mending, runs, unsound_q;
+  logic [3:0] flipped;
 
   assign job_ready_o = |idle;
   assign idle_o      = &idle;
   assign takes_job   = job_valid_i ? idle & -idle : '0;
+  assign issued_d    = rst_ni ? granted_o : '0;
   assign flipped_o   = |{flipped, flipped_contexts, unsound_q};
 
   for (genvar c = 0; c < Contexts; c++) begin : gen_context
-    assign chosen[c] = ready[c] && (ready & goes_before[c]) == 0;
+    // Each of these two has over a hundred loads, so neither is made from the other.
+    assign chosen[c]  = !waits[c] && (~waits & goes_before[c]) == 0;
+    assign granted[c] = ready[c] && (ready & goes_before[c]) == 0 && can_issue_i;
 
     fpgaecc_context #(
         .Id         (context_id_t'(c)),
@@ -73,7 +78,7 @@ module fpgaecc_sequencer
         .ModulusBits(ModulusBits)
     ) u_context (
         .clk_i,
-        .rst_ni,
+        .rst_ni         (runs),
         .idle_o         (idle[c]),
         .take_job_i     (takes_job[c]),
         .job_i,
@@ -85,7 +90,8 @@ module fpgaecc_sequencer
         .units_i,
         .gives_way_i    (gives_way_q),
         .ready_o        (ready[c]),
-        .grant_i        (chosen[c] && can_issue_i),
+        .waits_o        (waits[c]),
+        .grant_i        (granted[c]),
         .instruction_o  (instructions[c]),
         .next_address_o (next_addresses[c]),
         .fetched_i      (fetched),
@@ -111,7 +117,7 @@ module fpgaecc_sequencer
         chosen_state |= states[c];
         chosen_secrets |= secrets[c];
       end
-      if (chosen[c] && can_issue_i) begin
+      if (granted[c]) begin
         granted_o |= units_for(instructions[c]);
         granted_long_o |= states[c].last_index != '0;
       end
@@ -135,17 +141,20 @@ module fpgaecc_sequencer
     end
   end
 
-  fpgaecc_microcode_rom u_rom (
+  fpgaecc_mended_rom u_rom (
       .clk_i,
+      .rst_ni,
       .address_i    (chosen_address),
-      .instruction_o(fetched)
+      .instruction_o(fetched),
+      .mending_o    (mending),
+      .flipped_o    (flipped[3])
   );
 
-  fpgaecc_guarded_register #($bits({issued_o, goes_before, last_index, end_o})) u_turns (
+  fpgaecc_guarded_register #($bits({runs, issued_o, goes_before, last_index, end_o})) u_turns (
       .clk_i,
       .enable_i (1'b1),
-      .d_i      ({rst_ni ? granted_o : units_t'(0), goes_before_d, last_word(length_o), end_d}),
-      .q_o      ({issued_o, goes_before, last_index, end_o}),
+      .d_i      ({rst_ni && !mending, issued_d, goes_before_d, last_word(length_o), end_d}),
+      .q_o      ({runs, issued_o, goes_before, last_index, end_o}),
       .flipped_o(flipped[0])
   );
 

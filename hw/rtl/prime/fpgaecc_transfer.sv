@@ -25,7 +25,6 @@ module fpgaecc_transfer
     input  logic          [31:0] read_data_i,
     output write_t               write_o,
     input  logic                 granted_i,
-    input  logic                 taken_i,
     output word_t                word_o,
     output logic                 will_fetch_o,     // from the next cycle until the grant
     output word_address_t        fetch_address_o,
@@ -39,6 +38,10 @@ module fpgaecc_transfer
   localparam int WordPieces = WordBits / PieceBits;
   localparam int PiecesPerBlock = 64;
 
+  if (ResponseLead != 2) begin : gen_bad_lead
+    $error("fpgaecc_transfer: a word is given 2 cycles after its grant, not ResponseLead");
+  end
+
   typedef enum logic [3:0] {
     Idle,
     Read,     // asking the slot for pieces
@@ -47,7 +50,8 @@ module fpgaecc_transfer
     Seek,     // POWER: is its bit in this word?
     Fill,     // with that bit, or from the inverter
     Book,     // the register file's write port
-    Hold,     // until the word is taken
+    Hold,
+    Give,     // the word is taken
     Fetch,    // a word from the register file
     Latch,
     Drain     // to the slot or the inverter
@@ -76,7 +80,8 @@ module fpgaecc_transfer
 
   typedef struct packed {
     state_e                        state;
-    logic                          idle;        // these four say what the word does
+    logic                          idle;
+    logic                          clears;      // these four say what the word does
     logic                          moves;
     logic                          latches;
     logic                          takes_comb;
@@ -214,12 +219,10 @@ module fpgaecc_transfer
       else {d.state, d.position} = {Book, q.position + 9'(WordPieces)};
       Fill: if (last_step) d.state = Book;
       Book: if (granted_i) d.state = Hold;
-      Hold: begin
-        d.completes = !taken_i && is_last_word;
-        if (taken_i) begin
-          d.state = is_last_word ? Idle : source_state(order.op);
-          d.index = q.index + 1'b1;
-        end
+      Hold: {d.state, d.completes} = {Give, is_last_word};
+      Give: begin
+        d.state = is_last_word ? Idle : source_state(order.op);
+        d.index = q.index + 1'b1;
       end
       Fetch: if (fetch_grant_i) d.state = Latch;
       Latch: d.state = Drain;
@@ -234,15 +237,19 @@ module fpgaecc_transfer
     endcase
 
     d.idle = d.state == Idle;
+    d.clears = d.state inside {Idle, Give};
     d.latches = d.state == Latch;
     d.takes_comb = d.looks_again || q.looks_again;
     d.moves = d.state inside {Latch, Fill, Drain} || d.takes_comb
         || d.arrivals[SlotReadLatency].valid;
-    if (!rst_ni) d = '{state: Idle, idle: 1'b1, default: '0};
   end
 
   fpgaecc_guarded_register #($bits(q)) u_progress (
-      .clk_i, .enable_i(1'b1), .d_i(d), .q_o(q), .flipped_o(flipped[0])
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (rst_ni ? d : progress_t'{state: Idle, idle: 1'b1, clears: 1'b1, default: '0}),
+      .q_o      (q),
+      .flipped_o(flipped[0])
   );
 
   fpgaecc_guarded_register #($bits(order)) u_order (
@@ -267,7 +274,7 @@ module fpgaecc_transfer
     // An entry that is wrong for one coordinate takes the comb off the curve.
     if (q.idle) comb_entry_q <= comb_entry_i;
 
-    if (q.idle || taken_i) word_o <= '0;
+    if (q.clears) word_o <= '0;
     else if (q.moves) begin
       if (q.latches) word_o <= fetched_i;
       else if (q.takes_comb) word_o <= word_t'({comb_piece, word_o[CombPieceBits+:CombPieceBits]});
@@ -302,7 +309,6 @@ module fpgaecc_transfer
       instruction_comes_only_when_idle: assert (!transfer_i.valid || q.state == Idle);
       inverter_is_idle_at_its_start: assert (!q.starts_inverter || inverter_idle);
       port_is_granted_on_request: assert (!granted_i || write_o.valid);
-      word_is_taken_while_held: assert (!taken_i || q.state == Hold);
       fetch_is_granted_on_request: assert (!fetch_grant_i || q.state == Fetch);
     end
   end

@@ -33,6 +33,7 @@ from support.hdl import run_cocotb
 
 CONTEXTS = 4
 SLOT_READ_LATENCY = 3
+FROM_TRANSFER = 1  # among the register file's writers
 
 
 def test_the_rtl_follows_the_model():
@@ -142,7 +143,7 @@ class Bench:
             word = dut.u_registers.word.value.integer
             if seen := self.seen_by(context):
                 seen.writes.append((address, word))
-            if dut.u_transfer.taken_i.value and dut.u_transfer.is_inversion.value:
+            if dut.taken.value == 1 << FROM_TRANSFER and dut.u_transfer.is_inversion.value:
                 index = dut.u_transfer.write_o.value.integer % MAX_WORDS
                 inverses = self.inverses[self.slot_of[context]]
                 inverses.append((inverses.pop() if index else 0) | word << index * WORD_BITS)
