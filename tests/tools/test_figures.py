@@ -73,8 +73,8 @@ def test_every_configuration_has_a_run_and_every_stored_run_a_plan():
 
 
 def test_a_missed_target_is_marked():
-    table = measured.cycles(store.Store({"prime": [row("ecdhp256", 30_001, 11_000)]}))
-    assert cells(table, "`ecdhp256`")[1:5] == ["**30,001**", "30,000", "11,000", "11,000"]
+    table = measured.cycles(store.Store({"prime": [row("ecdhp256", 18_001, 6_000)]}))
+    assert cells(table, "`ecdhp256`")[1:5] == ["**18,001**", "18,000", "6,000", "6,000"]
 
 
 def test_the_bus_is_counted():

@@ -43,7 +43,7 @@ def measure(name: str, build: Path) -> Row:
     folder, whole = build / "area", area.whole_device(name, build, uram=True)
     engines = [path.stem for path in whole.sources if path.stem.endswith("_engine")]
     rest = _part(replace(whole, name=f"{name}-without-engines.ultrascale"), folder, engines)
-    cells = Counter(rest["cells"])
+    cells: Counter[str] = Counter(rest["cells"])
     for module, bits in rest["engines"]:
         parameters = {key: f"{len(value)}'b{value}" for key, value in bits.items()}
         engine = Design(module, module, parameters, whole.sources)
