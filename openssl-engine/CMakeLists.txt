@@ -25,6 +25,7 @@ add_library(fpgaecc-offload STATIC
   offload/pause.c
   offload/policy.c
   offload/power.c
+  offload/report.c
   offload/rsa.c
   offload/sandbox.c
   offload/settings.c

@@ -13,7 +13,7 @@
 
 #include "commands.h"
 #include "methods.h"
-#include "offload/policy.h"
+#include "offload/report.h"
 #include "offload/device.h"
 #include "offload/sandbox.h"
 #include "offload/settings.h"

@@ -4,6 +4,8 @@
 #define ENGINE_OUTCOME_H
 
 #include "offload/policy.h"
+#include "offload/report.h"
+#include "offload/status.h"
 
 typedef enum outcome {
 	OUTCOME_DONE,	  /* the device did it */
@@ -18,8 +20,8 @@ static inline outcome outcome_of(fpgaecc_status status, offload_operation operat
 	if (status == FPGAECC_OK) {
 		return OUTCOME_DONE;
 	}
-	if (!offload_is_device_failure(status) && !offload_is_past_limits(status)) {
-		offload_refuse(status, description);
+	if (!offload_may_work_elsewhere(status)) {
+		offload_report_bad_input(status, description);
 		return OUTCOME_ERROR;
 	}
 	return offload_fall_back(status, operation, description) ? OUTCOME_SOFTWARE : OUTCOME_ERROR;

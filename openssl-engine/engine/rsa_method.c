@@ -89,31 +89,19 @@ static int public_decrypt(int len, const unsigned char *from, unsigned char *to,
 	return run_public(RSA_meth_get_pub_dec(RSA_PKCS1_OpenSSL()), len, from, to, rsa, padding);
 }
 
-static void close_key(void *key)
-{
-	offload_rsa_close(key);
-}
-
 static fpgaecc_status private_power(number *value, const offload_rsa_parts *parts,
 				    const number *modulus)
 {
-	offload_rsa_key key;
-	guard key_guard;
-
 	/*
-	 * RSA_set0_key() insists on an e, so a program that knows none gives 0. Then there is no
-	 * check, and a faulty CRT result that got out would factor n.
+	 * RSA_set0_key() insists on an e, so a program that knows none gives 0. The check of a CRT
+	 * result needs e, whereas that of a plain power does not.
 	 */
 	if (parts->e == NULL || BN_is_zero(parts->e)) {
 		return parts->d == NULL ? FPGAECC_ERR_UNSUPPORTED
 					: offload_secret_power(value, parts->d,
 							       BN_num_bits(parts->n), modulus);
 	}
-	offload_rsa_open(&key, parts);
-	guard_resource(&key_guard, close_key, &key);
-	const fpgaecc_status status = offload_rsa_private(value, &key);
-	guard_end(&key_guard);
-	return status;
+	return offload_rsa_private(value, &(offload_rsa_key){ .parts = parts });
 }
 
 static fpgaecc_status public_power(number *value, const offload_rsa_parts *parts,

@@ -12,8 +12,9 @@
 
 #include "clock.h"
 #include "pause.h"
-#include "policy.h"
 #include "sandbox.h"
+#include "settings.h"
+#include "status.h"
 
 /* How long a device that is missing or has failed is passed over, if another one works. */
 #define REST_MILLISECONDS 1000
@@ -171,7 +172,7 @@ static bool conclude(attempt *a, fpgaecc_status *status)
 	} else {
 		lighten(&devices[a->index].load);
 	}
-	if (!offload_is_device_failure(*status) && !offload_is_past_limits(*status)) {
+	if (!offload_may_work_elsewhere(*status)) {
 		return true;
 	}
 	note_failure(a, *status);

@@ -37,8 +37,12 @@ typedef struct offload_rsa_parts {
 	const BIGNUM *p, *q, *dp, *dq, *qinv;
 } offload_rsa_parts;
 
-/* A private key in each of the library's two forms, or the reason why that form is missing. */
+/*
+ * A private key in each of the library's two forms, or the reason why that form is missing. For a
+ * single operation set only `parts`, and neither open nor close the key.
+ */
 typedef struct offload_rsa_key {
+	const offload_rsa_parts *parts;
 	struct offload_rsa_form {
 		fpgaecc_rsa_key *handle;
 		fpgaecc_status status;

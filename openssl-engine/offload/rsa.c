@@ -6,15 +6,28 @@
 #include "offload.h"
 #include "policy.h"
 #include "sandbox.h"
+#include "status.h"
 
-/* Each secret is padded to the length of its modulus. */
+/* What can be said of a form without importing it. */
+static fpgaecc_status check_form(const offload_rsa_parts *key, bool crt)
+{
+	if (crt ? !key->p || !key->q || !key->dp || !key->dq || !key->qinv : !key->d) {
+		return FPGAECC_ERR_NO_PRIVATE_KEY;
+	}
+	/* A d that was never reduced is still right, and software takes it. */
+	return crt || number_fits(key->d, BN_num_bits(key->n)) ? FPGAECC_OK : FPGAECC_ERR_TOO_LARGE;
+}
+
+/*
+ * Each secret is padded to the length of its modulus. The library locks a key's memory, which takes
+ * system calls, so look for a sandbox first.
+ */
 static fpgaecc_status import_form(fpgaecc_rsa_key **handle, const offload_rsa_parts *key, bool crt)
 {
 	struct {
 		number n, e, d, p, q, dp, dq, qinv;
 	} parts = { 0 };
-	/* The library locks a key's memory, which takes system calls. */
-	fpgaecc_status status = offload_is_sandboxed() ? FPGAECC_ERR_PERMISSION : FPGAECC_OK;
+	fpgaecc_status status = FPGAECC_OK;
 
 	number_set(&status, &parts.n, key->n, FPGAECC_ERR_MODULUS);
 	number_set(&status, &parts.e, key->e, FPGAECC_ERR_KEY);
@@ -45,20 +58,23 @@ static fpgaecc_status import_form(fpgaecc_rsa_key **handle, const offload_rsa_pa
 	return status;
 }
 
+static void open_form(struct offload_rsa_form *form, const offload_rsa_parts *parts, bool crt,
+		      bool sandboxed)
+{
+	form->status = check_form(parts, crt);
+	if (form->status == FPGAECC_OK) {
+		form->status =
+			sandboxed ? FPGAECC_ERR_PERMISSION : import_form(&form->handle, parts, crt);
+	}
+}
+
 void offload_rsa_open(offload_rsa_key *key, const offload_rsa_parts *parts)
 {
-	*key = (offload_rsa_key){ .crt.status = FPGAECC_ERR_NO_PRIVATE_KEY,
-				  .exponent.status = FPGAECC_ERR_NO_PRIVATE_KEY };
-	if (parts->p != NULL && parts->q != NULL && parts->dp != NULL && parts->dq != NULL &&
-	    parts->qinv != NULL) {
-		key->crt.status = import_form(&key->crt.handle, parts, true);
-	}
-	if (parts->d != NULL) {
-		/* A d that was never reduced is still right, and software takes it. */
-		key->exponent.status = number_fits(parts->d, BN_num_bits(parts->n))
-					       ? import_form(&key->exponent.handle, parts, false)
-					       : FPGAECC_ERR_TOO_LARGE;
-	}
+	const bool sandboxed = (parts->d != NULL || parts->p != NULL) && offload_is_sandboxed();
+
+	*key = (offload_rsa_key){ 0 };
+	open_form(&key->crt, parts, true, sandboxed);
+	open_form(&key->exponent, parts, false, sandboxed);
 }
 
 void offload_rsa_close(offload_rsa_key *key)
@@ -67,25 +83,34 @@ void offload_rsa_close(offload_rsa_key *key)
 	fpgaecc_rsa_key_free(key->exponent.handle);
 }
 
-static fpgaecc_status run(number *value, const struct offload_rsa_form *form)
+static fpgaecc_status run(number *value, const offload_rsa_key *key, bool crt)
 {
-	fpgaecc_status status = form->status;
+	const struct offload_rsa_form *form = crt ? &key->crt : &key->exponent;
+	fpgaecc_status status = key->parts != NULL ? check_form(key->parts, crt) : form->status;
 
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
-		status =
-			fpgaecc_rsa_private(a.device, value->data, value->len, form->handle,
-					    value->data, value->len, offload_secret_flags(), a.job);
+		fpgaecc_rsa_key *imported = NULL;
+
+		status = key->parts != NULL ? import_form(&imported, key->parts, crt) : FPGAECC_OK;
+		if (status == FPGAECC_OK) {
+			status = fpgaecc_rsa_private(a.device, value->data, value->len,
+						     imported != NULL ? imported : form->handle,
+						     value->data, value->len,
+						     offload_secret_flags(), a.job);
+		}
+		fpgaecc_rsa_key_free(imported);
 	}
 	return status;
 }
 
 fpgaecc_status offload_rsa_private(number *value, const offload_rsa_key *key)
 {
-	const fpgaecc_status status = run(value, &key->crt);
+	const fpgaecc_status by_crt = run(value, key, true);
 
-	if (status == FPGAECC_OK || offload_is_device_failure(status) ||
-	    key->exponent.status == FPGAECC_ERR_NO_PRIVATE_KEY) {
-		return status;
+	if (by_crt == FPGAECC_OK || offload_is_device_failure(by_crt)) {
+		return by_crt;
 	}
-	return run(value, &key->exponent);
+	const fpgaecc_status by_d = run(value, key, false);
+
+	return by_d == FPGAECC_ERR_NO_PRIVATE_KEY ? by_crt : by_d;
 }

@@ -216,3 +216,8 @@ bool offload_is_sandboxed(void)
 	}
 	return sandboxed;
 }
+
+bool offload_was_sandboxed(void)
+{
+	return sandboxed;
+}

@@ -21,4 +21,7 @@ void offload_watch_for_sandbox(bool unasked);
 /* Once true, it stays so. Ask before any system call but those for memory, time and stderr. */
 bool offload_is_sandboxed(void);
 
+/* The latest answer, without another look. It serves for wording and counting. */
+bool offload_was_sandboxed(void);
+
 #endif

@@ -10,9 +10,9 @@
 
 #include "algorithm.h"
 #include "compact.h"
-#include "offload/policy.h"
 #include "configuration.h"
 #include "offload/device.h"
+#include "offload/report.h"
 #include "offload/sandbox.h"
 #include "offload/settings.h"
 #include "spelling.h"

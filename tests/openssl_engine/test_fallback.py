@@ -8,6 +8,7 @@ import pytest
 
 from model.reference import Curve, is_prime, named_curve, random_prime, rsa_key
 from openssl_engine import der, simulators
+from openssl_engine.harness import OpenSSL
 from openssl_engine.simulators import ALL_ONES
 from spec import layout
 
@@ -121,6 +122,23 @@ def test_a_fault_in_the_middle_of_a_job(openssl, rng, faulty, reason, fault):
         assert run(*verify, message) == openssl.software(*verify, message) == b"Verified OK\n"
         forged = openssl.engine(*verify, openssl.file(b"another"), **faulty(*fault))
         assert (forged.status, forged.stdout) == (1, b"Verification failure\n")
+
+
+@pytest.mark.parametrize("module", ["engine", "provider"])
+def test_a_device_whose_checks_keep_failing(tmp_path, rng, faulty, module):
+    openssl = OpenSSL(tmp_path, module=module)
+    variables = faulty(FIRST_STATUS, ALL_ONES, layout.Status.OK ^ layout.Status.CHECK_FAILED)
+    ec = der.ec_private_key(named_curve("secp128r1"), 12345)
+    message = openssl.file(b"message")
+    # RSA is tried by CRT and then with d.
+    for key, answers in ((ec, 1), (der.rsa_private_key(rsa_key(rng, 256, 256)), 2)):
+        sign = ("openssl", "dgst", "-sign", openssl.file(key), message)
+        signature = openssl.configured(*sign, **variables).output(answers, fallback=1)
+        verify = ("dgst", "-prverify", sign[3], "-signature", openssl.file(signature), message)
+        assert openssl.software(*verify) == b"Verified OK\n"
+        for setting in ("FPGAECC_STRICT", "FPGAECC_MASKED"):
+            outcome = openssl.configured(*sign, **variables, **{setting: 1})
+            outcome.assert_refused("FPGAECC_ERR_CHECK_FAILED")
 
 
 def test_a_path_that_is_missing_or_no_accelerator(openssl):

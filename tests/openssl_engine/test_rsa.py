@@ -17,9 +17,10 @@ def pkeyutl(openssl, operation, key, data, *options):
     return "pkeyutl", operation, "-inkey", key, "-in", openssl.file(data), *options
 
 
-def raw(openssl, operation, key, value):
+def raw(openssl, operation, key, value, **variables):
     path = openssl.file(der.rsa_private_key(key))
-    return openssl.engine(*pkeyutl(openssl, operation, path, der.padded(value, key.n), *RAW))
+    command = pkeyutl(openssl, operation, path, der.padded(value, key.n), *RAW)
+    return openssl.engine(*command, **variables)
 
 
 def check_both_ways(openssl, key, plain):
@@ -119,16 +120,17 @@ def test_keys_with_parts_missing(openssl, rng, calls, missing):
     assert int(outcome.output(hardware=1), 16) == pow(value, KEY.d, KEY.n)
 
 
-def without_crt(openssl, calls, call, value, e=KEY.e, d=KEY.d):
+def without_crt(openssl, calls, call, value, e=KEY.e, d=KEY.d, **variables):
     parts = [f"{part:x}" for part in (KEY.n, e, d)] + ["-"] * 5
-    return openssl.configured(calls, call, der.padded(value, KEY.n).hex(), *parts)
+    return openssl.configured(calls, call, der.padded(value, KEY.n).hex(), *parts, **variables)
 
 
 @pytest.mark.parametrize("call", ["rsa", "rsa-decrypt"])
 def test_a_key_without_crt_parts_has_its_result_checked(openssl, calls, call):
     right = without_crt(openssl, calls, call, 12345)
     assert int(right.output(hardware=1), 16) == pow(12345, KEY.d, KEY.n)
-    without_crt(openssl, calls, call, 12345, d=KEY.d ^ 2).assert_refused("ERR_CHECK_FAILED")
+    wrong = without_crt(openssl, calls, call, 12345, d=KEY.d ^ 2, FPGAECC_STRICT=1)
+    wrong.assert_refused("ERR_CHECK_FAILED")
 
 
 @pytest.mark.parametrize(
@@ -166,9 +168,12 @@ def test_wrong_crt_parts_give_way_to_d(openssl, rng, change):
     assert outcome.counts in [(1, 0), (2, 0)]
 
 
-def test_a_key_that_is_wrong_both_ways_gives_no_result(openssl):
+def test_a_key_that_is_wrong_both_ways_is_left_to_software(openssl):
     key = dataclasses.replace(KEY, dp=KEY.dp ^ 2, d=KEY.d ^ 2)
-    raw(openssl, "-decrypt", key, 12345).assert_refused("FPGAECC_ERR_CHECK_FAILED")
+    assert len(raw(openssl, "-decrypt", key, 12345).output(2, 1)) == len(der.padded(0, KEY.n))
+    for setting in ("FPGAECC_STRICT", "FPGAECC_MASKED"):
+        outcome = raw(openssl, "-decrypt", key, 12345, **{setting: 1})
+        outcome.assert_refused("FPGAECC_ERR_CHECK_FAILED")
 
 
 def test_an_input_past_the_modulus_is_an_error(openssl):

@@ -61,10 +61,37 @@ int software_sign(const context *self, output signature, fpgaecc_bytes digest)
 					signature.room, digest.data, digest.len);
 }
 
-static int software_verify(const context *self, fpgaecc_bytes signature, fpgaecc_bytes digest)
+/* Exactly one of `made` and `given` is set. */
+typedef struct request {
+	const output *made;
+	const fpgaecc_bytes *given;
+	fpgaecc_bytes digest;
+} request;
+
+static int in_software(const context *self, request what)
 {
-	return SOFTWARE(self->algorithm, signature_verify, SIGNATURE_VERIFY)(
-		self->software, signature.data, signature.len, digest.data, digest.len);
+	if (what.made != NULL) {
+		return software_sign(self, *what.made, what.digest);
+	}
+	return SOFTWARE(self->algorithm, signature_verify,
+			SIGNATURE_VERIFY)(self->software, what.given->data, what.given->len,
+					  what.digest.data, what.digest.len);
+}
+
+/* Ends a request to which the device has answered `status`. */
+static int finish(context *self, const task *work, fpgaecc_status status, request what)
+{
+	if (status == FPGAECC_OK || !fallback_allows(work, status)) {
+		return status == FPGAECC_OK;
+	}
+	if (self->message.hash == NULL) {
+		return fallback_ends(work, status, in_software(self, what));
+	}
+	context *other = digest_context(self, what.made != NULL ? OSSL_FUNC_SIGNATURE_SIGN_INIT
+								: OSSL_FUNC_SIGNATURE_VERIFY_INIT);
+	const int result = other != NULL ? in_software(other, what) : 0;
+	context_free(other);
+	return fallback_ends(work, status, result);
 }
 
 int sign_digest(context *self, output signature, fpgaecc_bytes digest)
@@ -73,17 +100,7 @@ int sign_digest(context *self, output signature, fpgaecc_bytes digest)
 	const fpgaecc_status status =
 		is_chosen(&keys->signing) ? keys->sign(self, signature, digest) : NOT_CHOSEN;
 
-	if (status == FPGAECC_OK || !fallback_allows(&keys->signing, status)) {
-		return status == FPGAECC_OK;
-	}
-	if (self->message.hash == NULL) {
-		return fallback_ends(&keys->signing, status,
-				     software_sign(self, signature, digest));
-	}
-	context *other = digest_context(self, OSSL_FUNC_SIGNATURE_SIGN_INIT);
-	const int result = other != NULL ? software_sign(other, signature, digest) : 0;
-	context_free(other);
-	return fallback_ends(&keys->signing, status, result);
+	return finish(self, &keys->signing, status, (request){ &signature, NULL, digest });
 }
 
 int verify_digest(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest)
@@ -92,15 +109,5 @@ int verify_digest(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest)
 	const fpgaecc_status status =
 		is_chosen(&keys->verifying) ? keys->verify(self, signature, digest) : NOT_CHOSEN;
 
-	if (status == FPGAECC_OK || !fallback_allows(&keys->verifying, status)) {
-		return status == FPGAECC_OK;
-	}
-	if (self->message.hash == NULL) {
-		return fallback_ends(&keys->verifying, status,
-				     software_verify(self, signature, digest));
-	}
-	context *other = digest_context(self, OSSL_FUNC_SIGNATURE_VERIFY_INIT);
-	const int result = other != NULL ? software_verify(other, signature, digest) : 0;
-	context_free(other);
-	return fallback_ends(&keys->verifying, status, result);
+	return finish(self, &keys->verifying, status, (request){ NULL, &signature, digest });
 }
