@@ -75,6 +75,7 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/keymgmt.c
   provider/mlkem/kem.c
   provider/mlkem/key.c
+  provider/preload.c
   provider/provider.c
   provider/rsa/blinding.c
   provider/rsa/decryption.c

@@ -36,6 +36,7 @@ struct provider {
 	_Atomic(OSSL_PROVIDER *) software;
 	_Atomic(struct named_group *) named_groups; /* see compact.h */
 	_Atomic(OSSL_CALLBACK *) caching_callback;  /* see export_cache.h */
+	atomic_uint preloaded_at;		    /* see preload.h */
 };
 
 /*

@@ -3,7 +3,6 @@
  */
 #include "configuration.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -50,11 +49,11 @@ static bool is_openssls_key(const char *key)
 	       strcmp(key, "module") == 0 || strcmp(key, "soft_load") == 0;
 }
 
-/* Asks for every key of any section of the file. Returns whether the file has one of this section.
- */
+/* Asks for every key of any section of the file. Returns whether the file names this provider. */
 static bool find_misspelt_keys(const section *own, const CONF *file)
 {
 	STACK_OF(OPENSSL_CSTRING) *names = NCONF_get_section_names(file);
+	const char *name = value_in(own, OSSL_PROV_PARAM_CORE_PROV_NAME);
 	bool names_provider = false;
 
 	for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); i++) {
@@ -62,13 +61,12 @@ static bool find_misspelt_keys(const section *own, const CONF *file)
 			NCONF_get_section(file, sk_OPENSSL_CSTRING_value(names, i));
 
 		for (int j = 0; j < sk_CONF_VALUE_num(lines); j++) {
-			const char *key = sk_CONF_VALUE_value(lines, j)->name;
+			const CONF_VALUE *line = sk_CONF_VALUE_value(lines, j);
+			const char *key = line->name;
 
-			if (value_in(own, key) == NULL) {
-				continue;
-			}
-			names_provider = true;
-			if (!is_openssls_key(key) &&
+			names_provider |=
+				strstr(key, name) != NULL || strcmp(line->value, name) == 0;
+			if (value_in(own, key) != NULL && !is_openssls_key(key) &&
 			    offload_setting_called(key) == OFFLOAD_SETTING_COUNT) {
 				offload_note_unknown_key(key);
 			}
@@ -78,7 +76,7 @@ static bool find_misspelt_keys(const section *own, const CONF *file)
 	return names_provider;
 }
 
-bool configuration_read(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
+origin configuration_read(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 {
 	const section own = { handle, OSSL_FUNC_core_get_params(
 					      dispatch_entry(core, OSSL_FUNC_CORE_GET_PARAMS)) };
@@ -98,5 +96,8 @@ bool configuration_read(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *cor
 	NCONF_free(file);
 	OPENSSL_free(path);
 	ERR_pop_to_mark();
-	return is_named && secure_getenv("OPENSSL_CONF") == NULL;
+	if (value_in(&own, "activate") == NULL) {
+		return FROM_PROGRAM;
+	}
+	return is_named ? FROM_DEFAULT_FILE : FROM_OTHER_FILE;
 }

@@ -2,6 +2,7 @@
 /* The entry point of the fpgaecc provider. */
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <fpgaecc.h>
 #include <openssl/crypto.h>
@@ -15,16 +16,19 @@
 #include "offload/report.h"
 #include "offload/sandbox.h"
 #include "offload/settings.h"
+#include "preload.h"
 #include "spelling.h"
 
 static const OSSL_ALGORITHM *query_operation(void *data, int operation, int *no_cache)
 {
-	const provider *self = data;
+	provider *self = data;
 
 	*no_cache = 0;
-	return self != NULL && operation >= 0 && operation <= OSSL_OP_DECODER
-		       ? self->offers[operation].list
-		       : NULL;
+	if (self == NULL) {
+		return NULL;
+	}
+	preload_if_emptied(self);
+	return operation >= 0 && operation <= OSSL_OP_DECODER ? self->offers[operation].list : NULL;
 }
 
 struct group_listener {
@@ -137,7 +141,10 @@ static provider *load(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 		return NULL;
 	}
 	offload_read_environment();
-	offload_watch_for_sandbox(configuration_read(handle, core));
+	const origin from = configuration_read(handle, core);
+	offload_watch_for_sandbox(from == FROM_DEFAULT_FILE &&
+				  secure_getenv("OPENSSL_CONF") == NULL);
+	preload_start(self, handle, core, from);
 	offload_open_while_privileged();
 	return self;
 }

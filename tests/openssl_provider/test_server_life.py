@@ -30,11 +30,8 @@ def faulty(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_story(module, live, name):
+def test_story(live, name):
     steps = STORIES[name].split()
-    if (name, module.installation.name) == ("threads", "3.0.2"):
-        # There, threads that race for an algorithm's first use may get the default provider's.
-        steps.insert(0, "device")
     # A process that has dropped its privileges could not write its counters to the test's folder.
     assert live(*steps, FPGAECC_STRICT=1, FPGAECC_STATS="").stderr == ""
 
