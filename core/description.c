@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 #include "description.h"
 
+/* A power is slow if both its exponent and its modulus have more bits than these. */
+#define QUICK_EXPONENT_BITS 64
+#define QUICK_MODULUS_BITS 544
+
 static bool within(const struct fpgaecc_hw_engine *engine, enum fpgaecc_hw_limit limit,
 		   uint32_t size)
 {
@@ -85,6 +89,40 @@ void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,
 	if (command->curve >= 32 || !(held >> command->curve & 1)) {
 		command->curve = FPGAECC_HW_CURVE_EXPLICIT;
 	}
+}
+
+bool fpgaecc_hw_is_slow(const struct fpgaecc_hw_command *command)
+{
+	const uint16_t *size = command->size;
+	const bool is_big = size[0] > QUICK_MODULUS_BITS;
+	const bool has_long_exponent = is_big && size[1] > QUICK_EXPONENT_BITS;
+
+	switch (command->opcode) {
+	case FPGAECC_HW_OP_MOD_EXP:
+		return has_long_exponent;
+	case FPGAECC_HW_OP_RSA_PRIVATE:
+		return is_big;
+	case FPGAECC_HW_OP_RSA_CRT:
+		return has_long_exponent || size[2] > QUICK_MODULUS_BITS ||
+		       size[3] > QUICK_MODULUS_BITS;
+	default:
+		return false;
+	}
+}
+
+uint32_t fpgaecc_hw_slow_limit(const struct fpgaecc_hw_description *device)
+{
+	uint32_t limit = 0;
+
+	for (uint32_t i = 0; i < device->engines; i++) {
+		const struct fpgaecc_hw_engine *engine = &device->engine[i];
+
+		if (engine->kind == FPGAECC_HW_KIND_PRIME) {
+			limit += engine->contexts > 1 ? engine->contexts - 1 : 1;
+		}
+	}
+	limit = limit < device->slots ? limit : device->slots - 1;
+	return limit > 0 ? limit : 1;
 }
 
 /* `polynomial` has no leading zero byte. */

@@ -73,6 +73,18 @@ unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,
 void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,
 			   struct fpgaecc_hw_command *command);
 
+/*
+ * A slow job is a power of big numbers with a long exponent. It takes up to millions of cycles, so
+ * a quick job must not have to wait for it, and a few of them fill an engine's multiplier.
+ */
+bool fpgaecc_hw_is_slow(const struct fpgaecc_hw_command *command);
+
+/*
+ * How many slow jobs a host lets into the device at once: at least 1. Where it can, that leaves a
+ * slot and a context of each prime engine free.
+ */
+uint32_t fpgaecc_hw_slow_limit(const struct fpgaecc_hw_description *device);
+
 /* Whether a binary engine is built for this polynomial. fpgaecc_hw_admit() sees only its degree. */
 bool fpgaecc_hw_has_field(const struct fpgaecc_hw_description *device,
 			  struct fpgaecc_hw_int polynomial);

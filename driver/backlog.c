@@ -15,20 +15,23 @@ void fpgaecc_client_init(struct fpgaecc_client *client)
 	client->kernel = false;
 }
 
-void fpgaecc_backlog_init(struct fpgaecc_backlog *backlog)
+void fpgaecc_backlog_init(struct fpgaecc_backlog *backlog, unsigned int slow_limit)
 {
-	INIT_LIST_HEAD(&backlog->clients);
-	backlog->load = 0;
+	*backlog = (struct fpgaecc_backlog){ .slow_limit = slow_limit };
+	INIT_LIST_HEAD(&backlog->clients[false]);
+	INIT_LIST_HEAD(&backlog->clients[true]);
 }
 
 void fpgaecc_backlog_add(struct fpgaecc_backlog *backlog, struct fpgaecc_client *client,
 			 struct fpgaecc_request *req)
 {
 	if (list_empty(&client->waiting))
-		list_add_tail(&client->node, &backlog->clients);
+		list_add_tail(&client->node,
+			      &backlog->clients[fpgaecc_hw_is_slow(&req->job.command)]);
 	list_add_tail(&req->node, &client->waiting);
 	req->client = client;
 	req->waiting = true;
+	req->counts_as_slow = false;
 	WRITE_ONCE(backlog->load, backlog->load + 1);
 }
 
@@ -47,13 +50,12 @@ bool fpgaecc_backlog_withdraw(struct fpgaecc_request *req)
 	return true;
 }
 
-struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog)
+static struct fpgaecc_client *neediest(struct list_head *clients)
 {
 	struct fpgaecc_client *client, *best = NULL;
-	struct fpgaecc_request *req;
 
 	/* Few clients can hold a slot, so the search ends early however many wait. */
-	list_for_each_entry(client, &backlog->clients, node) {
+	list_for_each_entry(client, clients, node) {
 		if (client->taken >= client->limit)
 			continue;
 		if (!best || client->taken < best->taken)
@@ -61,11 +63,27 @@ struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog)
 		if (!best->taken)
 			break;
 	}
+	return best;
+}
+
+struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog)
+{
+	struct fpgaecc_client *quick = neediest(&backlog->clients[false]);
+	struct fpgaecc_client *slow = neediest(&backlog->clients[true]);
+	struct fpgaecc_client *best = quick;
+	struct fpgaecc_request *req;
+
+	if (slow && backlog->slow_taken < backlog->slow_limit &&
+	    (!quick || slow->taken + backlog->slow_went_last <= quick->taken))
+		best = slow;
 	if (!best)
 		return NULL;
 
-	list_move_tail(&best->node, &backlog->clients);
 	req = list_first_entry(&best->waiting, struct fpgaecc_request, node);
+	req->counts_as_slow = best == slow;
+	backlog->slow_taken += req->counts_as_slow;
+	backlog->slow_went_last = req->counts_as_slow;
+	list_move_tail(&best->node, &backlog->clients[req->counts_as_slow]);
 	fpgaecc_backlog_withdraw(req);
 	return req;
 }
@@ -73,5 +91,6 @@ struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog)
 void fpgaecc_backlog_retire(struct fpgaecc_backlog *backlog, struct fpgaecc_request *req)
 {
 	req->client->taken--;
+	backlog->slow_taken -= req->counts_as_slow;
 	WRITE_ONCE(backlog->load, backlog->load - 1);
 }

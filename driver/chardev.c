@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Each open file is a client of the queue, and reaches only the jobs in its own
- * lists. User memory is touched only inside the ioctl that names it.
+ * Each open file has its own clients of the queue, and reaches only the jobs in
+ * its own lists. User memory is touched only inside the ioctl that names it.
  */
 #include <linux/anon_inodes.h>
 #include <linux/completion.h>
@@ -24,7 +24,7 @@
 /**
  * struct fpgaecc_file - an open file
  * @fdev: a reference to its device
- * @client: its share of the device
+ * @clients: its shares of the device, for quick jobs and for slow ones
  * @token: its name in requests
  * @node: in &fpgaecc_chardev.files, under files_mutex
  * @wait: woken with the events that have come about
@@ -36,7 +36,7 @@
  */
 struct fpgaecc_file {
 	struct fpgaecc_device *fdev;
-	struct fpgaecc_client client;
+	struct fpgaecc_client clients[2];
 	u64 token;
 	struct list_head node;
 
@@ -120,6 +120,13 @@ static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 	return job;
 }
 
+static int add_to_queue(struct fpgaecc_user_job *job)
+{
+	const bool slow = fpgaecc_hw_is_slow(&job->req.job.command);
+
+	return fpgaecc_queue_add(job->file->fdev->queue, &job->file->clients[slow], &job->req);
+}
+
 static void blocking_job_ended(struct fpgaecc_request *req, int err)
 {
 	struct fpgaecc_user_job *job = container_of(req, struct fpgaecc_user_job, req);
@@ -143,7 +150,7 @@ static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg, un
 	if (fpgaecc_hw_result_blocks(&job->req.job) > blocks)
 		err = -EMSGSIZE;
 	else
-		err = fpgaecc_queue_add(queue, &file->client, &job->req);
+		err = add_to_queue(job);
 	if (err)
 		goto free;
 	fpgaecc_queue_feed(queue);
@@ -187,7 +194,7 @@ static int submit(struct fpgaecc_file *file, const struct fpgaecc_ioc_job __user
 
 	spin_lock_irq(&file->lock);
 	if (file->jobs < MAX_JOBS)
-		err = fpgaecc_queue_add(queue, &file->client, &job->req);
+		err = add_to_queue(job);
 	if (!err) {
 		list_add_tail(&job->node, &file->pending);
 		file->jobs++;
@@ -287,7 +294,8 @@ static struct fpgaecc_file *new_file(struct fpgaecc_device *fdev)
 
 	file->fdev = fdev;
 	fpgaecc_device_get(fdev);
-	fpgaecc_client_init(&file->client);
+	fpgaecc_client_init(&file->clients[false]);
+	fpgaecc_client_init(&file->clients[true]);
 	file->token = get_random_u64() | 1;
 	INIT_LIST_HEAD(&file->node);
 	init_waitqueue_head(&file->wait);

@@ -65,6 +65,7 @@ struct fpgaecc_device {
  * @node: private to the queue
  * @err: private to the queue
  * @waiting: private to the queue
+ * @counts_as_slow: private to the queue
  * @cancelled: private to the queue
  *
  * The error that @complete gets is one of:
@@ -88,6 +89,7 @@ struct fpgaecc_request {
 	struct list_head node;
 	int err;
 	bool waiting;
+	bool counts_as_slow;
 	bool cancelled;
 };
 
@@ -112,8 +114,7 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev);
  *
  * The queue is never full. If the job is PENDING afterwards, it must run again.
  *
- * Context: Sleeps. A fatal signal cancels a power with a long exponent. Any other
- * job is short, and does not wait behind such powers.
+ * Context: Sleeps. A fatal signal cancels a slow job, and no other waits behind those.
  * Return: what &fpgaecc_request.complete would get.
  */
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req);

@@ -30,16 +30,13 @@
 #define POLL_MIN_US	20
 #define POLL_MAX_US	1000
 
-/* A power whose exponent has more bits than this is a long job. */
-#define SHORT_EXPONENT_BITS	64
-
 /*
  * The kernel's own jobs have three shares, because any user can ask for them through
  * keyctl. The first two together cannot fill the slots, so however many such jobs wait,
  * the check of a module's signature or a TPM's key agreement does not queue behind them.
  */
 enum kernel_share {
-	SHARE_LONG,	/* Diffie-Hellman, RSA's private operation, and other long powers */
+	SHARE_SLOW,	/* Diffie-Hellman, RSA's private operation, and other slow powers */
 	SHARE_USERS,	/* the other jobs of tasks that are not root's */
 	SHARE_SYSTEM,	/* and those of root and of kernel threads */
 	KERNEL_SHARES
@@ -394,10 +391,8 @@ static void wake_runner(struct fpgaecc_request *req, int err)
 
 static enum kernel_share share_of(const struct fpgaecc_hw_command *command)
 {
-	if (command->opcode == FPGAECC_HW_OP_RSA_CRT ||
-	    command->opcode == FPGAECC_HW_OP_RSA_PRIVATE ||
-	    (command->opcode == FPGAECC_HW_OP_MOD_EXP && command->size[1] > SHORT_EXPONENT_BITS))
-		return SHARE_LONG;
+	if (fpgaecc_hw_is_slow(command))
+		return SHARE_SLOW;
 	return uid_eq(current_euid(), GLOBAL_ROOT_UID) ? SHARE_SYSTEM : SHARE_USERS;
 }
 
@@ -416,8 +411,8 @@ int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 		fpgaecc_hw_conclude(&req->job);
 	} else {
 		fpgaecc_queue_feed(queue);
-		/* A short job is not cancelled, since some callers, such as TPMs, ignore errors. */
-		if (share != SHARE_LONG) {
+		/* A quick job is not cancelled, since some callers, such as TPMs, ignore errors. */
+		if (share != SHARE_SLOW) {
 			wait_for_completion(&ended);
 		} else if (wait_for_completion_killable(&ended)) {
 			fpgaecc_queue_cancel(queue, req);
@@ -460,21 +455,15 @@ int fpgaecc_queue_read_counters(struct fpgaecc_queue *queue, struct fpgaecc_hw_c
 static void init_kernel_shares(struct fpgaecc_queue *queue,
 			       const struct fpgaecc_hw_description *description)
 {
-	unsigned int i, contexts = 0;
+	unsigned int i;
 
-	for (i = 0; i < description->engines; i++) {
-		if (description->engine[i].kind == FPGAECC_HW_KIND_PRIME)
-			contexts += description->engine[i].contexts;
-	}
 	for (i = 0; i < KERNEL_SHARES; i++) {
 		fpgaecc_client_init(&queue->kernel[i]);
 		queue->kernel[i].kernel = true;
 	}
 
-	/* Long jobs also leave a context free, so that a short one starts at once. */
 	queue->kernel[SHARE_USERS].limit = max((description->slots - 1) / 2, 1U);
-	queue->kernel[SHARE_LONG].limit = min(queue->kernel[SHARE_USERS].limit,
-					      max(contexts, 2U) - 1);
+	queue->kernel[SHARE_SLOW].limit = queue->kernel[SHARE_USERS].limit;
 }
 
 struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev, int irq,
@@ -488,7 +477,7 @@ struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev, in
 		return ERR_PTR(-ENOMEM);
 
 	spin_lock_init(&queue->lock);
-	fpgaecc_backlog_init(&queue->backlog);
+	fpgaecc_backlog_init(&queue->backlog, fpgaecc_hw_slow_limit(&fdev->description));
 	init_kernel_shares(queue, &fdev->description);
 	INIT_LIST_HEAD(&queue->withdrawn);
 	mutex_init(&queue->mutex);
@@ -575,7 +564,9 @@ void fpgaecc_queue_stop(struct fpgaecc_queue *queue)
 	}
 
 	spin_lock_irq(&queue->lock);
-	list_for_each_entry_safe(client, next, &queue->backlog.clients, node)
+	list_for_each_entry_safe(client, next, &queue->backlog.clients[false], node)
+		dismiss(queue, client);
+	list_for_each_entry_safe(client, next, &queue->backlog.clients[true], node)
 		dismiss(queue, client);
 	spin_unlock_irq(&queue->lock);
 	complete_ended(queue);

@@ -385,10 +385,11 @@ FPGAECC_API void fpgaecc_note_sandbox(void);
 /* ---- Jobs ---- */
 
 /*
- * Jobs start in the order of submission as slots come free, and may end in any order. They move on
- * while any thread is inside a blocking operation, fpgaecc_job_wait() or fpgaecc_job_poll() on the
- * same device, and all the time once fpgaecc_device_fd() or fpgaecc_job_notify() has started its
- * thread. On a node, the driver takes as many jobs as there are slots, and a blocking operation
+ * Jobs start in the order of submission as slots come free, and may end in any order. But only a
+ * few slow jobs, such as RSA's private operation, run at once, and others pass the rest. Jobs move
+ * on while any thread is inside a blocking operation, fpgaecc_job_wait() or fpgaecc_job_poll() on
+ * the same device, and all the time once fpgaecc_device_fd() or fpgaecc_job_notify() has started
+ * its thread. On a node, the driver takes as many jobs as there are slots, and a blocking operation
  * moves others only if more wait.
  */
 

@@ -48,7 +48,8 @@ static fpgaecc_status finish_open(fpgaecc_device **out, struct backend *backend,
 	pthread_mutex_init(&device->lock, NULL);
 	pthread_cond_init(&device->released, NULL);
 	device->backend = backend;
-	TAILQ_INIT(&device->queued);
+	TAILQ_INIT(&device->queued[false]);
+	TAILQ_INIT(&device->queued[true]);
 	TAILQ_INIT(&device->started);
 	TAILQ_INIT(&device->ended);
 	device->event_fd = -1;

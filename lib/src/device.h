@@ -35,9 +35,10 @@ struct fpgaecc_device {
 	unsigned claimants; /* threads that need the back end briefly, and so go first */
 	bool parent_owns_bus;
 
-	struct job_list queued, started;
+	struct job_list queued[2]; /* the quick jobs and the slow ones, each oldest first */
+	struct job_list started;
 	struct job_list ended; /* blocking jobs that only their own thread has yet to deal with */
-	size_t started_count;
+	size_t started_count, started_slow;
 	size_t handles;
 	size_t uncollected; /* handles whose job has ended */
 	fpgaecc_counters counters;

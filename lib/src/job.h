@@ -35,9 +35,11 @@ struct fpgaecc_job {
 	TAILQ_ENTRY(fpgaecc_job) link;
 	LIST_HEAD(, sleeper) sleepers; /* the threads that wait for its outcome */
 	fpgaecc_status outcome;
+	uint64_t number; /* in the order of submission */
 	uint64_t cycles;
 	uint32_t core_cycles;
 	int notify_fd;	/* the caller's eventfd, or -1 */
+	bool slow;	/* see fpgaecc_hw_is_slow() */
 	bool started;	/* the back end has it; a cancelled job may still be there */
 	bool blocking;	/* it has no handle */
 	bool direct;	/* its own thread is inside the back end's run() */

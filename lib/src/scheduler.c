@@ -3,8 +3,8 @@
  * The threads that wait for jobs drive the device themselves. With one such thread the sequence of
  * bus transfers is a function of the calls alone, so simulated cycle counts repeat exactly.
  *
- * Whoever drives the back end refills it before letting go. So while nobody drives, either the
- * queue is empty or the device is full.
+ * Whoever drives the back end refills it before letting go. So while nobody drives, no job waits
+ * that could start.
  *
  * The others sleep, each by itself. A job that ends wakes only those who wait for it, and a thread
  * that stops driving wakes one to take over. So a job costs the same however many threads wait.
@@ -101,12 +101,13 @@ static void unlink_job(fpgaecc_device *device, fpgaecc_job *job)
 	if (job->started) {
 		TAILQ_REMOVE(&device->started, job, link);
 		device->started_count--;
+		device->started_slow -= job->slow;
 		job->started = false;
 	} else if (job->direct || (job->blocking && job->outcome != FPGAECC_PENDING)) {
 		TAILQ_REMOVE(&device->ended, job, link);
 		job->direct = false;
 	} else {
-		TAILQ_REMOVE(&device->queued, job, link);
+		TAILQ_REMOVE(&device->queued[job->slow], job, link);
 	}
 }
 
@@ -139,8 +140,24 @@ static void take_back(fpgaecc_device *device, fpgaecc_job *job)
 	} else if (job->outcome != FPGAECC_PENDING) {
 		fpgaecc_job_wipe(job);
 	} else if (!conclude(device, job)) {
-		TAILQ_INSERT_HEAD(&device->queued, job, link);
+		TAILQ_INSERT_HEAD(&device->queued[job->slow], job, link);
 	}
+}
+
+/* The oldest job that may start now, or NULL. */
+static fpgaecc_job *next_to_start(fpgaecc_device *device)
+{
+	const struct fpgaecc_hw_description *description = device->backend->description;
+	fpgaecc_job *quick = TAILQ_FIRST(&device->queued[false]);
+	fpgaecc_job *slow = TAILQ_FIRST(&device->queued[true]);
+
+	if (device->started_count >= description->slots) {
+		return NULL;
+	}
+	if (!slow || (quick && quick->number < slow->number)) {
+		return quick;
+	}
+	return device->started_slow < fpgaecc_hw_slow_limit(description) ? slow : quick;
 }
 
 /* Takes back the jobs that have ended and starts as many as fit. */
@@ -155,13 +172,14 @@ static void refill(fpgaecc_device *device)
 			continue;
 		}
 
-		fpgaecc_job *job = TAILQ_FIRST(&device->queued);
-		if (!job || device->started_count >= backend->description->slots) {
+		fpgaecc_job *job = next_to_start(device);
+		if (!job) {
 			return;
 		}
 		unlink_job(device, job);
 		TAILQ_INSERT_TAIL(&device->started, job, link);
 		device->started_count++;
+		device->started_slow += job->slow;
 		job->started = true;
 
 		pthread_mutex_unlock(&device->lock);
@@ -228,8 +246,9 @@ static void drive_or_sleep(fpgaecc_device *device, fpgaecc_job *job)
 
 void fpgaecc_scheduler_submit(fpgaecc_device *device, fpgaecc_job *job)
 {
-	device->counters.submitted++;
-	TAILQ_INSERT_TAIL(&device->queued, job, link);
+	job->number = device->counters.submitted++;
+	job->slow = fpgaecc_hw_is_slow(&job->hw.command);
+	TAILQ_INSERT_TAIL(&device->queued[job->slow], job, link);
 	if (!device->driven) {
 		device->driven = true;
 		refill(device);
@@ -270,7 +289,8 @@ static void run_directly(fpgaecc_device *device, fpgaecc_job *job)
 void fpgaecc_scheduler_run(fpgaecc_device *device, fpgaecc_job *job)
 {
 	/* While jobs are queued, this thread has to take its turn and help to move them. */
-	if (device->backend->ops->run && TAILQ_EMPTY(&device->queued)) {
+	if (device->backend->ops->run && TAILQ_EMPTY(&device->queued[false]) &&
+	    TAILQ_EMPTY(&device->queued[true])) {
 		device->counters.submitted++;
 		do {
 			run_directly(device, job);
@@ -370,7 +390,8 @@ void fpgaecc_scheduler_drop_all(fpgaecc_device *device, fpgaecc_status outcome)
 	device->event_fd = -1;
 	device->has_worker = false;
 	drop_list(device, &device->started, outcome);
-	drop_list(device, &device->queued, outcome);
+	drop_list(device, &device->queued[false], outcome);
+	drop_list(device, &device->queued[true], outcome);
 	drop_list(device, &device->ended, outcome);
 }
 

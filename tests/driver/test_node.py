@@ -19,6 +19,7 @@ from driver.guest import (
     run_steps,
     scenarios,
 )
+from lib.test_load import MOST_CYCLES
 from lib.tool import check_accesses
 from report.references import ACCESS_TARGETS
 from support.paths import ROOT, full_run
@@ -96,11 +97,12 @@ def test_the_library_and_the_engine_work_from_many_processes(series):
             "operations": EVERY_OPERATION,
             "speed": speed_step("ecdhp256"),
             "bench": f"fpgaecc bench --quiet --json --jobs=1 {' '.join(ACCESS_TARGETS)}",
+            "load": "load",
             "counters": "cd $class/counters; cat failed_jobs resets pending_jobs",
         },
         kernel=series,
         programs=[
-            *programs("crowd"),
+            *programs("crowd", "load"),
             LIBRARY_PROGRAMS / "threads.c",
             LIBRARY_PROGRAMS / "process.c",
         ],
@@ -115,6 +117,8 @@ def test_the_library_and_the_engine_work_from_many_processes(series):
     check_every_operation(outputs["operations"])
     check_speed(outputs["speed"], "256 bits ecdh (nistp256)")
     check_accesses(json.loads(outputs["bench"]))
+    cycles, pending = map(int, outputs["load"].split())
+    assert cycles <= MOST_CYCLES and pending == configs.load("pynq-z2").slots + 1
     assert outputs["counters"].split() == ["0"] * 3
 
 

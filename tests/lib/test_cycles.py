@@ -7,7 +7,10 @@ import random
 import pytest
 
 from model.reference import RsaKey, named_curve, rsa_key
+from spec.layout import Status
 from support.binding import Device, encode
+from support.jobs import rsa
+from support.probe import Probe
 
 
 def cycles_of(*starts):
@@ -130,12 +133,19 @@ def test_no_jobs_time_depends_on_a_neighbours_secret():
 
 @pytest.mark.slow
 def test_the_longest_job_stays_within_the_declared_bound():
-    """Every context runs two full-length exponentiations of the longest modulus."""
+    """Every context runs two full-length exponentiations of the longest modulus.
+
+    The library would leave a context free, so the jobs go straight to the registers.
+    """
     with Device("sim:prime") as device:
         engine = device.engine_info()
-        # With e nearly all ones the check is at its slowest. Every odd exponent maps -1 to itself.
-        n = 2**engine.modulus_bits - 1
-        with device.expect_jobs(engine.contexts):
-            jobs = [device.submit.rsa_plain(n, n - 2, n - 2, n - 1) for _ in range(engine.contexts)]
-            assert [job.wait() for job in jobs] == [n - 1] * engine.contexts
-    assert max(job.cycles for job in jobs) <= engine.cycle_bound
+    # With e nearly all ones the check is at its slowest. Every odd exponent maps -1 to itself.
+    n = 2**engine.modulus_bits - 1
+    case = rsa(RsaKey(n, n - 2, n - 2, *[0] * 5), n - 1, crt=False)
+    with Probe("prime") as device:
+        for slot in range(engine.contexts):
+            device.start(slot, case.job)
+        for slot in range(engine.contexts):
+            ending = device.wait(slot, engine.cycle_bound)
+            assert ending.code == Status.OK and ending.cycles <= engine.cycle_bound
+            assert device.result(slot, bits=engine.modulus_bits) == n - 1

@@ -71,6 +71,32 @@ static void raised_clock_is_lowered_again(void)
 	CHECK(control[BOARD_DIVISOR] == 2 && attribute("clock_hz") == safe_hz);
 }
 
+/* Of 1,024 bits, which takes long enough to be caught. */
+static void check_power(struct fpgaecc_ioc_outcome outcome)
+{
+	CHECK(outcome.status == FPGAECC_HW_STATUS_OK && outcome.results[31] == 1U << 31 &&
+	      all_zero(outcome.results, 31 * sizeof outcome.results[0]));
+}
+
+/*
+ * The clock is slow while the device is idle, so its average is safe when the job is sent. Only the
+ * look before the result is taken can find that the job has run too fast.
+ */
+static void clock_raised_after_a_pause_is_found(void)
+{
+	volatile uint32_t *control = map_control_window();
+	const int fd = open_node();
+	const long long resets = COUNTER("resets");
+
+	control[BOARD_DIVISOR] = 8;
+	check_works(fd);
+	sleep(2);
+	control[BOARD_DIVISOR] = 1;
+	submit_power(fd, 1, 1024, 512);
+	check_power(collect(fd));
+	CHECK(control[BOARD_DIVISOR] == 2 && COUNTER("resets") == resets + 1);
+}
+
 static void lowered_clock_is_measured(void)
 {
 	volatile uint32_t *control = map_control_window();
@@ -80,26 +106,6 @@ static void lowered_clock_is_measured(void)
 	const long long measured_hz = attribute("clock_hz");
 	control[BOARD_DIVISOR] = 2;
 	CHECK(measured_hz > 0 && measured_hz < declared_hz / 3);
-}
-
-/* 2 ** (2 ** 512 - 1) mod (2 ** 1024 - 1) is 2 ** 1023, and takes long enough to be caught. */
-static void submit_power(int fd, uint64_t id)
-{
-	static slot_image image;
-	const struct fpgaecc_ioc_job job = {
-		.id = id,
-		.operands = (uintptr_t)image,
-		.opcode = FPGAECC_HW_OP_MOD_EXP,
-		.size = { 1024, 512 },
-		.words = { [FPGAECC_BLOCK_MODULUS] = 32,
-			   [FPGAECC_BLOCK_INPUT] = 1,
-			   [FPGAECC_BLOCK_EXPONENT] = 16,
-			   [FPGAECC_BLOCK_RESULT] = 32 },
-	};
-
-	memset(image, 0xff, sizeof image);
-	image[FPGAECC_BLOCK_INPUT][0] = 2;
-	CHECK(ioctl(fd, FPGAECC_IOC_SUBMIT, &job) == 0);
 }
 
 /* The board loses its bitstream's state while the clock is off, which resets the count of jobs. */
@@ -113,14 +119,11 @@ static void suspend_loses_no_job(void)
 	write_file("/sys/power/pm_test", "devices");
 	write_file("/sys/module/suspend/parameters/pm_test_delay", "1");
 	for (uint32_t id = 0; id < jobs; id++) {
-		submit_power(fd, id);
+		submit_power(fd, id, 1024, 512);
 	}
 	write_file("/sys/power/state", "freeze");
 	for (uint32_t id = 0; id < jobs; id++) {
-		const struct fpgaecc_ioc_outcome outcome = collect(fd);
-
-		CHECK(outcome.status == FPGAECC_HW_STATUS_OK && outcome.results[31] == 1U << 31 &&
-		      all_zero(outcome.results, 31 * sizeof outcome.results[0]));
+		check_power(collect(fd));
 	}
 	CHECK(COUNTER("failed_jobs") == failed && COUNTER("resets") == resets);
 
@@ -138,6 +141,7 @@ int main(int argc, char **argv)
 		{ "recovery-sends-it-nothing", recovery_sends_a_foreign_design_nothing },
 		{ "reloaded-design-is-tested-again", reloaded_design_is_tested_again },
 		{ "raised-clock-is-lowered-again", raised_clock_is_lowered_again },
+		{ "clock-raised-after-a-pause", clock_raised_after_a_pause_is_found },
 		{ "lowered-clock-is-measured", lowered_clock_is_measured },
 		{ "suspend-loses-no-job", suspend_loses_no_job },
 	};

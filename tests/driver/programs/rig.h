@@ -131,6 +131,26 @@ static inline void submit(int fd, uint64_t first_id, uint32_t count)
 	}
 }
 
+/* 2 ** (2 ** exponent_bits - 1) mod (2 ** bits - 1), which is 2 ** (bits - 1) for powers of two. */
+static inline void submit_power(int fd, uint64_t id, uint16_t bits, uint16_t exponent_bits)
+{
+	static slot_image image;
+	const struct fpgaecc_ioc_job job = {
+		.id = id,
+		.operands = (uintptr_t)image,
+		.opcode = FPGAECC_HW_OP_MOD_EXP,
+		.size = { bits, exponent_bits },
+		.words = { [FPGAECC_BLOCK_MODULUS] = bits / 32,
+			   [FPGAECC_BLOCK_INPUT] = 1,
+			   [FPGAECC_BLOCK_EXPONENT] = exponent_bits / 32,
+			   [FPGAECC_BLOCK_RESULT] = bits / 32 },
+	};
+
+	memset(image, 0xff, sizeof image);
+	image[FPGAECC_BLOCK_INPUT][0] = 2;
+	CHECK(ioctl(fd, FPGAECC_IOC_SUBMIT, &job) == 0);
+}
+
 static inline int cancel(int fd, uint64_t id)
 {
 	return ioctl(fd, FPGAECC_IOC_CANCEL, &(struct fpgaecc_ioc_cancel){ .id = id });
