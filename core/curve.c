@@ -103,6 +103,14 @@ bool fpgaecc_hw_put_curve(struct fpgaecc_hw_job *job, uint8_t opcode,
 	return job->status == FPGAECC_HW_STATUS_PENDING;
 }
 
+/* The check's operands are among the job's own, and it ignores the others. */
+void fpgaecc_hw_check_order_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve)
+{
+	job->next = job->command;
+	job->command = (struct fpgaecc_hw_command){ .flags = FPGAECC_HW_FLAG(SUBGROUP) };
+	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_CHECK, curve);
+}
+
 void fpgaecc_hw_put_point(struct fpgaecc_hw_job *job, unsigned int block,
 			  const struct fpgaecc_hw_curve *curve,
 			  const struct fpgaecc_hw_point *point)

@@ -47,6 +47,19 @@ unsigned int fpgaecc_hw_admit_curve(const struct fpgaecc_hw_description *device,
 bool fpgaecc_hw_put_curve(struct fpgaecc_hw_job *job, uint8_t opcode,
 			  const struct fpgaecc_hw_curve *curve);
 
+/*
+ * Whether the job is masked with an order that nothing vouches for. Masking adds a multiple of the
+ * order to the scalar, so a false one would give a false result that is still on the curve.
+ */
+static inline bool fpgaecc_hw_blinds_on_trust(const struct fpgaecc_hw_job *job,
+					      const struct fpgaecc_hw_curve *curve)
+{
+	return job->command.flags & FPGAECC_HW_FLAG(MASKED) && !curve->names[0];
+}
+
+/* Call it last. The job then runs only after a check that the point at POINT_X has order n. */
+void fpgaecc_hw_check_order_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve);
+
 /* Sends x to `block` and y to the one after it. A null point stands for the base point. */
 void fpgaecc_hw_put_point(struct fpgaecc_hw_job *job, unsigned int block,
 			  const struct fpgaecc_hw_curve *curve,

@@ -80,6 +80,10 @@ void fpgaecc_hw_ecdsa_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_c
 		draw_nonce(job, curve->n);
 		job->conclude = retry_with_fresh_nonce;
 	}
+	if (fpgaecc_hw_blinds_on_trust(job, curve)) {
+		fpgaecc_hw_put_point(job, FPGAECC_BLOCK_POINT_X, curve, NULL);
+		fpgaecc_hw_check_order_first(job, curve);
+	}
 }
 
 /* The device only computes x mod n. The verdict is the host's, so no stuck bit can give it. */

@@ -19,14 +19,6 @@ static void put_cofactor(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_cur
 	}
 }
 
-/* The check's operands are among the multiplication's, and it ignores the others. */
-static void check_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve)
-{
-	job->next = job->command;
-	job->command = (struct fpgaecc_hw_command){ .flags = FPGAECC_HW_FLAG(SUBGROUP) };
-	fpgaecc_hw_put_curve(job, FPGAECC_HW_OP_POINT_CHECK, curve);
-}
-
 void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			  struct fpgaecc_hw_int scalar, const struct fpgaecc_hw_point *point,
 			  unsigned int options)
@@ -40,8 +32,8 @@ void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_cu
 	if (!(options & FPGAECC_HW_X_ONLY)) {
 		fpgaecc_hw_fetch(job, FPGAECC_BLOCK_RESULT_Y, curve->field_bits);
 	}
-	if (options & FPGAECC_HW_CHECK_FIRST) {
-		check_first(job, curve);
+	if (options & FPGAECC_HW_CHECK_FIRST || fpgaecc_hw_blinds_on_trust(job, curve)) {
+		fpgaecc_hw_check_order_first(job, curve);
 	}
 }
 

@@ -164,7 +164,8 @@ FPGAECC_API const char *fpgaecc_version(void);
  * For every operation that computes with a secret exponent, scalar or private key; "no flags" below
  * means no others. The device mixes the secret with fresh randomness from getrandom(), at a cost in
  * cycles, and the result is the same. A curve's cofactor must be known, except to sign. A device
- * that cannot mask gets no job, and the answer is FPGAECC_ERR_FLAGS.
+ * that cannot mask gets no job, and the answer is FPGAECC_ERR_FLAGS. On a curve without a name, the
+ * point must have the stated order, or the answer is FPGAECC_ERR_NOT_IN_SUBGROUP.
  */
 #define FPGAECC_MASKED 0x8U
 

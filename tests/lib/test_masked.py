@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from lib.rig import refused
+from lib.rig import open_sim, refused
 from model.reference import named_curve, rsa_key, x25519
 from support.binding import Device, Masked
 
@@ -50,6 +50,37 @@ def test_a_masked_job_gives_the_same_result_in_a_longer_but_constant_time(device
 def test_a_curve_without_its_cofactor_cannot_be_masked(device):
     with device.expect_jobs(0), refused("NO_COFACTOR"):
         Masked(device).point_mul(replace(CURVE, h=0), D)
+
+
+def calls_on(curve):
+    """Each operation that blinds a scalar, its arguments, and its result."""
+    d, k, peer = D % curve.n, K % curve.n, curve.mul(7, curve.g)
+    return [
+        ("derive_public", (d,), curve.mul(d, curve.g)),
+        ("ecdh", (d, peer, True), curve.mul(d * curve.h, peer)[0]),
+        ("sign", (d, b"\x05", k), curve.sign(d, k, 5)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("config", "name"), [("prime", "secp112r1"), ("prime", "secp112r2"), ("pynq-z2", "K-163")]
+)
+def test_a_false_order_is_refused(config, name):
+    named = named_curve(name)
+    curve = replace(named, g=named.mul(2, named.g))  # The library cannot name this one.
+    with open_sim(config) as device:
+        for operation, arguments, expected in calls_on(curve):
+            start = getattr(Masked(device), operation)
+            assert start(curve, *arguments).wait() == expected
+            assert start(replace(curve, n=curve.n + 2), *arguments).outcome() == "NOT_IN_SUBGROUP"
+
+
+def test_a_false_cofactor_gives_no_false_multiple(device):
+    curve = named_curve("secp112r2")
+    outside = next(point for point in curve.points() if curve.mul(curve.n, point) is not None)
+    false = replace(curve, h=1)
+    assert Masked(device).point_mul(false, 5).wait() == curve.mul(5, curve.g)
+    assert Masked(device).point_mul(false, 5, outside).outcome() == "NOT_IN_SUBGROUP"
 
 
 @pytest.mark.parametrize("name", ["K-163", "B-163"])
