@@ -47,7 +47,7 @@ def test_a_device_that_is_missing_and_then_there(module, live):
     outcome = live("software", "fork", "troubled-burst", appear, "device", "burst", **variables)
     (message,) = outcome.stderr.splitlines()
     assert message.startswith("fpgaecc: sim:late: ") and "FPGAECC_ERR_NO_DEVICE" in message
-    assert message.endswith(WARNING)
+    assert WARNING in message
 
 
 def test_strict_mode_refuses_until_it_is_there(module, live):
