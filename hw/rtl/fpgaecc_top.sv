@@ -222,7 +222,6 @@ module fpgaecc_top
             default: '0
         };
     assign activity[e] = '0;
-    assign upset[e] = 1'b0;
 
     fpgaecc_mlkem_engine u_engine (
         .clk_i,
@@ -233,7 +232,8 @@ module fpgaecc_top
         .abort_i    (aborting),
         .end_o      (job_end[e]),
         .access_o   (access[e]),
-        .read_data_i(read_data[e])
+        .read_data_i(read_data[e]),
+        .upset_o    (upset[e])
     );
   end
 

@@ -14,7 +14,7 @@ import pytest
 from model.mlkem import Q
 from security.test_leftovers import abort, reset_by_pin, reset_by_register, reset_by_watchdog
 from security.traces import twins
-from spec.layout import Block, Reg, Status
+from spec.layout import Reg, SlotState, Status
 from support import mlkem_jobs as jobs
 from support.probe import FREE, Probe
 
@@ -70,11 +70,11 @@ def test_key_generation_depends_on_its_seed_only_through_rho():
 
 
 def secret_state(device):
-    """The engine and the slot's RAM, but for how the last job ended."""
+    """The engine and the slot's RAM, but for what the last job was and how it ended."""
     return {
         name: raw
         for name, raw in device.snapshot().items()
-        if (ENGINE in name and not name.endswith((".slot_q", ".code_q")))
+        if (ENGINE in name and ".u_task." not in name and not name.endswith(".code_q"))
         or name.endswith(("u_memory.words", "u_reader.data_o"))
     }
 
@@ -106,13 +106,14 @@ def outcome(device, case, limit):
     try:
         code = device.wait(SLOT, limit).code
     except TimeoutError:
+        if device.status(SLOT).state == SlotState.UPSET:
+            return "caught"
         device.expire_watchdog()
         return "stalled" if device.wait(SLOT).code == Status.CHECK_FAILED else "wrong"
     if code == Status.CHECK_FAILED:
         return "caught"
-    lengths = {Block.NEW_PRIVATE_KEY: 1632} if len(case.job.operands) == 1 else {}
     right = code == case.status and all(
-        device.result(SLOT, block, 8 * lengths.get(block, 32 if block < 40 else 768)) == value
+        device.result(SLOT, block, value.bit_length()) == value
         for block, value in case.results.items()
     )
     return "harmless" if right else "wrong"

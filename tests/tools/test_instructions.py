@@ -9,7 +9,7 @@ from report.instructions import arm
 from report.instructions.callgrind import Callgrind
 from report.instructions.workload import BASELINES, HANDSHAKES, OPERATIONS
 from report.projection import FAMILIES, ZYNQ_7000
-from support.paths import BUILD, sim_library
+from support.paths import BUILD, ROOT, sim_library
 
 
 def test_callgrind_counts_the_provider_but_not_the_simulator(tmp_path):
@@ -71,3 +71,12 @@ def test_the_stored_counts_of_a_handshake_are_the_boards(family):
     for kind in ("software", "offloaded"):
         counts = (getattr(each, kind)[handshake.arguments] for each in (found, stored))
         assert next(counts) == pytest.approx(next(counts), rel=0.05), "run `make instructions`"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.cpu)
+def test_the_count_of_a_handshake_with_an_mlkem_engine_is_the_manuals(family):
+    handshake, manual = HANDSHAKES["ecdsa-x25519mlkem768"], (ROOT / "docs/mlkem.md").read_text()
+    found = arm.count(BUILD, family, [], [handshake], "mlkem").offloaded[handshake.arguments]
+    (row,) = (line.split(" | ") for line in manual.splitlines() if f"| {family.cpu} |" in line)
+    assert found == pytest.approx(int(row[3].replace(",", "")), rel=0.05)

@@ -7,8 +7,9 @@
 // cycles, the engine wipes itself before it takes a job.
 //
 // Each job runs twice. The first run writes the results, and the second must find the same words in
-// the slot and the same verdict on the key. The runs share only the operands and task_q, and both
-// have parity. So a fault that is confined to one run gives CHECK_FAILED or does no harm.
+// the slot and the same verdict on the key. So a fault that is confined to one run gives
+// CHECK_FAILED or does no harm. The runs share only the operands and u_task, and both have parity:
+// upset_o is high in the cycle after a flip in the latter.
 module fpgaecc_mlkem_engine
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -22,41 +23,53 @@ module fpgaecc_mlkem_engine
     input  logic         [MaxSlots-1:0] abort_i,
     output job_end_t                    end_o,
     output slot_access_t                access_o,
-    input  logic         [        31:0] read_data_i
+    input  logic         [        31:0] read_data_i,
+    output logic                        upset_o
 );
 
   // ---- A job's life ----
 
   typedef struct packed {
+    slot_id_t   slot;
     logic       generates;
     logic       decapsulates;
     logic [2:0] rank;  // k, or 0 for a size that is no parameter set
   } task_t;
 
-  function automatic task_t task_of(logic [7:0] opcode, logic [15:0] size);
-    return '{
-        generates: opcode == OpMlkemKeygen,
-        decapsulates: opcode == OpMlkemDecaps,
-        rank: size == 16'd512 || size == 16'd768 || size == 16'd1024 ? size[10:8] : '0
-    };
-  endfunction
-
-  task_t task_q;
-  slot_id_t slot_q;
+  task_t offered, held;
   row_t wiped_q;
+  logic [15:0] size;
   logic [7:0] code_q, verdict_q, first_verdict_q;
-  logic parity_q, holds_q, wipe_q, run_q, first_run_q, ends_q;
+  logic holds_q, wipe_q, run_q, first_run_q, ends_q;
   logic done, judge_hash, unreduced, operand_differs, result_differs;
 
+  assign size = job_i.sizes[0];
+  assign offered = '{
+          slot: job_i.slot,
+          generates: job_i.opcode == OpMlkemKeygen,
+          decapsulates: job_i.opcode == OpMlkemDecaps,
+          rank: size == 16'd512 || size == 16'd768 || size == 16'd1024 ? size[10:8] : '0
+      };
+
   assign job_ready_o = !holds_q && !wipe_q;
-  assign end_o       = '{valid: ends_q, slot: slot_q, code: code_q};
+  assign end_o       = '{valid: ends_q, slot: held.slot, code: code_q};
+
+  fpgaecc_guarded_register #(
+      .Width($bits(task_t))
+  ) u_task (
+      .clk_i,
+      .enable_i (!rst_ni || job_valid_i && job_ready_o),
+      .d_i      (rst_ni ? offered : '0),
+      .q_o      (held),
+      .flipped_o(upset_o)
+  );
 
   always_ff @(posedge clk_i) begin
     {run_q, ends_q} <= '0;
 
     if (wipe_q) begin
       wiped_q <= wiped_q + 1'b1;
-      {task_q, parity_q, first_run_q, verdict_q, first_verdict_q} <= '0;
+      {first_run_q, verdict_q, first_verdict_q} <= '0;
       if (wiped_q >= row_t'(Rows - 1)) begin
         {wipe_q, wiped_q, holds_q} <= '0;
         ends_q <= holds_q;
@@ -66,10 +79,10 @@ module fpgaecc_mlkem_engine
       if (judge_hash && operand_differs) verdict_q <= StatusKeyHash;
       if (run_q) verdict_q <= StatusOk;
 
-      if (^task_q != parity_q) begin
-        wipe_q <= 1'b1;
-      end else if (abort_i[slot_q] || task_q.rank == '0) begin
-        {wipe_q, code_q} <= {1'b1, abort_i[slot_q] ? StatusAborted : StatusBadSize};
+      if (abort_i[held.slot]) begin
+        {wipe_q, code_q} <= {1'b1, StatusAborted};
+      end else if (held.rank == '0) begin
+        {wipe_q, code_q} <= {1'b1, StatusBadSize};
       end else if (done && first_run_q) begin
         {run_q, first_run_q, first_verdict_q} <= {2'b10, verdict_q};
       end else if (done) begin
@@ -78,15 +91,12 @@ module fpgaecc_mlkem_engine
       end
     end else if (job_valid_i) begin
       {holds_q, run_q, first_run_q} <= '1;
-      task_q   <= task_of(job_i.opcode, job_i.sizes[0]);
-      parity_q <= ^task_of(job_i.opcode, job_i.sizes[0]);
-      slot_q   <= job_i.slot;
-      code_q   <= StatusCheckFailed;  // until both runs have agreed
+      code_q <= StatusCheckFailed;  // until both runs have agreed
     end
 
     if (!rst_ni) begin
       wipe_q <= 1'b1;
-      {wiped_q, holds_q, ends_q, slot_q, code_q} <= '0;
+      {wiped_q, holds_q, ends_q, code_q} <= '0;
     end
   end
 
@@ -106,14 +116,14 @@ module fpgaecc_mlkem_engine
   logic sponge_ready, claim, absorb, squeeze;
   logic bits_valid, decoded_valid, product_valid, encoded_valid;
 
-  assign access_o = '{slot: slot_q, address: address, write: {2{write}}, data: moved};
+  assign access_o = '{slot: held.slot, address: address, write: {2{write}}, data: moved};
 
   fpgaecc_mlkem_sequencer u_sequencer (
       .clk_i,
       .wipe_i        (wipe_q),
-      .generates_i   (task_q.generates),
-      .decapsulates_i(task_q.decapsulates),
-      .rank_i        (task_q.rank),
+      .generates_i   (held.generates),
+      .decapsulates_i(held.decapsulates),
+      .rank_i        (held.rank),
       .run_i         (run_q),
       .done_o        (done),
       .judge_hash_o  (judge_hash),
@@ -191,7 +201,7 @@ module fpgaecc_mlkem_engine
       .busy_o     (streaming[1]),
       .valid_o    (decoded_valid),
       .pair_o     (decoded),
-      .checks_i   (!task_q.generates && !task_q.decapsulates),
+      .checks_i   (!held.generates && !held.decapsulates),
       .unreduced_o(unreduced)
   );
 

@@ -35,7 +35,8 @@ module bench
       .abort_i    (aborting ? '1 : ~(MaxSlots'(1) << Slot)),
       .end_o      (job_end),
       .access_o   (access),
-      .read_data_i(reads_q[SlotReadLatency-1])
+      .read_data_i(reads_q[SlotReadLatency-1]),
+      .upset_o    ()
   );
 
 endmodule

@@ -39,7 +39,7 @@ class Engine:
     def __init__(self):
         folder = BUILD / "mlkem-bench" / os.environ.get("PYTEST_XDIST_WORKER", "alone")
         folder.mkdir(parents=True, exist_ok=True)
-        wanted = ("mlkem", "regs_pkg", "job_pkg", "job_checker")
+        wanted = ("mlkem", "regs_pkg", "job_pkg", "job_checker", "guarded_register")
         rtl = [path for path in configs.rtl_sources() if any(w in path.name for w in wanted)]
         command = ["verilator", "--cc", "--exe", "--build", "--assert", "-Wno-lint", "-Wno-style"]
         command += ["--x-initial", "unique", "--top-module", "bench", "--Mdir", folder]

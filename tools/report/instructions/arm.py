@@ -51,7 +51,11 @@ def newer_openssl(arch: Arch) -> Path:
 
 
 def count(
-    build: Path, family: Family, software: Sequence[Workload], offloaded: Sequence[Workload]
+    build: Path,
+    family: Family,
+    software: Sequence[Workload],
+    offloaded: Sequence[Workload],
+    config: str = "prime",
 ) -> Counts:
     """Boots the family's board once. Offloaded, the device must do every job."""
     arch = ARCHES[family.virtual_board]
@@ -69,7 +73,7 @@ def count(
     script += [f"{start(workload)}; cat stats; rm stats" for workload in offloaded]
 
     options = [f"--arch={family.virtual_board}", f"--clock={family.clock_hz():.0f}"]
-    options += ["--config=prime", "--count-instructions", "--no-self-tests", "--timeout=3000"]
+    options += [f"--config={config}", "--count-instructions", "--no-self-tests", "--timeout=3000"]
     options += [f"--program={SOURCE}"]
     with TemporaryDirectory() as folder:
         options += [f"--file={path}" for path in (root, *write_keys(Path(folder)))]
