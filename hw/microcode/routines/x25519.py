@@ -57,7 +57,9 @@ def _check_result(code: Program, next_x: Element, next_z: Element) -> None:
 
     Three points of the curve or its twist do, up to their signs, exactly if the sums e1, e2 and e3
     of products of one, two and three of their x have (e2 - 1)^2 = 4 e3 (e1 + A). A ladder that has
-    once lost this does not regain it, but by falling to (0 : 0), and then the result is 0.
+    once lost this can regain it in two ways. It may fall to (0 : 0), and then the result is 0. Or
+    all of x + z or x - z may turn to zero, which restarts it from a point of order 4. No one flip
+    does that, since the adder's control has parity.
     """
     a24, u = code.call(_load_inputs, code)
     field = u.field
