@@ -34,7 +34,8 @@ def multiply_base(curve: Curve) -> None:
     with code.when(MASKED):
         whole = code.add(field.register(), curve.scalar, None)
         _draw_first_share(curve)
-        for share in (partial(_first_share, curve), partial(code.call, _second_share, curve, whole)):
+        shares = partial(_first_share, curve), partial(code.call, _second_share, curve, whole)
+        for share in shares:
             code.add(curve.scalar, share(), None)
             code.call(_double_and_add, curve)
             require_equal(code, curve.scalar, share())
