@@ -29,6 +29,8 @@ def test_it_lists_what_fits_and_nothing_else():
     fits = [name for name, a in STORED.area.items() if a["lut"] <= luts and a["dsp"] <= dsps]
     assert sorted(listed(make(f"LUTS={luts:,}", f"DSPS= {dsps}\r", "FAMILY=Zynq"))) == sorted(fits)
     assert "prime" not in listed(make(f"DSPS={STORED.area['prime']['dsp'] - 1}"))
+    everything = STORED.area | STORED.ultrascale_area
+    assert sorted(listed(make("FAMILY=zynqmp"))) == sorted(everything)
 
 
 def test_the_fastest_comes_first_with_its_speed_over_all_cores():
@@ -68,5 +70,11 @@ def test_a_wrong_setting_is_named(word, message):
 def test_the_comparison_with_the_processor_has_every_measured_configuration():
     tables = comparison.zynq_7000(STORED) + comparison.ultrascale(STORED)
     for run, row in STORED.rows(*plan.RUNS):
-        if row["op"] in ZYNQ_7000.baselines:
+        if row["op"].startswith(("ecdh", "rsa")):
             assert f"| `{run.config}` | `{row['op']}` |" in tables
+
+
+def test_the_zybo_z7_10_has_the_best_that_fits():
+    room = {"lut": 0.8 * 17_600, "dsp": 0.8 * 80, "bram36": 0.8 * 60}
+    board = (paths.ROOT / "hw/vivado/boards/zybo-z7-10.tcl").read_text()
+    assert f"config {choose.fitting(STORED, ZYNQ_7000, room)[0]}\n" in board

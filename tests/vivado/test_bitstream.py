@@ -226,7 +226,7 @@ def test_a_custom_board_needs_only_its_part(tmp_path, part, ps, room):
     [mhz], node = flow.clocks_mhz(), accelerator(parse(output / "fpgaecc.dtbo"))
     assert 0 <= node["fpgaecc,timed-clock-hz"][0] - mhz * 1e6 < 10_000
 
-    area = store.load().area[re.search(r"that fits \S+ is (\S+)", flow.output)[1]]
+    area = store.load().board_area(re.search(r"that fits \S+ is (\S+)", flow.output)[1])
     assert all(area[k] <= 0.8 * n for k, n in zip(("lut", "dsp", "bram36"), room, strict=True))
 
 

@@ -11,24 +11,31 @@ from report.figures import plan, store
 from report.figures.comparison import contests_of
 from report.figures.store import Store
 from report.markdown import number, times
-from report.projection import BY_SHORT_NAME, Family
+from report.projection import BY_SHORT_NAME, ULTRASCALE, Family, Row
 
 RESOURCES = {"lut": "LUTS", "dsp": "DSPS", "bram36": "BRAMS"}
 OPERATIONS = (plan.ECDH, plan.RSA, plan.BINARY_ECDH)
 
 
+def areas(stored: Store, family: Family) -> dict[str, Row]:
+    """For UltraScale+, a 7-series count stands in where there is none of its own."""
+    return stored.area | (stored.ultrascale_area if family == ULTRASCALE else {})
+
+
 def fitting(stored: Store, family: Family, room: dict[str, float]) -> list[str]:
     """The fastest at P-256 ECDH first, and of equals the smallest."""
+    known = areas(stored, family)
 
     def rank(config: str) -> tuple[float, float]:
         ecdh = contests_of(stored, family, config).get(plan.ECDH)
-        return -round(ecdh.ours.saturated if ecdh else 0), stored.area[config]["lut"]
+        return -round(ecdh.ours.saturated if ecdh else 0), known[config]["lut"]
 
-    fits = [name for name, area in stored.area.items() if all(area[k] <= room[k] for k in room)]
+    fits = [name for name, area in known.items() if all(area[k] <= room[k] for k in room)]
     return sorted(fits, key=rank)
 
 
 def listing(stored: Store, family: Family, names: list[str]) -> str:
+    known = areas(stored, family)
     rows = [["configuration", "LUTs", "DSP", "BRAM36", "MHz", *OPERATIONS]]
     for name in names:
         contests = contests_of(stored, family, name)
@@ -36,7 +43,7 @@ def listing(stored: Store, family: Family, names: list[str]) -> str:
         rows.append(
             [
                 name,
-                *(number(stored.area[name][key]) for key in RESOURCES),
+                *(number(known[name][key]) for key in RESOURCES),
                 f"{stored.clock_hz(name, family) / 1e6:.0f}",
                 *(leads.get(op, "-") for op in OPERATIONS),
             ]
@@ -44,10 +51,10 @@ def listing(stored: Store, family: Family, names: list[str]) -> str:
     lines = [f"{name:<16}" + "".join(f"{c:>{w}}" for c, w in _sized(rest)) for name, *rest in rows]
     lines += [
         "\nThe areas are Yosys's. The clocks and speeds are projections. Each speed is a multiple",
-        f"of OpenSSL's on all {family.processor}, so below 1 the processor is faster.",
+        f"of OpenSSL's on all {family.cores} {family.cpu} cores; below 1, they are faster.",
         "~ marks an estimate of the processor's, and - what was not measured.",
     ]
-    if unknown := [name for name in configs.names() if name not in stored.area]:
+    if unknown := [name for name in configs.names() if name not in known]:
         lines.append(f"Left out, because their area is not stored: {', '.join(unknown)}.")
     return "\n".join(lines)
 
