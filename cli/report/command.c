@@ -212,7 +212,12 @@ static void measure_speed(struct report *report, struct speed *speed)
 					slots, speed->algorithm));
 #undef SPEED
 	speed->jobs = (uint32_t)(counters(report).device_jobs - before);
-	if (!read_rates(speed->offloaded, &report->other)) {
+	/* It drops the figure of a process that finished only one operation, which is no failure.
+	 */
+	const bool ran = report->other.succeeded && speed->jobs > 0 &&
+			 strstr(report->other.text, ":error:") == NULL;
+
+	if (!read_rates(speed->offloaded, &report->other) && !ran) {
 		fputs(report->other.text, report->file);
 		note_failure(report, title);
 	}
