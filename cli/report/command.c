@@ -212,8 +212,7 @@ static void measure_speed(struct report *report, struct speed *speed)
 					slots, speed->algorithm));
 #undef SPEED
 	speed->jobs = (uint32_t)(counters(report).device_jobs - before);
-	/* It drops the figure of a process that finished only one operation, which is no failure.
-	 */
+	/* It gives no rate for a process that finished only one operation. */
 	const bool ran = report->other.succeeded && speed->jobs > 0 &&
 			 strstr(report->other.text, ":error:") == NULL;
 
