@@ -21,11 +21,10 @@
 
 /*
  * The cycles at which a device is no faster than the generic code. They are
- * estimates: 2 ms and 0.4 ms on a Cortex-A53 at 1.2 GHz, against 250 MHz. RSA's
- * public operation is two jobs.
+ * estimates: 2 ms and 0.4 ms on a Cortex-A53 at 1.2 GHz, against 250 MHz.
  */
 #define SOFTWARE_P256_MUL_CYCLES 500000
-#define SOFTWARE_RSA2048_PUBLIC_CYCLES (100000 / 2)
+#define SOFTWARE_RSA2048_PUBLIC_CYCLES 100000
 
 static ushort priority;
 module_param(priority, ushort, 0444);

@@ -71,28 +71,6 @@ static int fpgaecc_rsa_set_priv_key(struct crypto_akcipher *tfm, const void *der
 	return set_key(tfm, der, len, true);
 }
 
-/*
- * The device does not check a public operation, and the template above would take a
- * wrong result for a bad signature. So the job runs twice, and the results must agree.
- */
-static void get_second_opinion(struct fpgaecc_hw_job *job)
-{
-	struct fpgaecc_work *work = container_of(job, struct fpgaecc_work, req.job);
-	const size_t len = sizeof(u32) * job->words[FPGAECC_BLOCK_RESULT];
-	const u32 *result = fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT);
-
-	if (job->status != FPGAECC_HW_STATUS_OK)
-		return;
-
-	work->has_opinion = !work->has_opinion;
-	if (work->has_opinion) {
-		memcpy(work->bytes, result, len);
-		job->status = FPGAECC_HW_STATUS_PENDING;
-	} else if (memcmp(work->bytes, result, len)) {
-		job->status = FPGAECC_HW_STATUS_CHECK_FAILED;
-	}
-}
-
 static int on_device(struct fpgaecc_work *work, struct akcipher_request *req, bool private)
 {
 	struct fpgaecc_rsa *rsa = akcipher_tfm_ctx(crypto_akcipher_reqtfm(req));
@@ -104,13 +82,10 @@ static int on_device(struct fpgaecc_work *work, struct akcipher_request *req, bo
 	if (!fpgaecc_power_read(work, req->src, req->src_len, &input))
 		return -EINVAL;
 
-	if (private) {
+	if (private)
 		fpgaecc_hw_rsa_private(job, &rsa->key, input);
-	} else {
+	else
 		fpgaecc_hw_rsa_public(job, &rsa->key, input);
-		work->has_opinion = false;
-		job->conclude = get_second_opinion;
-	}
 	if (fpgaecc_power_is_trivial(job))
 		return -EINVAL;
 

@@ -12,13 +12,11 @@
  * struct fpgaecc_work - the memory of one operation
  * @req: its request, whose job has been begun
  * @fdev: the device that must run it, or NULL for any
- * @has_opinion: @bytes holds a result that awaits a second one
  * @bytes: stands between the job and the caller's scatterlists
  */
 struct fpgaecc_work {
 	struct fpgaecc_request req;
 	struct fpgaecc_device *fdev;
-	bool has_opinion;
 	u8 bytes[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 

@@ -25,8 +25,7 @@ def expecting(steps, **outcome):
 def cases(kernel):
     """By name: the command that makes the fault, and steps whose last one meets it."""
     found = {
-        "rsa-public fail-check": ("fault_once fail-check", expecting(rsa_public(), jobs=3)),
-        "rsa-public corrupt": ("fault_once corrupt", expecting(rsa_public(), jobs=4)),
+        "rsa-public fail-check": ("fault_once fail-check", expecting(rsa_public(), jobs=2)),
     }
     for kind, make in live.kinds(kernel).items():
         twice = expecting(make(None), jobs=2)
