@@ -35,7 +35,7 @@ def totals(trials):
 
 def part_of(trial):
     engine = re.match(r"gen_(\w+)", trial.signal)
-    return f"The {engine[1]} engine" if engine else "The front end"
+    return f"The {engine[1].replace('mlkem', 'ML-KEM')} engine" if engine else "The front end"
 
 
 def _table(heading, trials, key):

@@ -136,8 +136,8 @@ def _x25519(rng):
 
 def prime_calls(rng):
     families = {
-        "modulo 600 bits": _modular(rng, 600, 24),
-        "modulo 64 bits": _modular(rng, 64, 48),
+        "modulo 600 bits": _modular(rng, 600, 12),
+        "modulo 64 bits": _modular(rng, 64, 34),
         "RSA-64": _rsa(rng, 64),
         "RSA-400": _rsa(rng, 400),
         "32-bit curve": _points(rng, SMALL_CURVE),
@@ -185,19 +185,24 @@ BOARD, HPECC, MLKEM = "pynq-z2", "hpecc-163", "mlkem"
 # Each scene's configuration, and the names of the calls that it may have on each engine. A trial
 # costs as much as the longest job, so jobs of like length go together, and most are brief.
 BRIEF = r"(bits: [a-z ]+|public|bad point|RSA-64: without CRT|order 2|product)$"
-MIDDLING = r"^(?!.*masked)(RSA-64|32-bit|curve with|P-256: (sign|public key))"
+MIDDLING = r"^(?!.*masked)(RSA-64|32-bit|curve with|P-256: (sign|public key)|X25519: agreement)"
 LONG = r"masked|^X25519|^P-256: (ECDH|check|verify|verify, bad signature)$|^RSA-400: (?!public)"
-PROGRAMME = [
+_BRIEF_SCENES = [
     (HPECC, BRIEF, r"^(?!.*(masked|verify|sign))"),
     (BOARD, BRIEF, BRIEF),
+    (HPECC, BRIEF, r"masked|sign|verify$"),
+]
+PROGRAMME = [
+    *_BRIEF_SCENES,
     (BOARD, MIDDLING, r"^(?!.*(verify|cofactor))"),
-    (HPECC, BRIEF, r"masked|verify|sign"),
-    (BOARD, LONG, r"verify|cofactor"),
-    (HPECC, BRIEF, r"^(?!.*(masked|verify))"),
-    (HPECC, MIDDLING, r"masked|verify|sign"),
-    (BOARD, BRIEF, BRIEF),
+    *_BRIEF_SCENES,
     (MLKEM, r"64 bits: (sum|difference|product)", r""),
-    (HPECC, BRIEF, r"^(?!.*masked)"),
+    (BOARD, LONG, r"verify|cofactor"),
+    *_BRIEF_SCENES,
+    (HPECC, MIDDLING, r"masked|verify|sign"),
+    *_BRIEF_SCENES,
+    (BOARD, MIDDLING, r""),
+    *_BRIEF_SCENES,
 ]
 
 
@@ -210,13 +215,14 @@ def scene(number, rng):
     """The configuration, the calls that are in flight together, and those that follow them."""
     config, prime_pattern, other_pattern = PROGRAMME[number % len(PROGRAMME)]
     prime, other = prime_calls(rng), other_calls(rng, config)
-    calls = _draw(rng, 2, prime, prime_pattern)
+    # The later calls fill every slot and context. With ML-KEM there are fewer of both.
+    if config == MLKEM:
+        calls, later = _draw(rng, 2, prime, prime_pattern), _draw(rng, 1, other, "key pair")
+        names = ["sum", "difference", "product"]
+    else:
+        calls = _draw(rng, 3, prime, prime_pattern) + _draw(rng, 1, prime, BRIEF)
+        later = 4 * _draw(rng, 1, other, "product")
+        names = ["product", "sum", "difference", "sum"]
     calls += _draw(rng, 2 if config == HPECC else 1, other, other_pattern)
-    # The later ones fill every slot and context.
-    later = _draw(rng, 1, other, "product|key pair")
-    names = ["sum", "difference", "product"]
-    if config != MLKEM:  # Its prime engine is slow, and it has half the slots.
-        calls += _draw(rng, 3, prime, BRIEF)
-        names = ["public power", "power", *names, "product", "sum"]
     rng.shuffle(calls)
     return config, calls, later + [(name, _modular(rng, 64, 4)[name]()) for name in names]

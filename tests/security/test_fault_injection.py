@@ -17,14 +17,14 @@ SEED = 1
 
 def test_no_flip_reaches_the_caller_outlives_its_job_or_hangs():
     trials = list(run_campaign(2000 if paths.full_run() else 400, SEED))
-    failures = [t for t in trials if t.verdict in FAILURES and t.signal.startswith("u_frontend")]
+    failures = [trial for trial in trials if trial.verdict in FAILURES]
     assert [fault_report.describe(trial, SEED) for trial in failures] == []
 
     # The flips did reach live state, in every part.
     noticed = [trial for trial in trials if trial.verdict is Verdict.RUN_AGAIN]
     assert len({fault_report.part_of(trial) for trial in noticed}) >= 3
     assert {trial.kind for trial in noticed} >= set(Kind) - {Kind.RAM, Kind.ROM}
-    assert list(run_campaign(1, SEED, only=noticed[-1].number)) == noticed[-1:]
+    assert list(run_campaign(1, SEED, only=noticed[0].number)) == noticed[:1]
 
 
 def test_the_scenes_leave_out_no_call():
