@@ -3,9 +3,9 @@
 // Whole operations on curves over GF(2^M), one job at a time. The field's polynomial is
 // x^M + x^K3 + x^K2 + x^K1 + 1, or with K2 = K1 = 0 the trinomial x^M + x^K3 + 1.
 //
-// A job is taken when job_valid_i and job_ready_o are high. It ends, wiped, with one cycle of end_o;
-// abort_i for its slot, held until then, makes that soon. After reset, which must last two cycles,
-// the engine wipes itself before it takes a job.
+// A job is taken when job_valid_i and job_ready_o are high. It ends, wiped, with one cycle of
+// end_o; abort_i for its slot, held until then, makes that soon. After reset, which must last two
+// cycles, the engine wipes itself before it takes a job.
 //
 // upset_o is high two cycles after a flip in the control or in an integer, and the job's end then
 // counts for nothing. It means nothing in the first cycles from power-up.

@@ -331,8 +331,8 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
-  // The point is (T3, T2). ToAffine gives -P whenever its d is 0, which a fault can bring about; but
-  // then it has not left 0 in TwiceX.
+  // The point is (T3, T2). ToAffine gives -P whenever its d is 0, which a fault can bring about;
+  // but then it has not left 0 in TwiceX.
   function automatic instruction_t check_result(int step);
     case (step)
       0, 1, 2, 3: return residue(step, T3, T2);

@@ -2,8 +2,8 @@
 
 // A register with a parity bit, which is worked out from d_i: no cycle is left unguarded.
 //
-// flipped_o is high for one cycle, the one after a bit has flipped. From power-up it may be high for
-// two. The parity is odd, or synthesis would merge it with a register of one bit.
+// flipped_o is high for one cycle, the one after a bit has flipped. From power-up it may be high
+// for two. The parity is odd, or synthesis would merge it with a register of one bit.
 module fpgaecc_guarded_register #(
     parameter int Width = 8
 ) (

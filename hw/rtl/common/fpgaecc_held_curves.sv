@@ -6,9 +6,9 @@
 // of a slot and whatever the slot has there. If the job's first two sizes are not the curve's, the
 // engine gets it with no id and a size that it must refuse: a held curve is never seen cut short.
 //
-// The engine's ends pass through a register. A job that has read a word with a wrong parity, or whose
-// id has flipped, ends with CHECK_FAILED. No reset would mend the ROM, but the host can send the
-// curve itself. Any other flip shows on flipped_o.
+// The engine's ends pass through a register. A job that has read a word with a wrong parity, or
+// whose id has flipped, ends with CHECK_FAILED. No reset would mend the ROM, but the host can send
+// the curve itself. Any other flip shows on flipped_o.
 module fpgaecc_held_curves
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;

@@ -10,8 +10,8 @@
 // only if the slot was queued in the cycle before. Slots that join the queue in the
 // same cycle go in the order of their numbers.
 //
-// A flip in the order of the jobs or in the engines' loads only changes a choice. Any other shows on
-// flipped_o, and so does one in the job that a slot held.
+// A flip in the order of the jobs or in the engines' loads only changes a choice. Any other shows
+// on flipped_o, and so does one in the job that a slot held.
 module fpgaecc_dispatcher
   import fpgaecc_job_pkg::*;
 #(

@@ -11,8 +11,8 @@
 // rst_ni is synchronous and lasts two cycles or more. So does each engine_rst_no, which follows
 // rst_ni, CONTROL.reset and fpgaecc_watchdog. An engine in reset loses the slots that it holds.
 //
-// A flipped bit here, or a cycle of upset_i from an engine that is not in reset, drops every job. No
-// STATUS is valid from then until CONTROL.reset: see docs/faults.md.
+// A flipped bit here, or a cycle of upset_i, drops every job. No STATUS is valid from then until
+// CONTROL.reset: see docs/faults.md. upset_i counts from eight cycles after rst_ni.
 module fpgaecc_frontend
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -159,7 +159,7 @@ module fpgaecc_frontend
       .busy_i         (busy),
       .queued_i       (queued),
       .ended_i        (ended),
-      .flipped_i      (flipped != '0 || (watchdog_flipped | upset_i & engine_rst_no) != '0),
+      .flipped_i      ({flipped, watchdog_flipped, upset_i} != '0),
       .upset_o        (upset),
       .irq_o,
       .next_job_rst_no(next_job_rst_n),

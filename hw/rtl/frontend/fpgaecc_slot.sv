@@ -101,7 +101,9 @@ module fpgaecc_slot
 
   assign ended_o   = wiped && q.busy;
   assign queued_o  = q.state == StateQueued && !q.aborting;
-  assign job_o     = '{curve: curve_q, slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q};
+  assign job_o     = '{
+          curve: curve_q, slot: id_i, opcode: opcode_q, flags: flags_q, sizes: sizes_q
+      };
   assign status_o  = '{state: q.state, code: code_q, tag: tag_q, cycles: cycles_q};
   assign flipped_o = flipped != '0;
 

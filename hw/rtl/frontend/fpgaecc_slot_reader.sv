@@ -3,7 +3,8 @@
 // Brings one reader, an engine or the bus, the word that it asked a slot for.
 //
 // data_o comes from a register, three cycles after granted_i. It is zero if no slot granted the
-// read, so a reader never sees the answer to another. flipped_o follows a word whose parity is wrong.
+// read, so a reader never sees the answer to another. flipped_o follows a word whose parity is
+// wrong.
 module fpgaecc_slot_reader
   import fpgaecc_frontend_pkg::*;
 #(

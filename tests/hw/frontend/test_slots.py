@@ -298,6 +298,19 @@ async def a_flipped_result_changes_the_status(bench):
 
 
 @frontend_test
+async def an_engine_s_upset_counts_even_in_its_reset(bench):
+    """A flip can end an engine's last job, which may bring that reset."""
+    await bench.write(Reg.IRQ_ENABLE, 1)
+    await bench.start(0)
+    cocotb.start_soon(bench.engines[-1].end(0, Status.CHECK_FAILED))
+    await Edge(bench.dut.engine_rst_no)
+    for level in (1 << len(bench.engines) - 1, 0):
+        bench.dut.upset_i.value = level
+        await bench.cycles(1)
+    await _check_upset(bench)
+
+
+@frontend_test
 async def next_job_may_follow_free_at_once(bench):
     await bench.run(0, result=random_words(SLOT_WORDS - RESULT_WORD))
     for words in ([1, 2], [3]):  # first from DONE, then from FREE with operands

@@ -64,7 +64,9 @@ module fpgaecc_lfsr_core
   always_comb begin
     state_d   = state_q;
     squares_d = squares && squarings_q != squarings_t'(1);
-    if (state_q == ReadB && valid_i) {state_d, squares_d} = {SquareB, operation_i.b_squarings != '0};
+    if (state_q == ReadB && valid_i) begin
+      {state_d, squares_d} = {SquareB, operation_i.b_squarings != '0};
+    end
     if (ready_o) state_d = ReadC;
     if (state_q == ReadC) {state_d, squares_d} = {SquareC, c_squarings_q != '0};
     if (write_o || wipe_i) {state_d, squares_d} = {ReadB, 1'b0};
