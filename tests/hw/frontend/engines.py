@@ -37,7 +37,7 @@ COMMON_FLAG = 1
 
 
 def own_opcode(engine):
-    return 23 - engine
+    return 15 - engine
 
 
 def own_step(engine):
