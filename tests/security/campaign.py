@@ -28,12 +28,12 @@ from support.probe import Alarm, Probe
 FLIPS_PER_SCENE = 100
 STRIDE = 128
 """Cycles between two looks at the whole state."""
-PATIENCE = 3
-"""A device that moves but answers nothing is simulated for this many times the scene's length."""
+PATIENCE = 100_000
+"""Cycles for which a device that moves but ends no job is simulated. Mending a ROM takes fewer."""
 STILL_POLLS = 8
 """The library gets this many looks at a device that stands still before time is skipped."""
-MOST_TICKS, MOST_LENGTHS = 100, 50
-"""A trial has hung after so many ticks of the watchdog, or so many times the scene's length."""
+MOST_TICKS, MOST_CYCLES = 100, 2_000_000
+"""A trial has hung after so many ticks of the watchdog, or so many simulated cycles."""
 COUNTERS = re.compile(r"cycles|timer_q|u_profile")
 """What moves in a device that stands still."""
 
@@ -147,7 +147,7 @@ class Stage:
                 if self.still_polls % STILL_POLLS == 0:
                     self._skip_time()
                 return
-            if self.trial and self.clock.cycle - self.last_write > PATIENCE * self.length:
+            if self.trial and self.clock.cycle - self.last_write > PATIENCE:
                 self.trial.cut_short = True
                 self._skip_time()
                 return
@@ -222,7 +222,7 @@ class Stage:
         assert not complaints, f"without a flip, {complaints}"
         written = {name: cycles for name, cycles in written.items() if 1 in cycles}
         plan = [self._plan(self.first + n, length, written) for n in range(count)]
-        return plan, fingerprints, self.clock.cycle, self.commands
+        return plan, fingerprints, self.commands
 
     def _plan(self, number, length, written):
         rng = random.Random(f"{self.seed} flip {number}")
@@ -257,7 +257,7 @@ class Stage:
         now = self.clock.cycle
         if now in self.fingerprints and self.fingerprints[now] == self._fingerprint():
             self._end(Verdict.HARMLESS)
-        if now > MOST_LENGTHS * self.length:
+        if now > MOST_CYCLES:
             self._end(Verdict.HUNG, "the jobs never ended")
         self.clock.alarm_cycle += STRIDE * (1 + (now - self.trial.cycle) // (4 * STRIDE))
 
@@ -278,7 +278,7 @@ class Stage:
                 self._exit(self._rehearse(count))
             if isinstance(rehearsal, Exception):
                 raise rehearsal
-            plan, self.fingerprints, self.length, commands = rehearsal
+            plan, self.fingerprints, commands = rehearsal
             chosen = (trial for trial in plan if only in (None, trial.number))
             self.plan, self.trials = sorted(chosen, key=lambda trial: -trial.cycle), []
             self._at(self.plan[-1].cycle, self._branch)
