@@ -63,6 +63,7 @@ ULTRASCALE_BOARDS = tuple(
     if family is ULTRASCALE
 )
 OTHERS = (
+    _run("prime", "rsa2048-encrypt", suffix="encryption"),
     _run("prime-dual", ECDH, rounds=2),
     _run("prime-dfp", ECDH, RSA, rounds=2),
     _run("cios", ECDH, RSA, rounds=1),
