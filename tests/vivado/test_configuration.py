@@ -12,7 +12,6 @@ from report.references import BOARD_BUDGET, PARTS
 from spec.layout import Opcode
 from vivado.flow import succeed
 
-MLKEM_LUTS = 9_500
 
 
 def built_in(flow):
@@ -46,8 +45,6 @@ def test_a_board_has_as_many_engines_as_fit(board):
     stored, config = store.load(), configs.load(board)
     used, engine = stored.board_area(board), stored.area["prime"]
     room = {key: BOARD_BUDGET * total - used.get(key, 0) for key, total in PARTS[board].items()}
-    if board != "ultra96" and not config.mlkem_engines:
-        room["lut"] -= MLKEM_LUTS
     assert min(room.values()) >= 0
     assert room["lut"] < 1.5 * engine["lut"], "another prime engine might fit"
     assert config.slots > config.prime_engines * config.contexts
