@@ -75,12 +75,12 @@ module fpgaecc_lfsr_core
 
   // A flip elsewhere only spoils the result, which the program's checks notice.
   fpgaecc_guarded_register #(
-      .Width($bits(state_e) + 2 + $bits(register_address_t))
+      .Width($bits(state_e) + 3 + $bits(register_address_t))
   ) u_control (
       .clk_i,
       .enable_i (1'b1),
-      .d_i      ({state_d, squares_d, ready_d, ready_o ? operation_i.target : write_address_o}),
-      .q_o      ({state_bits, squares, ready_o, write_address_o}),
+      .d_i      ({wipe_i, state_d, squares_d, ready_d, ready_o ? operation_i.target : write_address_o}),
+      .q_o      ({clear_q, state_bits, squares, ready_o, write_address_o}),
       .flipped_o
   );
 
@@ -100,7 +100,6 @@ module fpgaecc_lfsr_core
       squarings_q <= squarings_t'(c_squarings_q);
     end
 
-    clear_q <= wipe_i;
     if (clear_q) {power_q, a_is_zero_o, c_address_q} <= '0;
   end
 

@@ -47,10 +47,21 @@ module fpgaecc_pipelined_core
 
   stage_t multiply_d, multiply_q, add_q;
   logic clear_q;  // wipe_i has too many loads to clear the elements as well
-  logic [1:0] flipped;
+  logic [2:0] flipped;
   element_t a_q, b_q, product;
 
   assign flipped_o = flipped != '0;
+
+  // A stray clear zeroes two operations, which can start the ladder anew.
+  fpgaecc_guarded_register #(
+      .Width(1)
+  ) u_clear (
+      .clk_i,
+      .enable_i (1'b1),
+      .d_i      (wipe_i),
+      .q_o      (clear_q),
+      .flipped_o(flipped[2])
+  );
 
   // Issue.
 
@@ -108,7 +119,6 @@ module fpgaecc_pipelined_core
       a_q <= a_in_add ? result_o : elements_i[0];
     end
 
-    clear_q <= wipe_i;
     if (clear_q) {a_q, b_q, squaring_q, last_round_q} <= '0;
   end
 
