@@ -10,7 +10,7 @@ BINARY_FIELD_BITS = 571
 MULTIPLICATIONS = 22_500
 
 # MOD_EXP lengthens its modulus by this much.
-CHECK_BITS = 34
+CHECK_BITS = 32
 
 MODULUS_WORDS = words_for(MODULUS_BITS + CHECK_BITS)
 CURVE_WORDS = words_for(CURVE_BITS + 1)

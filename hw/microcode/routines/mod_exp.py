@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: MIT
 """MOD_EXP, with a check of its result after Shamir.
 
-The power is computed modulo M c, for c = 2 ** 34 - 1, and again modulo c alone, from a second
-reading of the base and the exponent. A fault leaves the two in agreement about once in 2 ** 30.
+The power is computed modulo M c, for the prime c = 2 ** 32 - 5, and again modulo c alone, from a
+second reading of the base and the exponent. A fault leaves the two in agreement about once in
+2 ** 30.
 
-A word is 8 times 34 bits and 17 times 16. So modulo c, and modulo 2 ** 16 - 1, R is 1 at the length
-of whole words, and a long number equals the sum of its words.
+That needs 2 to have a long order modulo c, which rules out the handier 2 ** k - 1. Many of the
+values are powers of two, and so is the error of a flipped bit. With a short order, that error
+often just negates a residue, which the next squaring hides.
 """
 
 from dataclasses import replace
@@ -29,22 +31,29 @@ from .power import (
     when_odd,
 )
 
+CHECK_PRIME = 2**CHECK_BITS - 5
+# The powers of a square repeat after this. It is odd, as a modulus must be.
+PERIOD = (CHECK_PRIME - 1) // 2
+
 _PUBLIC = job_flag(Flag.PUBLIC_EXPONENT)
 _SMALL_MODULUS = 1  # which of the context's two
-
-# c = 3 * 43691 * 131071, so the powers of a square repeat after 2 ** 16 - 1.
-_PERIOD_BITS = 16
 # An exponent with the same effect on a square: MOD_EXP has no other use for this block.
 _SHORT_EXPONENT = Block.PRIVATE_EXPONENT
-_SHORT_EXPONENT_BITS = _PERIOD_BITS + 2
+_SHORT_EXPONENT_BITS = (3 * PERIOD).bit_length()
 _BLINDING_BITS = 32
+_PIECE_BITS = 16  # LOAD rounds a size up to these
 
 
 class _Factor(NamedTuple):
-    """A plain number below M, and that times 2 ** CHECK_BITS."""
+    """A plain number, and that times 2 ** CHECK_BITS. Each comes from a reading of its own."""
 
     value: Register
     shifted: Register
+
+    def times_c(self, code: Program) -> Register:
+        five = code.add(register(self.value.words), self.value, self.value)
+        code.add(five, five, self.value, double=True)
+        return code.add(five, self.shifted, five, Term.MINUS)
 
 
 def exponentiate(code: Program) -> None:
@@ -58,10 +67,10 @@ def exponentiate(code: Program) -> None:
     with code.when(~_PUBLIC):
         _store_short_exponent(code)
         split_if_masked(code, Block.EXPONENT, EXPONENT_SIZE)
-    small = _small_field(code, CHECK_BITS)
+    small = _small_field(code, CHECK_PRIME)
     modulus, value = load_modulus_and_input(code, CHECK_BITS)
     plain_base = _Factor(value, _load_shifted(code, Block.INPUT))
-    small_base = _residue(small, plain_base.shifted)
+    small_base = _residue(small, plain_base.shifted, CHECK_BITS)
     set_length(code, MODULUS_SIZE, CHECK_BITS)
     field = _extended_field(code, modulus)
     base = field.element(value)
@@ -87,7 +96,7 @@ def exponentiate(code: Program) -> None:
     _store_product(power, _one(field), modulus)
     found = _residue(small, power.register)
     _count_short_exponent(code)
-    _require_agreement(found, *secret_powers(code, (small_base, _SHORT_EXPONENT)))
+    _require_agreement(found, *secret_powers(code, (small_base, _SHORT_EXPONENT), window=1))
 
 
 def _one(field: Field) -> _Factor:
@@ -99,21 +108,17 @@ def _one(field: Field) -> _Factor:
 def _extended_field(code: Program, modulus: Register) -> Field:
     def load_raised() -> Register:
         low = code.load_raised(MAX_WORDS, Block.MODULUS, CHECK_BITS)
-        return code.add(low, _load_shifted(code, Block.MODULUS, from_count=True), low, Term.MINUS)
+        code.count_add(CHECK_BITS)
+        return _Factor(low, code.load_raised(MAX_WORDS, Block.MODULUS, CHECK_BITS)).times_c(code)
 
-    extended = _load_shifted(code, Block.MODULUS)
-    code.add(extended, extended, modulus, Term.MINUS)
+    extended = _Factor(modulus, _load_shifted(code, Block.MODULUS)).times_c(code)
     return Field(code, 0, extended, MAX_WORDS).derive_r(load_raised)
 
 
-def _load_shifted(code: Program, block: Block, *, from_count: bool = False) -> Register:
-    """A number of the modulus's size times 2 ** CHECK_BITS, and if asked for, times what RAISE
-    makes of the count."""
-    (code.count_add if from_count else code.count_set)(CHECK_BITS // 16 * 16)
-    number = code.load_raised(MAX_WORDS, block, CHECK_BITS)
-    for _ in range(CHECK_BITS % 16):
-        code.add(number, number, number)
-    return number
+def _load_shifted(code: Program, block: Block) -> Register:
+    """A number of the modulus's size, times 2 ** CHECK_BITS."""
+    code.count_set(CHECK_BITS)
+    return code.load_raised(MAX_WORDS, block, CHECK_BITS)
 
 
 def _store_product(power: Element, factor: _Factor, modulus: Register) -> None:
@@ -121,87 +126,94 @@ def _store_product(power: Element, factor: _Factor, modulus: Register) -> None:
     the product modulo M c with c times the factor. Replaces the field's modulus."""
     field, code = power.field, power.field.code
     set_length(code, MODULUS_SIZE, CHECK_BITS)
-    multiple = code.add(field.register(), factor.shifted, factor.value, Term.MINUS)
-    expected = power.times_plain(multiple)
+    expected = power.times_plain(factor.times_c(code))
     code.set_modulus(field.number, modulus)
     result = reduce_once(code, field.product(power.register, factor.value).register, modulus)
     code.store(Block.RESULT, result, MODULUS_SIZE)
-    stored = _load_shifted(code, Block.RESULT)
-    require_equal(code, code.add(stored, stored, result, Term.MINUS), expected)
+    require_equal(code, _Factor(result, _load_shifted(code, Block.RESULT)).times_c(code), expected)
 
 
 def _require_agreement(found: Element, expected: Element) -> None:
-    """`found` still has the long power's R as a factor, which is 1 only if the multiplier works in
-    whole words. `expected` may have the wrong sign, so the squares are compared."""
-    small, code, again = found.field, found.field.code, Label()
+    """`found` still has the long power's R as a factor. `expected` may have the wrong sign, so the
+    squares are compared."""
+    small, code, again, done = found.field, found.field.code, Label(), Label()
     set_length(code, MODULUS_SIZE, CHECK_BITS)
     code.count_set(Source.RADIX)
     code.length(length_of(1))
     code.place(again)
     code.count_sub(WORD_BITS)
-    code.jump(again, ~COUNT_NEGATIVE)
+    code.jump(done, COUNT_NEGATIVE)
+    expected.set(expected * small.r)
+    code.jump(again)
+    code.place(done)
     code.count_add(WORD_BITS)
     expected *= small.element(code.power_of_two(small.words))
     squares = (found * found).register, (expected * expected).register
     require_equal(code, *(reduce_once(code, square, small.modulus) for square in squares))
 
 
-def _small_field(code: Program, bits: int) -> Field:
-    """Modulo 2 ** bits - 1, where an element is its plain number."""
+def _small_field(code: Program, modulus: int) -> Field:
+    """Its elements are for the length of one word, but its modulus and `r` also fit two."""
     code.length(length_of(ADDRESS_WORDS))
-    field = Field(code, _SMALL_MODULUS, code.constant(ADDRESS_WORDS, 2**bits - 1), ADDRESS_WORDS)
-    one = field.plain_one()
-    for constant in (field.one, field.r):
-        code.add(constant.register, one, None)
+    field = Field(code, _SMALL_MODULUS, code.constant(ADDRESS_WORDS, modulus), ADDRESS_WORDS)
+    field.r = Element(field, code.constant(ADDRESS_WORDS, pow(2, 2 * WORD_BITS, modulus)), 1)
+    code.length(length_of(1))
+    field.one.set(field.computed_one())
     return field
 
 
-def _residue(small: Field, value: Register) -> Element:
-    """Of a number of the current length. Leaves the length at one word."""
+def _residue(small: Field, value: Register, shift: int = 0) -> Element:
+    """Of a number of the current length, over 2 ** shift. Leaves the length at one word."""
     code = small.code
     code.count_set(Source.LENGTH)
     code.length(length_of(MAX_WORDS))
     padded = code.add(register(MAX_WORDS), None, None)
     code.length(Source.COUNT)
     code.add(padded, value, None)
-    code.length(length_of(ADDRESS_WORDS))
+    code.length(length_of(1))
+    weight, total = small.r * small.r, small.variable(2 * small.one.bound)
+    total.set(small.zero())
+    pairs, half = replace(padded, words=ADDRESS_WORDS), MAX_WORDS // ADDRESS_WORDS // 2
 
-    parts, half = replace(padded, words=ADDRESS_WORDS), MAX_WORDS // ADDRESS_WORDS // 2
+    def append(indices: range) -> None:
+        """At the length of two words `r` is R, so a product with it only reduces."""
+        code.length(length_of(ADDRESS_WORDS))
+        parts = [small.element(pairs[index]) for index in reversed(indices)]
+        code.length(length_of(1))
+        for part in parts:
+            total.set(total * weight + part)
 
-    def sum_of(indices: range) -> Element:
-        first, *others = (small.element(parts[index]) for index in indices)
-        return sum(others, first)
-
-    low = sum_of(range(half))
-    total = small.variable(2 * low.bound)
-    total.set(low.copy())
     code.count_sub(length_of(MAX_WORDS // 2) + 1)
     with code.when(~COUNT_NEGATIVE):
-        total.set(low + sum_of(range(half, 2 * half)))
-    code.length(length_of(1))
-    return total * small.one
+        append(range(half, 2 * half))
+    append(range(half))
+    if not shift:
+        return small.element(total.register)
+    code.count_set(WORD_BITS - shift)
+    return small.product(small.element(total.register).register, code.power_of_two(small.words))
 
 
 def _store_short_exponent(code: Program) -> None:
-    """It is 0 only if the exponent is, since the base may have no inverse."""
-    period = _small_field(code, _PERIOD_BITS)
-    # Doublings push out what the host left above the exponent's size, and keep its residue.
+    """It is 0 only if the exponent is, since the base may be 0 modulo c."""
+    period = _small_field(code, PERIOD)
+    # Doublings push out what the host left above the exponent's size.
     set_length(code, EXPONENT_SIZE, 2)
     exponent = code.load(MAX_WORDS, Block.EXPONENT, EXPONENT_SIZE)
-    code.count_add(_PERIOD_BITS)
+    code.count_add(_PIECE_BITS)
     limit = code.power_of_two(MAX_WORDS)
-    code.count_set(_PERIOD_BITS)
+    code.count_set(_PIECE_BITS)
     doubled(code, exponent, limit, exponent)
     code.compare(None, exponent)
-    short = _residue(period, exponent).register
+    residue = _residue(period, exponent, _PIECE_BITS)
+    short = period.product(residue.register, period.plain_one()).register
     code.add(short, short, period.modulus, Term.PLUS_IF_NEGATIVE)
 
     code.length(_BLINDING_BITS)
     with code.when(MASKED):
         random = code.load(period.words, Block.RANDOM, _BLINDING_BITS)
-        code.count_set(_PERIOD_BITS)
-        code.add(short, short, code.load_raised(period.words, Block.RANDOM))
-        code.add(short, short, random, Term.MINUS)
+        code.count_set(CHECK_BITS)
+        multiple = _Factor(random, code.load_raised(period.words, Block.RANDOM)).times_c(code)
+        code.add(short, short, code.add(multiple, multiple, random, Term.MINUS))
     _count_short_exponent(code)
     code.store(_SHORT_EXPONENT, short, None)
 

@@ -6,7 +6,14 @@ from spec.layout import Block, Status
 from ..builder import Program, Register
 from ..isa import Source, Term
 from . import limits
-from .field import Field, load_below, load_modulus, reduce_once, store_computed_twice
+from .field import (
+    Field,
+    load_below,
+    load_modulus,
+    reduce_once,
+    require_stored,
+    store_computed_twice,
+)
 
 MODULUS_SIZE = Source.SIZE0
 EXPONENT_SIZE = Source.SIZE1
@@ -48,7 +55,19 @@ def subtract(code: Program) -> None:
 
 
 def multiply(code: Program) -> None:
-    store_computed_twice(code, Block.RESULT, MODULUS_SIZE, _product)
+    """The check is (a + 1) b - b: a multiplier that is out of step would repeat a wrong a b."""
+    modulus, first = load_modulus_and_input(code)
+    second = _load_operand(code, Block.SECOND, modulus)
+    product = field_of(code, modulus).element(first).times_plain(second)
+    code.store(Block.RESULT, product, MODULUS_SIZE)
+
+    modulus, first = load_modulus_and_input(code)
+    second = _load_operand(code, Block.SECOND, modulus)
+    field = field_of(code, modulus)
+    code.add(first, first, field.plain_one())
+    product = code.compare(field.element(second).times_plain(first), second)
+    code.add(product, product, modulus, Term.PLUS_IF_NEGATIVE)
+    require_stored(code, Block.RESULT, product, MODULUS_SIZE)
 
 
 def _sum(code: Program) -> Register:
@@ -61,12 +80,6 @@ def _difference(code: Program) -> Register:
     modulus, first = load_modulus_and_input(code)
     difference = code.compare(first, _load_operand(code, Block.SECOND, modulus))
     return code.add(difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
-
-
-def _product(code: Program) -> Register:
-    modulus, first = load_modulus_and_input(code)
-    second = _load_operand(code, Block.SECOND, modulus)
-    return field_of(code, modulus).element(first).times_plain(second)
 
 
 def _load_operand(code: Program, block: Block, modulus: Register) -> Register:

@@ -7,7 +7,7 @@ package fpgaecc_microcode_pkg;
   localparam logic [7:0] PrimeFlags = 8'h1f;
   localparam logic [31:0] CurveOpcodes = 32'h0f001f00;
   localparam int MaxModulusBits = 4096;
-  localparam int CheckBits = 34;
+  localparam int CheckBits = 32;
   localparam int MaxCurveBits = 521;
   localparam int MaxPrimeBits = 2160;
   localparam int MaxOrderBits = 572;

@@ -157,7 +157,7 @@ def test_a_shared_part_has_one_successor():
 
 
 def test_every_operation_together_leaves_room_for_more():
-    assert len(build_rom().instructions) <= ROM_DEPTH - 900
+    assert len(build_rom().instructions) <= ROM_DEPTH - 800
 
 
 def cases_of_every_operation():

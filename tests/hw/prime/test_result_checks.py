@@ -11,9 +11,9 @@ import pytest
 
 from hw.prime.cases import masked, poly_mul, sign_finish, x25519
 from microcode.isa import Op
-from microcode.routines import build_rom
+from microcode.routines import build_rom, mod_exp
 from model import prime_engine
-from model.reference import named_curve, rsa_key
+from model.reference import is_prime, named_curve, rsa_key
 from spec.layout import Block, Curve, Flag, Opcode, Status
 from support import jobs
 from support.paths import full_run
@@ -118,6 +118,12 @@ def test_one_wrong_number_gives_the_right_result_or_none(name):
     assert caught
 
 
+def test_no_flip_negates_a_power_of_two_modulo_the_checks_prime():
+    """The next squaring would hide that. R ** 2 is the largest such power in every job."""
+    powers = {pow(2, k, mod_exp.CHECK_PRIME) for k in range(1, 4 * 4352)}
+    assert is_prime(mod_exp.CHECK_PRIME) and not powers & {1, mod_exp.CHECK_PRIME - 1}
+
+
 def test_verifying_saves_the_check_of_a_public_power_alone():
     def steps(case, flags):
         outcome = prime_engine.run(ROM, replace(case.job, flags=case.job.flags | flags))
@@ -132,7 +138,7 @@ def test_verifying_saves_the_check_of_a_public_power_alone():
 @pytest.mark.parametrize("public", [False, True])
 @pytest.mark.parametrize("radix", [prime_engine.whole_words, prime_engine.smallest_radix])
 def test_the_check_of_a_power_passes_what_its_own_moduli_divide(public, radix):
-    c, period = 2**34 - 1, 2**16 - 1
+    c, period = mod_exp.CHECK_PRIME, mod_exp.PERIOD
     for m in (M, c, c * M, 3):
         for base in (0, 1, 3, c, m - 1):
             for e in (0, period, 2**32 - 1):
@@ -141,7 +147,7 @@ def test_the_check_of_a_power_passes_what_its_own_moduli_divide(public, radix):
 
 
 @pytest.mark.parametrize("public", [False, True])
-@pytest.mark.parametrize("bits", [222, 223, 256, 494, 495, 2126, 2127, 4096])
+@pytest.mark.parametrize("bits", [224, 225, 256, 496, 497, 2128, 2129, 4096])
 def test_a_power_is_right_where_its_check_takes_another_word(bits, public):
     m = 2**bits - 1
     case = jobs.power(m - 2, 0x2B, m, 6, public)
