@@ -22,6 +22,7 @@ from driver.guest import (
 from lib.test_load import MOST_CYCLES
 from lib.tool import check_accesses
 from report.references import ACCESS_TARGETS
+from spec.layout import Opcode
 from support.paths import ROOT, full_run
 
 # These wait out a deadline, or bind the device often.
@@ -33,8 +34,10 @@ EVERY_OPERATION = "crowd 1 power modular rsa fields x25519 P-192 B-163; cat $cla
 
 
 def check_every_operation(output):
+    """tests/lib/test_mlkem.py takes ML-KEM through the driver."""
     _, used, declared = output.split()
-    assert used == declared
+    mlkem = sum(1 << opcode for opcode in Opcode if opcode.name.startswith("MLKEM"))
+    assert int(used, 16) | mlkem == int(declared, 16)
 
 
 def jobs_of(crowd_output):

@@ -23,7 +23,7 @@ from report.projection import Row
 MIN_YOSYS = (0, 69)
 # What ABC takes a LUT's wire to cost. It lets every path grow as slow as the slowest, so at its
 # default of 300 a long carry chain anywhere turns control logic into a dozen small LUTs in a row.
-_WIRE_PS = 800
+_WIRE_PS = 1000
 
 # The LUTs that each cell occupies in a slice.
 LUTS = {

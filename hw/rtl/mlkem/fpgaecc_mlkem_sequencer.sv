@@ -212,12 +212,14 @@ module fpgaecc_mlkem_sequencer
           default:    {done_o, fetching_q} <= 2'b10;
         endcase
       end
+    end else begin
+      next_q <= '0;  // wipe_i has too many loads to come before the ROM
     end
 
     if (run_i) {fetching_q, fetched_q, next_q, nonce_q} <= {2'b10, entry, 4'b0};
     if (wipe_i) begin
       {done_o, judge_hash_o, seek_o, open_o, close_o, start_o, transform_o} <= '0;
-      {fetching_q, fetched_q, next_q, row_q, row_start_q, column_q, column_start_q, nonce_q} <= '0;
+      {fetching_q, fetched_q, row_q, row_start_q, column_q, column_start_q, nonce_q} <= '0;
       {address_o, rate_o, shakes_q, tail_o, stream_o, inverse_o, polynomial_o} <= '0;
       enable_o <= 1'b1;
     end

@@ -82,9 +82,10 @@ static void refuses_malformed_jobs(void)
 		job.reserved[i] = 1;
 		check_refused(fd, job, EINVAL);
 	}
-	/* This device has no long slots. */
+	/* A long job needs long slots, and results within them. */
 	job = squaring(0);
-	job.first_result = FPGAECC_IOC_FIRST_RESULT;
+	job.first_result =
+		info_of(fd).long_slots ? 2 * FPGAECC_IOC_BLOCKS : FPGAECC_IOC_FIRST_RESULT;
 	job.upper_words = job.operands;
 	check_refused(fd, job, EINVAL);
 	job = squaring(0);
