@@ -109,7 +109,8 @@ def check_sysfs(values):
     assert set(values) == set(re.findall(r"^What:\s+\S+/fpgaeccN/(\S+)", ABI.read_text(), re.M))
     assert values["configuration"] == config.name
     assert int(values["slots"]) == config.slots
-    assert int(values["engines"]) == config.prime_engines + config.binary.engines
+    engines = config.prime_engines + config.binary.engines + config.mlkem_engines
+    assert int(values["engines"]) == engines
     assert tuple(map(int, values["polynomial"].split())) == config.binary.polynomial
     assert (values["clock_hz"], values["polling"]) == ("10000000", "0")
     # Only probe has run jobs.

@@ -29,10 +29,12 @@ void fpgaecc_device_put(struct fpgaecc_device *fdev)
 
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req)
 {
+	const size_t results = (size_t)FPGAECC_BLOCK_RESULT * FPGAECC_HW_BLOCK_WORDS;
+
 	last_job = req->job;
 	last_job.data = last_job.page;
 	jobs_run++;
-	memset(req->job.page, 0, sizeof req->job.page);
+	memset(&req->job.page[results], 0, sizeof req->job.page - sizeof(uint32_t) * results);
 	req->job.code = FPGAECC_HW_STATUS_OK;
 	req->job.status = req->job.code;
 	fpgaecc_hw_conclude(&req->job);
