@@ -228,8 +228,8 @@ bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 
 bool workload_can_be_masked(const struct workload *workload)
 {
-	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY && workload->step != STEP_RSA_ENCRYPT &&
-	       workload->mlkem_set == 0;
+	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY &&
+	       workload->step != STEP_RSA_ENCRYPT && workload->mlkem_set == 0;
 }
 
 static fpgaecc_status submit_verification(fpgaecc_device *device, const struct party *party,

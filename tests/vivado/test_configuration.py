@@ -13,7 +13,6 @@ from spec.layout import Opcode
 from vivado.flow import succeed
 
 
-
 def built_in(flow):
     """The parameters in the wrapper."""
     return dict(re.findall(r"\.([A-Z]\w+)\((.*)\)", flow.wrapper().read_text()))
