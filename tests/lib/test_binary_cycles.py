@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from lib.rig import SimBus, engine_register, open_sim, slow, submit_long_job
+from lib.rig import SimBus, engine_register, open_sim, slow
 from model.reference import named_curve
 from spec.layout import EngineReg
 from support.binding import encode
@@ -81,12 +81,14 @@ def test_only_a_binary_multiplication_with_a_result_has_core_cycles():
 def test_ecdsa_may_queue_behind_jobs_that_came_after_it():
     """Later jobs hold every context until they time out, and only then is its last step taken."""
     curve, bound = named_curve("K-163"), 20_000
-    bounds = {engine_register(EngineReg.CYCLE_BOUND, engine) for engine in range(2)}
+    bounds = {engine_register(EngineReg.CYCLE_BOUND, engine) for engine in range(3)}
     with SimBus("pynq-z2") as bus:
         bus.on_read = lambda offset, word: bound if offset in bounds else word
         with bus.open() as device:
             job = device.submit.verify(curve, curve.g, curve.digest_for(9), *curve.sign(1, 7, 9))
-            hogs = [submit_long_job(device) for _ in range(device.engine_info().contexts + 1)]
+            # Powers would not do, since the library leaves a context free beside them.
+            big, contexts = named_curve("P-521"), device.engine_info().contexts
+            hogs = [device.submit.point_mul(big, 5, big.g) for _ in range(contexts + 1)]
             assert job.outcome() is None
             assert job.cycles > 2 * bound
             assert hogs[0].outcome() == "TIMEOUT"

@@ -15,7 +15,7 @@ QUICK = "rsa1024-verify"
 
 
 def test_info_names_a_binary_field_and_its_curves():
-    engine = on("pynq-z2", "info").split("engine 1\n")[1]
+    engine = on("pynq-z2", "info").split("engine 1\n")[1].split("engine 2\n")[0]
     fields = dict(re.findall(r"^ *([\w ]+): +(.*)$", engine, re.MULTILINE))
     del fields["contexts"], fields["cycle bound"]
     assert fields == {
@@ -98,4 +98,4 @@ def test_selftest_has_the_binary_tests_of_the_devices_field_only():
 
 def test_the_default_set_of_bench_has_the_devices_binary_curve():
     names = [result["op"] for result in json.loads(on("pynq-z2", "bench", "--json", "--jobs=1"))]
-    assert names[-4:] == ["rsa2048-verify", "ecdhk163", "ecdsak163-sign", "ecdsak163-verify"]
+    assert names[-4:] == ["mlkem768-decap", "ecdhk163", "ecdsak163-sign", "ecdsak163-verify"]
