@@ -10,6 +10,7 @@
 #include "pause.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -39,7 +40,7 @@ static void act(const guard *g)
 	if (g->release != NULL) {
 		g->release(g->data);
 	} else {
-		OPENSSL_cleanse(g->data, g->size);
+		explicit_bzero(g->data, g->size);
 	}
 }
 

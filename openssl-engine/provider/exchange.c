@@ -237,7 +237,7 @@ static int derive(void *data, unsigned char *buffer, size_t *len, size_t room)
 	} else if (done) {
 		copy_secret(self, out, &secret);
 	}
-	OPENSSL_cleanse(&secret, sizeof secret);
+	explicit_bzero(&secret, sizeof secret);
 	if (status == FPGAECC_OK || status == FPGAECC_ERR_AT_INFINITY ||
 	    !fallback_allows(work, status)) {
 		return done;

@@ -7,6 +7,7 @@
 #define PROVIDER_SEED_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include <fpgaecc.h>
 #include <openssl/crypto.h>
@@ -19,7 +20,7 @@ typedef struct given_seed {
 
 static inline void seed_wipe(given_seed *self)
 {
-	OPENSSL_cleanse(self, sizeof *self);
+	explicit_bzero(self, sizeof *self);
 }
 
 /* Follows software, which has had these parameters: a seed that it refuses leaves it with none. */

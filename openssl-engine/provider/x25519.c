@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* X25519's keys and agreement. */
 #include <string.h>
+#include <strings.h>
 
 #include <openssl/crypto.h>
 #include <openssl/err.h>
@@ -10,7 +11,6 @@
 #include "compact.h"
 #include "context.h"
 #include "offload/pause.h"
-#include "spelling.h"
 
 #define GROUP_NAME "X25519"
 
@@ -22,7 +22,7 @@ typedef struct x25519_numbers {
 /* There is only one, so it need not be named. */
 static const named_group *group_called(const algorithm *type, const char *name)
 {
-	if (name[0] != '\0' && !text_is((struct text){ name, strlen(name) }, GROUP_NAME)) {
+	if (name[0] != '\0' && strcasecmp(name, GROUP_NAME) != 0) {
 		return NULL;
 	}
 	const named_group *found = named_group_find(type, GROUP_NAME);
