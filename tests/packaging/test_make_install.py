@@ -161,7 +161,9 @@ def test_completion_offers_the_commands_and_their_options(offers, usage):
 
 
 def test_completion_offers_values(offers, shell):
-    assert offers("-d sim bench rsa2048") == {"rsa2048-sign", "rsa2048-verify"}
+    assert offers("-d sim bench rsa2048") == {
+        f"rsa2048-{op}" for op in ("sign", "verify", "encrypt")
+    }
     assert offers("overlay --family ") == offers("overlay --family=z") == {"zynq", "zynqmp"}
     assert offers("--device s") == {"sim", "sim:prime"}
     # For bash, a word ends at a colon.

@@ -175,5 +175,6 @@ def headlines(store: Store) -> str:
     ]
     return (
         f"The default configuration has one prime engine, of about {round(prime['lut'], -3):,} LUTs"
-        f" and {prime['dsp']} DSP blocks, and one\nbinary engine.\n\n{table(headings, rows)}"
+        f" and {prime['dsp']} DSP blocks, one\nbinary engine and one for ML-KEM.\n\n"
+        + table(headings, rows)
     )
