@@ -86,11 +86,12 @@ def few_records() -> bytes:
 
 def registers() -> Iterator[bytes]:
     offsets = [Reg.VERSION, Reg.TOPOLOGY, Reg.NAME]
-    offsets += [engine_register(register, index) for register in EngineReg for index in (0, 1)]
+    offsets += [engine_register(register, index) for register in EngineReg for index in range(3)]
     for config in job_mix.CONFIGS:
         with SimBus(config) as bus:
             description = b"".join(struct.pack(">HI", at, bus.peek(at)) for at in offsets)
-        for lies in (b"", *(struct.pack(">BIBI", truths, 1, 3, 0x300) for truths in (32, 40, 50))):
+        truths = range(32, 128, 8)
+        for lies in (b"", *(struct.pack(">BIBI", count, 1, 3, 0x300) for count in truths)):
             yield field(description) + field(lies) + few_records()
 
 

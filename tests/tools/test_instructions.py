@@ -58,7 +58,7 @@ def test_a_software_handshake_has_its_operations_at_their_baselines_pace():
     }
     counts = arm.Counts("", "", software, {handshake.arguments: 1})
     gain = through_openssl.gain(store.load(), ZYNQ_7000, counts, handshake)
-    assert gain.software == pytest.approx(2 / (1 / 930 + 1.5 / 524 + 4e-3))
+    assert gain.software == pytest.approx(2 / (1 / 1400 + 1.5 / 524 + 4e-3))
     assert gain.estimate
 
 

@@ -17,7 +17,8 @@ static void describes_itself(void)
 	CHECK(info.version == FPGAECC_IOC_VERSION && info.hw_major == FPGAECC_HW_VERSION_MAJOR);
 	CHECK(info.slots == attribute("slots") && info.engines == attribute("engines"));
 	CHECK(info.engine[0].modulus_bits == attribute("modulus_bits"));
-	CHECK(strcmp(info.engine[0].kind_name, "prime") == 0 && !info.long_slots);
+	CHECK(strcmp(info.engine[0].kind_name, "prime") == 0);
+	CHECK(info.long_slots == (strcmp(info.engine[info.engines - 1].kind_name, "mlkem") == 0));
 	CHECK(all_zero(info.reserved, sizeof info.reserved));
 	CHECK(all_zero(&info.engine[info.engines], sizeof info.engine[0]));
 
