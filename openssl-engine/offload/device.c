@@ -121,6 +121,17 @@ static void note_failure(attempt *a, fpgaecc_status status)
 	}
 }
 
+static bool one_rests(void)
+{
+	const long long now = milliseconds();
+	bool found = false;
+
+	for (unsigned i = 0; i < offload_device_count(); i++) {
+		found = found || devices[i].rests_until > now;
+	}
+	return found;
+}
+
 static bool may_use_devices(void)
 {
 	return offload_mistake() == NULL && !offload_is_sandboxed();
@@ -213,6 +224,8 @@ bool attempt_next(attempt *a, fpgaecc_status *status)
 		}
 		note_failure(a, opened);
 	}
-	*status = a->failure;
+	/* A device that is down may be the one that has this operation. */
+	*status = a->failure == FPGAECC_ERR_UNSUPPORTED && one_rests() ? FPGAECC_ERR_NO_DEVICE
+								       : a->failure;
 	return false;
 }

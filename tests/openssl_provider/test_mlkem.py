@@ -85,8 +85,9 @@ def test_a_handshake_runs_wholly_in_the_device(openssl, group, curve_jobs, optio
         ({"FPGAECC_MASKED": 1}, (0, 0)),
         ({"FPGAECC_OFFLOAD": "-mlkem"}, (0, 0)),
         ({"FPGAECC_DEVICE": "sim:absent", "FPGAECC_STRICT": 0}, (0, 1)),
+        ({"FPGAECC_DEVICE": "sim:prime,sim:absent", "FPGAECC_STRICT": 0}, (0, 1)),
     ],
-    ids=["no engine", "one of two", "masked", "left out", "no device"],
+    ids=["no engine", "one of two", "masked", "left out", "no device", "one is down"],
 )
 def test_what_is_left_to_software_gives_the_same_key(openssl, variables, counts):
     arguments = generating(768, bytes(range(64)))
@@ -104,10 +105,11 @@ def test_a_seed_serves_once_and_a_peers_key_is_checked_but_not_expanded(openssl,
     _, ek, _, _ = jobs.exchange(768, rng)
     keys = [ek, *(jobs.with_coefficient(ek, i, v) for i in (0, 767) for v in (Q - 1, Q, 4095))]
     command = (program(openssl.installation, "mlkem_calls"), *map(openssl.file, keys))
-    ours = openssl.configured(*command, **DEVICE)
+    ours = openssl.configured(*command, **DEVICE | {"FPGAECC_STRICT": 0})
     theirs = openssl.run(*command).output(hardware=0).decode()
     largest = r"largest allocation (\d+)"
-    assert re.sub(largest, "", ours.output(hardware=24).decode()) == re.sub(largest, "", theirs)
+    printed = ours.output(hardware=24, fallback=1).decode()
+    assert re.sub(largest, "", printed) == re.sub(largest, "", theirs)
     assert theirs.count("refused") == 4
     matrix_bytes = 9 * 256 * 2
     assert int(re.search(largest, ours.stdout.decode())[1]) < matrix_bytes

@@ -197,8 +197,8 @@ static fpgaecc_status generate(generation *self, key **fresh)
 {
 	key *made = compact_generate(self);
 	mlkem_numbers *numbers = made != NULL ? made->numbers : NULL;
-	fpgaecc_status status =
-		self->has_other_params ? FPGAECC_ERR_UNSUPPORTED : FPGAECC_ERR_NO_MEMORY;
+	/* Not UNSUPPORTED, which for ML-KEM is no fallback. */
+	fpgaecc_status status = self->has_other_params ? FPGAECC_ERR_FLAGS : FPGAECC_ERR_NO_MEMORY;
 	guard key_guard;
 
 	guard_resource(&key_guard, release_key, made);
