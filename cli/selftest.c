@@ -300,6 +300,8 @@ static uint32_t device_operations(fpgaecc_device *device)
 /* Measured, so that it holds for a multiplier that has no name here. The tests report any fault. */
 static bool multiplier_is_slow(fpgaecc_device *device)
 {
+	/* The check of a power would take longer than this short one itself. */
+	const uint32_t unchecked = FPGAECC_PUBLIC_EXPONENT | FPGAECC_VERIFYING;
 	uint8_t ones[PROBE_MODULUS_BYTES];
 	uint8_t result[sizeof ones];
 	fpgaecc_job *job = NULL;
@@ -307,7 +309,7 @@ static bool multiplier_is_slow(fpgaecc_device *device)
 	memset(ones, 0xff, sizeof ones);
 	bool slow =
 		fpgaecc_mod_exp(device, result, sizeof result, ones, 1, ones, PROBE_EXPONENT_BYTES,
-				ones, sizeof ones, 0, &job) == FPGAECC_PENDING &&
+				ones, sizeof ones, unchecked, &job) == FPGAECC_PENDING &&
 		fpgaecc_job_wait(job) == FPGAECC_OK &&
 		fpgaecc_job_cycles(job) > (uint64_t)SLOW_CYCLES_PER_BIT * 8 * PROBE_EXPONENT_BYTES;
 	fpgaecc_job_free(job);
