@@ -39,6 +39,8 @@ static const struct named operation_names[] = {
 	{ FPGAECC_OP_ECDSA_SIGN, "ecdsa-sign" },
 	{ FPGAECC_OP_ECDSA_VERIFY, "ecdsa-verify" },
 	{ FPGAECC_OP_X25519, "x25519" },
+	{ FPGAECC_OP_ED25519_BASE_MUL, "ed25519-base-mul" },
+	{ FPGAECC_OP_ED25519_VERIFY, "ed25519-verify" },
 	{ FPGAECC_OP_FIELD_MUL, "field-mul" },
 	{ FPGAECC_OP_BINARY_POINT_MUL, "binary-point-mul" },
 	{ FPGAECC_OP_BINARY_POINT_CHECK, "binary-point-check" },

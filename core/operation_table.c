@@ -77,6 +77,10 @@ const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES] = {
 	},
 	[FPGAECC_HW_OP_X25519] = {
 	},
+	[FPGAECC_HW_OP_ED25519_BASE_MUL] = {
+	},
+	[FPGAECC_HW_OP_ED25519_VERIFY] = {
+	},
 	[FPGAECC_HW_OP_FIELD_MUL] = {
 		.limit = {
 			FPGAECC_HW_LIMIT_BINARY_FIELD,

@@ -291,6 +291,8 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 #define FPGAECC_OP_ECDSA_SIGN (1U << 10)
 #define FPGAECC_OP_ECDSA_VERIFY (1U << 11)
 #define FPGAECC_OP_X25519 (1U << 12)
+#define FPGAECC_OP_ED25519_BASE_MUL (1U << 13)
+#define FPGAECC_OP_ED25519_VERIFY (1U << 14)
 #define FPGAECC_OP_FIELD_MUL (1U << 16)
 #define FPGAECC_OP_BINARY_POINT_MUL (1U << 17)
 #define FPGAECC_OP_BINARY_POINT_CHECK (1U << 18)

@@ -59,6 +59,8 @@ class Operation(enum.IntFlag):
     ECDSA_SIGN = 1 << 10
     ECDSA_VERIFY = 1 << 11
     X25519 = 1 << 12
+    ED25519_BASE_MUL = 1 << 13
+    ED25519_VERIFY = 1 << 14
     FIELD_MUL = 1 << 16
     BINARY_POINT_MUL = 1 << 17
     BINARY_POINT_CHECK = 1 << 18

@@ -132,6 +132,8 @@ package fpgaecc_regs_pkg;
   localparam logic [7:0] OpEcdsaSign = 8'h0A;
   localparam logic [7:0] OpEcdsaVerify = 8'h0B;
   localparam logic [7:0] OpX25519 = 8'h0C;
+  localparam logic [7:0] OpEd25519BaseMul = 8'h0D;
+  localparam logic [7:0] OpEd25519Verify = 8'h0E;
   localparam logic [7:0] OpFieldMul = 8'h10;
   localparam logic [7:0] OpBinaryPointMul = 8'h11;
   localparam logic [7:0] OpBinaryPointCheck = 8'h12;
@@ -209,12 +211,12 @@ package fpgaecc_regs_pkg;
 
   // A bit for each opcode: of one kind of engine; of those that take a curve's id, that
   // need a long slot, and that make a result from a secret; and of the steps.
-  localparam logic [31:0] PrimeOperations = 32'h1FFE;
+  localparam logic [31:0] PrimeOperations = 32'h7FFE;
   localparam logic [31:0] BinaryOperations = 32'h1F0000;
   localparam logic [31:0] MlkemOperations = 32'hE00000;
   localparam logic [31:0] HeldCurveOperations = 32'hF00;
   localparam logic [31:0] LongOperations = 32'hE00000;
-  localparam logic [31:0] PrivateOperations = 32'hEB15FE;
+  localparam logic [31:0] PrivateOperations = 32'hEB35FE;
   localparam logic [31:0] StepOpcodes = 32'hF000000;
 
   localparam logic [31:0] HeldCurves = 32'h0E;
