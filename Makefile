@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The commands. CMake does the building; docs/building.md describes both.
+# The commands. CMake does the building; docs/reference/building.md describes both.
 
 BUILD ?= build
 CONFIG ?= pynq-z2

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* fpgaecc bench: counts cycles with the device's own counters. docs/cli.md gives the method. */
+/* fpgaecc bench: counts cycles with the device's own counters. See docs/reference/cli.md. */
 #include "bench_output.h"
 #include "cli.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The words of the command line, however they are spelt. docs/cli.md gives the rules. */
+/* The words of the command line, however they are spelt. docs/reference/cli.md gives the rules. */
 #ifndef FPGAECC_CLI_WORDS_H
 #define FPGAECC_CLI_WORDS_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Generated from hw/spec by `make generate`. Do not edit.
- * See docs/registers.md.
+ * See docs/reference/registers.md.
  */
 #ifndef FPGAECC_REGS_H
 #define FPGAECC_REGS_H

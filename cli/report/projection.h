@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The figures that docs/performance.md projects. */
+/* The figures that docs/reference/performance.md projects. */
 #ifndef FPGAECC_CLI_REPORT_PROJECTION_H
 #define FPGAECC_CLI_REPORT_PROJECTION_H
 

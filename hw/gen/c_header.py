@@ -29,7 +29,7 @@ def render(device: Device, notice: str) -> str:
     body = "\n\n".join("\n".join(lines) for lines in sections)
     return (
         "/* SPDX-License-Identifier: GPL-2.0 OR MIT */\n"
-        f"/*\n * {notice}\n * See docs/registers.md.\n */\n"
+        f"/*\n * {notice}\n * See docs/reference/registers.md.\n */\n"
         f"#ifndef FPGAECC_REGS_H\n#define FPGAECC_REGS_H\n\n{body}\n\n#endif /* FPGAECC_REGS_H */\n"
     )
 

@@ -41,7 +41,7 @@ def from_spec(spec: Path = ROOT / "hw/spec") -> dict[str, str]:
     """Returns the text that each file which follows from hw/spec should have."""
     table = operations.parse((spec / "operations.toml").read_text(encoding="utf-8"))
     device = load(spec / "registers.rdl", table, curves.held())
-    page, header = "docs/registers.md", "lib/include/fpgaecc.h"
+    page, header = "docs/reference/registers.md", "lib/include/fpgaecc.h"
     tables, lists = markdown.render(device, NOTICE), public_names.render_header(device, NOTICE)
     return {
         "hw/rtl/common/fpgaecc_regs_pkg.sv": sv_package.render(device, NOTICE),

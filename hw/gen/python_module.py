@@ -18,7 +18,7 @@ ENUM_DOCS = {
 }
 
 PREAMBLE = '''\
-"""The register map and the job's encodings: see docs/registers.md."""
+"""The register map and the job's encodings: see docs/reference/registers.md."""
 
 from enum import IntEnum
 from typing import NamedTuple

@@ -33,7 +33,7 @@ def render(device: Device, notice: str) -> str:
     body = "\n\n".join("\n".join(f"  {line}" for line in lines) for lines in sections)
     return (
         f"// SPDX-License-Identifier: MIT\n// {notice}\n\n"
-        "// The register map and the job's encodings: see docs/registers.md.\n"
+        "// The register map and the job's encodings: see docs/reference/registers.md.\n"
         "package fpgaecc_regs_pkg;\n"
         f"  // verilator lint_off UNUSEDPARAM\n\n{body}\n\n  // verilator lint_on UNUSEDPARAM\n"
         "endpackage\n"

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""The prime engine's microcode, its assembler and its model: see docs/prime-engine.md."""
+"""The prime engine's microcode, its assembler and its model: see docs/internals/prime-engine.md."""

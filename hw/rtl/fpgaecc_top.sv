@@ -2,7 +2,7 @@
 
 // The whole device: an AXI4-Lite slave with job slots, and the engines behind it.
 //
-// docs/registers.md describes it as a host sees it. There is one clock. rst_ni is synchronous and
+// docs/reference/registers.md gives the host's view. There is one clock. rst_ni is synchronous and
 // lasts two cycles or more. irq_o is a level, active high. The protection bits are ignored.
 module fpgaecc_top
   import fpgaecc_regs_pkg::*;

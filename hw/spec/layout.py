@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 # Generated from hw/spec by `make generate`. Do not edit.
-"""The register map and the job's encodings: see docs/registers.md."""
+"""The register map and the job's encodings: see docs/reference/registers.md."""
 
 from enum import IntEnum
 from typing import NamedTuple

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The driver as part of a kernel tree, added in the way that docs/driver.md describes."""
+"""The driver as part of a kernel tree, added in the way that docs/reference/driver.md describes."""
 
 import shutil
 from pathlib import Path

@@ -83,7 +83,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def steps(folder):
     """One boot, on an overlay that the tool wrote, in which the obstacles go one by one."""
-    manual = (ROOT / "docs/boards.md").read_text()
+    manual = (ROOT / "docs/guides/boards.md").read_text()
     handshake = re.search(r"Shake hands\n\n```sh\n(.*?)```", manual, re.DOTALL)[1]
     script = f"""
         step overlay fpgaecc {" ".join(OVERLAY)} --clock=10 --base base.dtb -o own.dtbo

@@ -46,7 +46,7 @@ def test_the_version_is_the_projects():
 
 
 def test_every_status_has_a_name_a_message_and_a_place_in_the_manual():
-    lib, manual = library(), (paths.ROOT / "docs" / "library.md").read_text()
+    lib, manual = library(), (paths.ROOT / "docs/reference/library.md").read_text()
     for name, value in STATUSES.items():
         assert lib.fpgaecc_status_name(value).decode() == name
         assert not name.startswith("FPGAECC_ERR_") or f"`{name[len('FPGAECC_ERR_') :]}`" in manual

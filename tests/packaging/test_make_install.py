@@ -111,7 +111,7 @@ def test_the_tools_page_has_its_commands_and_options(installed, usage):
         name.replace("OPTIONS", ""): set(re.findall(OPTION, text)) for name, text in sections
     }
     assert documented == usage
-    statuses = re.findall(r"^\| (\d) \|", (paths.ROOT / "docs/cli.md").read_text(), re.M)
+    statuses = re.findall(r"^\| (\d) \|", (paths.ROOT / "docs/reference/cli.md").read_text(), re.M)
     assert set(re.findall(r"^\.B (\d)$", source, re.M)) == set(statuses)
 
 

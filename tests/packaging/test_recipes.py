@@ -30,7 +30,7 @@ def test_the_cmake_options_exist():
 
 
 def test_the_manual_lists_the_packages():
-    manual = (paths.ROOT / "docs/packages.md").read_text()
+    manual = (paths.ROOT / "docs/reference/packages.md").read_text()
     for name in re.findall(r"^Package: (\S+)", (PACKAGING / "debian/control").read_text(), re.M):
         assert f"| `{name}` |" in manual
 

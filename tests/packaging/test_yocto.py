@@ -11,7 +11,7 @@ import pytest
 from support import paths
 
 CLASSES = ("base", "bash-completion", "cmake", "module", "pkgconfig", "useradd")
-MANUAL = (paths.ROOT / "docs/packages.md").read_text()
+MANUAL = (paths.ROOT / "docs/reference/packages.md").read_text()
 
 CORE = """
 BBPATH .= ":${LAYERDIR}"

@@ -64,7 +64,7 @@ def test_the_package_uses_every_function():
 
 
 def test_every_operation_also_blocks_and_is_documented():
-    manual = (paths.ROOT / "docs" / "python.md").read_text()
+    manual = (paths.ROOT / "docs/reference/python.md").read_text()
     operations = [name for name in vars(fpgaecc.Submitter) if not name.startswith("_")]
     assert "ecdh" in operations
     for name in operations:

@@ -13,7 +13,9 @@ import fpgaecc
 from support import paths
 
 NOTEBOOK = paths.ROOT / "python" / "configurations.ipynb"
-EXAMPLES = re.findall(r"```python\n(.*?)```", (paths.ROOT / "docs/python.md").read_text(), re.S)
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", (paths.ROOT / "docs/reference/python.md").read_text(), re.S
+)
 
 
 @pytest.mark.usefixtures("source_tree_environment")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Flips one bit of the simulated device under libfpgaecc, many times over. See docs/faults.md."""
+"""Flips bits of the simulated device under libfpgaecc, one a run. See docs/internals/faults.md."""
 
 import ctypes
 import enum

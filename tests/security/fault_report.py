@@ -11,7 +11,7 @@ from report import markdown
 from security.campaign import FAILURES, Verdict, run_campaign
 from support.paths import BUILD, ROOT
 
-MANUAL = ROOT / "docs" / "faults.md"
+MANUAL = ROOT / "docs/internals/faults.md"
 
 
 def describe(trial, seed):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The calls of the library during which the fault campaign flips a bit. See docs/faults.md."""
+"""The library calls during which the fault campaign flips a bit. See docs/internals/faults.md."""
 
 import functools
 import random

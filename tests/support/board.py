@@ -70,7 +70,7 @@ def boot(
     An oops, a panic or a WARN makes the status FAILED. A failed crypto self-test is a WARN:
     pass `allow_warnings` if you expect one. Nothing allows a report of DEBUG_KERNEL's detectors.
 
-    The script switches faults with `board-fault`: see docs/virtual-board.md.
+    The script switches faults with `board-fault`: see docs/reference/virtual-board.md.
     """
     options = ["--arch", arch, "--config", config, *extra]
     options += ["--kernel", kernel] if kernel else []

@@ -76,7 +76,10 @@ def test_the_stored_counts_of_a_handshake_are_the_boards(family):
 @pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.cpu)
 def test_the_count_of_a_handshake_with_an_mlkem_engine_is_the_manuals(family):
-    handshake, manual = HANDSHAKES["ecdsa-x25519mlkem768"], (ROOT / "docs/mlkem.md").read_text()
+    handshake, manual = (
+        HANDSHAKES["ecdsa-x25519mlkem768"],
+        (ROOT / "docs/internals/mlkem.md").read_text(),
+    )
     found = arm.count(BUILD, family, [], [handshake], "mlkem").offloaded[handshake.arguments]
     (row,) = (line.split(" | ") for line in manual.splitlines() if f"| {family.cpu} |" in line)
     assert found == pytest.approx(int(row[3].replace(",", "")), rel=0.05)

@@ -45,7 +45,7 @@ def delivered(flow):
 
 
 def test_the_manual_lists_the_boards():
-    text = (ROOT / "docs/boards.md").read_text()
+    text = (ROOT / "docs/guides/boards.md").read_text()
     assert sorted(re.findall(r"^\| `([\w-]+)` \|.*\| xc", text, re.M)) == BOARDS
 
 
@@ -206,7 +206,7 @@ def test_the_manual_has_the_board_s_facts(board, flow):
     [(*_, part)] = flow.recorded("command", "create_project")
     name = re.search(r"\.Name\(\d+'h(\w+)", flow.wrapper().read_text())[1]
     family = "Zynq UltraScale+" if is_zynqmp(flow) else "Zynq-7000"
-    text = (ROOT / "docs/boards.md").read_text()
+    text = (ROOT / "docs/guides/boards.md").read_text()
     assert re.search(rf"\| `{board}` \|.*\| {part} \| `{bytes.fromhex(name).decode()}` \|", text)
     assert f"| {family} | {address} | {flow.spi()} | {flow.clocks_mhz()[0]:.0f} MHz |" in text
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Generated from hw/spec by `make generate`. Do not edit.
 
-// The register map and the job's encodings: see docs/registers.md.
+// The register map and the job's encodings: see docs/reference/registers.md.
 package fpgaecc_regs_pkg;
   // verilator lint_off UNUSEDPARAM
 

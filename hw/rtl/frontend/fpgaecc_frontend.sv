@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// Everything between the AXI4-Lite port and the engines: see docs/registers.md.
+// Everything between the AXI4-Lite port and the engines: see docs/reference/registers.md.
 //
 // It knows an engine only by info_i, and gives it only jobs whose opcode, flags and curve it
 // declares. If one of those opcodes is among LongOperations, LongSlots must be set.
@@ -12,7 +12,7 @@
 // rst_ni, CONTROL.reset and fpgaecc_watchdog. An engine in reset loses the slots that it holds.
 //
 // A flipped bit here, or a cycle of upset_i, drops every job. No STATUS is valid from then until
-// CONTROL.reset: see docs/faults.md. upset_i counts from eight cycles after rst_ni.
+// CONTROL.reset: see docs/internals/faults.md. upset_i counts from eight cycles after rst_ni.
 module fpgaecc_frontend
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;

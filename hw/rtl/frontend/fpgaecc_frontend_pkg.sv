@@ -16,7 +16,7 @@ package fpgaecc_frontend_pkg;
   typedef logic [3:0][8:0] stored_t;  // a slot's word: each byte under its parity bit
   typedef logic [2**$bits(curve_id_t)-1:0] curves_t;  // a bit for each id
 
-  // The contents of an engine's registers: see ENGINE in docs/registers.md.
+  // The contents of an engine's registers: see ENGINE in docs/reference/registers.md.
   typedef struct packed {
     logic [7:0]  kind;
     logic [7:0]  multiplier;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-// ML-KEM (FIPS 203) with any parameter set, one job at a time. docs/mlkem.md has a drawing.
+// ML-KEM (FIPS 203) with any parameter set, one job at a time. See docs/internals/mlkem.md.
 //
 // A job is taken when job_valid_i and job_ready_o are high. It ends, wiped, with one cycle of
 // end_o; abort_i for its slot, held until then, makes that soon. After reset, which must last two

@@ -32,7 +32,7 @@ LIMITS = {"hpecc-163": 1075, "hpecc-571": 3783, "llecc-163": 410}
 
 
 def test_the_manual_gives_these_cycles():
-    page = (ROOT / "docs/binary-engines.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/internals/binary-engines.md").read_text(encoding="utf-8")
     stated = {
         f"{kind}-{m}": int(cell.split()[0].replace(",", ""))
         for m, cells in re.findall(r"^\| (\d+) \| \d+ \|(.*)\|$", page, re.MULTILINE)

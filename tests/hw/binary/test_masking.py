@@ -178,6 +178,10 @@ def test_a_configuration_masks_in_constant_time(name):
 
 
 def test_the_manual_gives_these_cycles():
-    page = (ROOT / "docs/binary-engines.md").read_text(encoding="utf-8").split("## Masking")[1]
+    page = (
+        (ROOT / "docs/internals/binary-engines.md")
+        .read_text(encoding="utf-8")
+        .split("## Masking")[1]
+    )
     stated = re.findall(r"^\| `([\w-]+)` \| ([\d,]+) \|", page, re.MULTILINE)
     assert dict(stated) == {name: f"{cycles:,}" for name, cycles in CORE_CYCLES.items()}

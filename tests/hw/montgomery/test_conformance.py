@@ -419,7 +419,7 @@ def cycles_of(caller, modulus, factors):
 def test_the_manual_gives_the_karatsuba_latencies(
     devices, words, setting, multiplying, squaring, four
 ):
-    """The table in docs/prime-engine.md."""
+    """The table in docs/internals/prime-engine.md."""
     caller = Caller(devices["karatsuba"])
     modulus = caller.set_modulus(0, 2 ** length_of(words) - 1)
     measured = [caller.answer_cycles[-1] - 1]
@@ -478,7 +478,7 @@ def test_one_pass_products_mix_with_others_and_starve_none(devices, name):
 
 
 def test_a_one_pass_product_takes_ten_cycles_and_one_enters_every_cycle(devices):
-    """As docs/prime-engine.md says."""
+    """As docs/internals/prime-engine.md says."""
     caller = Caller(devices["karatsuba"])
     modulus = caller.set_modulus(0, P256)
     assert [cycles_of(caller, modulus, [(2, 3)] * count) for count in (1, 100)] == [10, 109]

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Switches the virtual board's faults from inside the guest. See docs/virtual-board.md. */
+/* Switches the virtual board's faults from the guest. See docs/reference/virtual-board.md. */
 #define _GNU_SOURCE
 #include <string.h>
 

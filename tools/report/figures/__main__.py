@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Measure the configurations and this machine's OpenSSL, store the figures, and rewrite
-docs/performance.md, its chart and the README's headlines from them."""
+docs/reference/performance.md, its chart and the README's headlines from them."""
 
 import argparse
 import sys

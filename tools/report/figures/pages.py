@@ -11,7 +11,7 @@ from . import comparison, measured, through_openssl
 from .chart import chart
 from .store import PATH, Store
 
-PAGES = (ROOT / "docs/performance.md", ROOT / "README.md")
+PAGES = (ROOT / "docs/reference/performance.md", ROOT / "README.md")
 CHART = PATH.with_name("chart.svg")
 PROJECTIONS = ROOT / "hw/configs/projections.def"
 

@@ -53,7 +53,7 @@ def main() -> None:
         default=sys.maxsize,
         help="synthesise no design that is expected to be larger",
     )
-    parser.add_argument("--publish", action="store_true", help=f"update docs/{page.PAGE.name}")
+    parser.add_argument("--publish", action="store_true", help=f"update {page.PAGE.name}")
     args = parser.parse_args()
 
     result = args.build / "papers.json"

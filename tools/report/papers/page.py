@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The tables and plots of docs/multipliers.md, made from the committed measurements."""
+"""The tables and plots of docs/internals/multipliers.md, made from the committed measurements."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +13,7 @@ from .plot import Mark, plot
 from .table import NOT_RUN, table
 
 _FOLDER = ROOT / "docs" / "multipliers"
-PAGE = _FOLDER.with_suffix(".md")
+PAGE = ROOT / "docs/internals/multipliers.md"
 MEASUREMENTS = _FOLDER / "measurements.json"
 
 _TIME = "cycles times cell delay, ns (no routing)"
