@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What a device says of itself, and what follows from that for a command. */
+/* A device's capabilities, and the checks of a command against them. */
 #ifndef FPGAECC_CORE_DESCRIPTION_H
 #define FPGAECC_CORE_DESCRIPTION_H
 
@@ -19,8 +19,8 @@ struct fpgaecc_hw_engine {
 	uint32_t modulus_bits, curve_bits, crt_prime_bits;
 	uint32_t polynomial[FPGAECC_HW_POLYNOMIAL_TERMS];
 	uint32_t cycle_bound;
-	uint32_t curves;   /* a bit for the id of each that it holds */
-	char kind_name[8]; /* terminated; may be empty */
+	uint32_t curves;   /* bit n is set if the curve with id n is built in */
+	char kind_name[8]; /* NUL-terminated; may be empty */
 };
 
 struct fpgaecc_hw_description {
@@ -37,7 +37,7 @@ struct fpgaecc_hw_command {
 	uint16_t size[FPGAECC_HW_SIZES];
 };
 
-/* What bounds one of a command's sizes. */
+/* The limit that applies to one of a command's sizes. */
 enum fpgaecc_hw_limit {
 	FPGAECC_HW_LIMIT_NONE,
 	FPGAECC_HW_LIMIT_MODULUS,      /* at most the engine's modulus_bits */
@@ -51,37 +51,38 @@ enum fpgaecc_hw_limit {
 
 struct fpgaecc_hw_operation {
 	uint8_t first_result; /* the block at which its operands end; 0 unless it is long */
-	uint8_t handovers;    /* how often it queues again, for another engine */
+	uint8_t handovers;    /* how many times it is requeued for another engine */
 	uint8_t binary_form;  /* the opcode that does the same on a binary curve, or 0 */
 	uint8_t limit[FPGAECC_HW_SIZES];
 };
 
-/* By opcode. All zero where there is no such operation. */
+/* Indexed by opcode. All zero where there is no such operation. */
 extern const struct fpgaecc_hw_operation fpgaecc_hw_operations[FPGAECC_HW_OPCODES];
 
 /*
- * Says whether some engine takes the command's operation, flags and sizes: FPGAECC_HW_STATUS_OK, or
- * the status with which the device would refuse it after fpgaecc_hw_drop_hints().
+ * Checks whether an engine supports the command's operation, flags and sizes. Returns
+ * FPGAECC_HW_STATUS_OK, or the status with which the device would reject the command after
+ * fpgaecc_hw_drop_hints().
  */
 unsigned int fpgaecc_hw_admit(const struct fpgaecc_hw_description *device,
 			      const struct fpgaecc_hw_command *command);
 
 /*
- * Takes the curve's id, KNOWN_PRIMES and VERIFYING out of the command unless an engine offers them.
- * Both only save time, so a host may set them before it knows the device.
+ * Removes the curve id, KNOWN_PRIMES and VERIFYING from the command unless an engine supports them.
+ * They are only optimisations, so a host may set them before it has chosen a device.
  */
 void fpgaecc_hw_drop_hints(const struct fpgaecc_hw_description *device,
 			   struct fpgaecc_hw_command *command);
 
 /*
- * A slow job is a power of big numbers with a long exponent. It takes up to millions of cycles, so
- * a quick job must not have to wait for it, and a few of them fill an engine's multiplier.
+ * A slow job is an exponentiation with a large modulus and a long exponent. It can take millions of
+ * cycles, so short jobs must not queue behind it. A few slow jobs saturate an engine's multiplier.
  */
 bool fpgaecc_hw_is_slow(const struct fpgaecc_hw_command *command);
 
 /*
- * How many slow jobs a host lets into the device at once: at least 1. Where it can, that leaves a
- * slot and a context of each prime engine free.
+ * Returns how many slow jobs a host should run at once, which is at least 1. If possible, the limit
+ * leaves one slot free, and one context of each prime engine.
  */
 uint32_t fpgaecc_hw_slow_limit(const struct fpgaecc_hw_description *device);
 

@@ -3,10 +3,11 @@
  * A job: a command, its operands, and later its results.
  *
  * A host calls fpgaecc_hw_begin(), then one function of operations.h. If the status is still
- * PENDING it runs the job, and calls fpgaecc_hw_conclude() each time that the job comes back. It
- * takes the results if the status is then OK, and always ends with fpgaecc_hw_wipe().
+ * PENDING, it runs the job, and calls fpgaecc_hw_conclude() after each run. If the status is then
+ * OK, it reads the results. It always finishes with fpgaecc_hw_wipe().
  *
- * The first error sticks, and later steps do nothing. So an operation is a plain list of steps.
+ * After the first error, later steps do nothing, so an operation needs no error checks between
+ * steps.
  */
 #ifndef FPGAECC_CORE_JOB_H
 #define FPGAECC_CORE_JOB_H
@@ -20,7 +21,7 @@
 #define FPGAECC_HW_LONG_BLOCKS 64
 #define FPGAECC_HW_LONG_BYTES ((size_t)FPGAECC_HW_LONG_BLOCKS * FPGAECC_BLOCK_BYTES)
 
-/* The most runs that fpgaecc_hw_conclude() spends on getting one outcome twice. */
+/* The maximum number of runs that fpgaecc_hw_conclude() uses to get the same outcome twice. */
 #define FPGAECC_HW_MAX_RUNS 4
 
 struct fpgaecc_hw_job {
@@ -28,27 +29,27 @@ struct fpgaecc_hw_job {
 	struct fpgaecc_hw_command
 		next; /* runs once `command` has succeeded, unless its opcode is 0 */
 	unsigned int status;
-	uint8_t code;	  /* the device's own verdict; NONE if it gave none */
-	uint8_t attempts; /* how many verdicts conclude() has seen, the present one included */
-	uint32_t cycles;  /* the device's count for the last attempt */
+	uint8_t code;	  /* the device's status code, or NONE if it returned none */
+	uint8_t attempts; /* status codes that conclude() has seen, including this one */
+	uint32_t cycles;  /* device cycles of the last attempt */
 
-	bool once;	   /* a host sets this to have the first outcome stand, whatever it is */
-	uint8_t repeats;   /* runs that were made because an outcome was in doubt */
-	uint8_t overruled; /* runs whose outcome did not stand, each of which met a fault */
+	bool once;	   /* set by the host to disable retries */
+	uint8_t repeats;   /* retries to confirm an outcome */
+	uint8_t overruled; /* runs that a retry contradicted; each indicates a fault */
 	struct fpgaecc_hw_doubts {
-		uint16_t status[FPGAECC_HW_MAX_RUNS - 1]; /* what has come once, for this command */
+		uint16_t status[FPGAECC_HW_MAX_RUNS - 1]; /* outcomes seen once for this command */
 		uint8_t count;
-		bool rejected; /* one of them is a verdict on the operands */
+		bool rejected; /* one of them rejects the operands */
 	} doubts;
 
 	const struct fpgaecc_hw_description *device;
 	const struct fpgaecc_hw_random *random;
 	/*
-	 * Optional. Revises the status once the device has given a verdict, while the operands are
-	 * still there. PENDING asks for another attempt.
+	 * Optional. Updates the status after the device has returned a code, before the operands
+	 * are wiped. Setting PENDING requests another attempt.
 	 */
 	void (*conclude)(struct fpgaecc_hw_job *job);
-	/* Optional. Readies the job for a run that is to give another opinion. */
+	/* Optional. Modifies the job before a retry. */
 	void (*vary)(struct fpgaecc_hw_job *job);
 
 	/*
@@ -64,19 +65,19 @@ struct fpgaecc_hw_job {
 };
 
 /*
- * Starts a job in memory that need not be cleared.
+ * Initialises a job. Its memory need not be cleared first.
  *
- * device: what the job is checked against. A host that will choose a device by the command passes
- *         NULL, and later calls fpgaecc_hw_admit() and fpgaecc_hw_drop_hints() itself.
- * random: for masks and nonces. It must last as long as the job, and may be NULL without them.
- * flags:  of the command: MASKED, PUBLIC_EXPONENT, SUBGROUP or VERIFYING.
+ *   device: the job is checked against it. A host that chooses the device later passes NULL, and
+ *           then calls fpgaecc_hw_admit() and fpgaecc_hw_drop_hints() itself.
+ *   random: for masks and nonces. It must outlive the job, and may be NULL if neither is needed.
+ *   flags:  the command's flags: MASKED, PUBLIC_EXPONENT, SUBGROUP or VERIFYING.
  */
 void fpgaecc_hw_begin(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_description *device,
 		      const struct fpgaecc_hw_random *random, uint8_t flags);
 
 /*
- * A long operation needs this next, or fails with BAD_SIZE. `room` has FPGAECC_HW_LONG_BYTES, need
- * not be cleared, and lasts as long as the job.
+ * Call this after fpgaecc_hw_begin() for a long operation, which otherwise fails with BAD_SIZE.
+ * `room` is a buffer of FPGAECC_HW_LONG_BYTES that outlives the job. It need not be cleared.
  */
 static inline void fpgaecc_hw_lengthen(struct fpgaecc_hw_job *job, uint32_t *room)
 {
@@ -88,7 +89,7 @@ static inline unsigned int fpgaecc_hw_blocks(const struct fpgaecc_hw_job *job)
 	return job->data == job->page ? FPGAECC_HW_PAGE_BLOCKS : FPGAECC_HW_LONG_BLOCKS;
 }
 
-/* Those bits of `spans` that are results, and the others. */
+/* Return the bits of `spans` that are results, and those that are operands. */
 static inline uint64_t fpgaecc_hw_results(const struct fpgaecc_hw_job *job)
 {
 	return job->spans & ~0ULL << job->first_result;
@@ -99,10 +100,10 @@ static inline uint64_t fpgaecc_hw_operands(const struct fpgaecc_hw_job *job)
 	return job->spans & ~fpgaecc_hw_results(job);
 }
 
-/* How many blocks, counted from first_result, the results reach into. */
+/* Returns how many blocks the results occupy, counted from first_result. */
 unsigned int fpgaecc_hw_result_blocks(const struct fpgaecc_hw_job *job);
 
-/* Fails the job with `error` unless the condition holds. Says whether it has not failed so far. */
+/* Fails the job with `error` unless the condition holds. Returns false if the job has failed. */
 static inline bool fpgaecc_hw_require(struct fpgaecc_hw_job *job, bool condition,
 				      unsigned int error)
 {
@@ -113,15 +114,15 @@ static inline bool fpgaecc_hw_require(struct fpgaecc_hw_job *job, bool condition
 }
 
 /*
- * Completes the command, whose sizes are set. Refuses one that the device does not take, and draws
- * the mask of a masked one. A long operation calls it before it makes a span. Says whether the job
- * has not failed so far.
+ * Completes the command; its sizes must be set already. Fails the job if the device does not
+ * support it, and generates the mask of a masked job. A long operation must call this before it
+ * creates a span. Returns false if the job has failed.
  */
 bool fpgaecc_hw_set_opcode(struct fpgaecc_hw_job *job, uint8_t opcode);
 
 /*
- * Makes a span, and returns its words, which the caller must set if it is an operand. There must be
- * room for it, and it may not be shorter than one that was there.
+ * Creates a span and returns its words, which the caller must fill if it is an operand. The span
+ * must fit, and must not be shorter than an earlier span at the same block.
  */
 static inline uint32_t *fpgaecc_hw_span(struct fpgaecc_hw_job *job, unsigned int block,
 					size_t words)
@@ -131,7 +132,7 @@ static inline uint32_t *fpgaecc_hw_span(struct fpgaecc_hw_job *job, unsigned int
 	return &job->data[(size_t)block * FPGAECC_HW_BLOCK_WORDS];
 }
 
-/* The start of a block. Only job->words[block] words of it have a meaning. */
+/* The start of a block. Only job->words[block] words of it are valid. */
 static inline const uint32_t *fpgaecc_hw_block(const struct fpgaecc_hw_job *job, unsigned int block)
 {
 	return &job->data[(size_t)block * FPGAECC_HW_BLOCK_WORDS];
@@ -145,39 +146,40 @@ static inline uint32_t fpgaecc_hw_word(const struct fpgaecc_hw_job *job, unsigne
 }
 
 /*
- * Sets the operand at `block`, where there is room for `bits`. The device would not see higher
- * bits, so they are refused here with `range_error`; finer range checks are the device's. The
- * number of words sent depends on value.len, so trim a public value first.
+ * Sets the operand at `block`, which has room for `bits`. A longer value fails the job with
+ * `range_error`, because the device would ignore the extra bits. The device does the exact range
+ * check. The number of words sent depends on value.len, so trim a public value first.
  */
 void fpgaecc_hw_put(struct fpgaecc_hw_job *job, unsigned int block, struct fpgaecc_hw_int value,
 		    size_t bits, unsigned int range_error);
 
 /*
- * Sets an operand that is a string, the first byte being the least significant. One that would
- * reach into the results is refused with BAD_SIZE.
+ * Sets an operand from a little-endian byte string. Fails the job with BAD_SIZE if the operand
+ * would overlap the results.
  */
 void fpgaecc_hw_put_string(struct fpgaecc_hw_job *job, unsigned int block, const uint8_t *string,
 			   size_t len);
 
-/* Asks for `bits` of the result at `block`. More than the slot has are refused with BAD_SIZE. */
+/* Requests `bits` of the result at `block`. Fails with BAD_SIZE if that exceeds the slot. */
 void fpgaecc_hw_fetch(struct fpgaecc_hw_job *job, unsigned int block, size_t bits);
 
-/* Write a result as `len` bytes, padded with zeros: as an integer, and as such a string. */
+/* Copy out a result, padded to `len` bytes: as a big-endian integer, or a little-endian string. */
 void fpgaecc_hw_get(const struct fpgaecc_hw_job *job, unsigned int block, uint8_t *out, size_t len);
 void fpgaecc_hw_get_string(const struct fpgaecc_hw_job *job, unsigned int block, uint8_t *out,
 			   size_t len);
 
 /*
- * Turns the status of a job that has come back into its outcome, wipes the operands and returns
- * true; or returns false if the job must be run again.
+ * Call this after each run. If the job's status is final, wipes the operands and returns true.
+ * Returns false if the job must run again.
  *
- * One flipped bit can make a device fail, stall or refuse anything. So an outcome stands only when
- * it has come twice, unless it is CANCELLED, or a success that no rejection has preceded. If
- * FPGAECC_HW_MAX_RUNS give no outcome twice, the status is CHECK_FAILED. Each run has a new mask.
+ * A single bit flip can make a device fail, stall or reject a valid job. An outcome is therefore
+ * final only when it has occurred twice, unless it is CANCELLED, or a success with no rejection
+ * before it. If no outcome occurs twice in FPGAECC_HW_MAX_RUNS runs, the status is CHECK_FAILED.
+ * Each run uses a new mask.
  */
 bool fpgaecc_hw_conclude(struct fpgaecc_hw_job *job);
 
-/* Wipes and forgets every span. A second call costs nothing. */
+/* Wipes and removes every span. Calling it again does nothing. */
 void fpgaecc_hw_wipe(struct fpgaecc_hw_job *job);
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The operations. Each fills in a job that was just begun, or fails it: see job.h. Operands are
- * copied during the call. Each comment names the blocks that will hold the results.
+ * The operations. Each fills in a job after fpgaecc_hw_begin(), or sets its error: see job.h.
+ * Operands are copied during the call. Each comment begins with the blocks that will hold the
+ * results.
  */
 #ifndef FPGAECC_CORE_OPERATIONS_H
 #define FPGAECC_CORE_OPERATIONS_H
@@ -10,7 +11,7 @@
 
 /* ---- modular.c ---- */
 
-/* The room for a modulus, an input, an exponent or a result. */
+/* The maximum size of a modulus, an input, an exponent or a result. */
 #define FPGAECC_HW_MAX_MODULUS_BYTES \
 	((size_t)(FPGAECC_BLOCK_INPUT - FPGAECC_BLOCK_MODULUS) * FPGAECC_BLOCK_BYTES)
 #define FPGAECC_HW_MAX_MODULUS_BITS (8 * FPGAECC_HW_MAX_MODULUS_BYTES)
@@ -19,14 +20,13 @@
 void fpgaecc_hw_mod_combine(struct fpgaecc_hw_job *job, uint8_t opcode, struct fpgaecc_hw_int a,
 			    struct fpgaecc_hw_int b, struct fpgaecc_hw_int modulus);
 
-/* RESULT. It goes to a binary engine if the job's device, which is needed, has one for the field.
- */
+/* RESULT. The job must have a device. It runs on a binary engine if one is built for the field. */
 void fpgaecc_hw_gf2m_mul(struct fpgaecc_hw_job *job, struct fpgaecc_hw_int a,
 			 struct fpgaecc_hw_int b, struct fpgaecc_hw_int polynomial);
 
 /*
- * RESULT. The device goes through all the bits of the exponent's buffer, but no more than
- * `max_exponent_bits`; with the flag PUBLIC_EXPONENT, only through those of its value.
+ * RESULT. The device processes every bit of the exponent's buffer, up to `max_exponent_bits`. With
+ * the flag PUBLIC_EXPONENT it skips leading zeros.
  */
 void fpgaecc_hw_mod_exp(struct fpgaecc_hw_job *job, struct fpgaecc_hw_int base,
 			struct fpgaecc_hw_int exponent, size_t max_exponent_bits,
@@ -34,13 +34,13 @@ void fpgaecc_hw_mod_exp(struct fpgaecc_hw_job *job, struct fpgaecc_hw_int base,
 
 /* ---- rsa.c ---- */
 
-/* A part of a key. A secret one is as long as the number that bounds it, whatever its value. */
+/* A key component. A secret one is padded to the length of its upper bound. */
 struct fpgaecc_hw_part {
 	uint16_t bits; /* 0 if it is absent */
 	uint8_t data[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 
-/* Returns false if the value has more than `bits`, or those are more than there is room for. */
+/* Returns false if the value is longer than `bits`, or if `bits` exceeds the buffer. */
 bool fpgaecc_hw_set_part(struct fpgaecc_hw_part *part, struct fpgaecc_hw_int value, size_t bits);
 
 static inline struct fpgaecc_hw_int fpgaecc_hw_part(const struct fpgaecc_hw_part *part)
@@ -48,7 +48,7 @@ static inline struct fpgaecc_hw_int fpgaecc_hw_part(const struct fpgaecc_hw_part
 	return fpgaecc_hw_int(part->data, FPGAECC_HW_BYTES(part->bits));
 }
 
-/* d may be empty, and so may the last five together. */
+/* d may be empty, and so may all five CRT components together. */
 struct fpgaecc_hw_rsa_numbers {
 	struct fpgaecc_hw_int n, e, d, p, q, dp, dq, qinv;
 };
@@ -57,11 +57,11 @@ struct fpgaecc_hw_rsa_key {
 	struct fpgaecc_hw_part n, e, d, p, q, dp, dq, qinv;
 };
 
-/* Checks the numbers and copies them into a key of all zeros. A failure leaves it so. */
+/* Checks the numbers and copies them into a zeroed key, which stays zeroed on failure. */
 unsigned int fpgaecc_hw_rsa_set_key(struct fpgaecc_hw_rsa_key *key,
 				    const struct fpgaecc_hw_rsa_numbers *numbers);
 
-/* RESULT. The private operation uses d only if there are no primes that the device takes. */
+/* RESULT. The private operation uses d only if the primes are absent or too long. */
 void fpgaecc_hw_rsa_public(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_rsa_key *key,
 			   struct fpgaecc_hw_int input);
 void fpgaecc_hw_rsa_private(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_rsa_key *key,
@@ -73,7 +73,7 @@ void fpgaecc_hw_rsa_private(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_
 #define FPGAECC_HW_X_ONLY 0x2U
 #define FPGAECC_HW_CHECK_FIRST 0x4U /* a first command checks that the point has order n */
 
-/* RESULT_X and RESULT_Y, as `options` modify them. A null point stands for the base point. */
+/* RESULT_X and RESULT_Y, as `options` modify them. A null point means the base point. */
 void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			  struct fpgaecc_hw_int scalar, const struct fpgaecc_hw_point *point,
 			  unsigned int options);
@@ -84,12 +84,12 @@ void fpgaecc_hw_point_check(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_
 
 /* ---- ecdsa.c. A digest may have any length. ---- */
 
-/* r in RESULT_X and s in RESULT_Y. A null nonce is drawn, and drawn again if r or s is 0. */
+/* r in RESULT_X and s in RESULT_Y. A null nonce means a random one, renewed if r or s is 0. */
 void fpgaecc_hw_ecdsa_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			   struct fpgaecc_hw_int private_key, struct fpgaecc_hw_int digest,
 			   const struct fpgaecc_hw_int *nonce);
 
-/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is good. */
+/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is valid. */
 void fpgaecc_hw_ecdsa_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			     const struct fpgaecc_hw_point *public_key,
 			     struct fpgaecc_hw_int digest, struct fpgaecc_hw_int r,
@@ -101,27 +101,26 @@ void fpgaecc_hw_ecdsa_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw
 
 extern const uint8_t fpgaecc_hw_x25519_base[FPGAECC_HW_X25519_BYTES];
 
-/* RESULT_X. That, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
+/* RESULT_X. The result, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
 void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, const uint8_t *u);
 
 /* ---- mlkem.c. These jobs are long, and all their operands and results are strings. ---- */
 
 /* `set` is the parameter set: 512, 768 or 1024. */
 #define FPGAECC_HW_MLKEM_SEED_BYTES 64
-#define FPGAECC_HW_MLKEM_SECRET_BYTES 32 /* a message has as many */
+#define FPGAECC_HW_MLKEM_SECRET_BYTES 32 /* also the length of a message */
 #define FPGAECC_HW_MLKEM_PUBLIC_KEY_BYTES(set) ((size_t)(set) / 2 * 3 + 32)
 #define FPGAECC_HW_MLKEM_PRIVATE_KEY_BYTES(set) ((size_t)(set)*3 + 96)
 #define FPGAECC_HW_MLKEM_CIPHERTEXT_BYTES(set) ((set) == 1024 ? 1568 : (size_t)(set) / 4 * 5 + 128)
 
-/* NEW_PRIVATE_KEY. A null seed is drawn. */
+/* NEW_PRIVATE_KEY. A null seed means a random one. */
 void fpgaecc_hw_mlkem_keygen(struct fpgaecc_hw_job *job, uint32_t set, const uint8_t *seed);
 
-/* Like fpgaecc_hw_get_string(), for the public key inside that result. `len` is its exact length.
- */
+/* Copies out the public key that is embedded in that result. `len` must be its exact length. */
 void fpgaecc_hw_get_mlkem_public_key(const struct fpgaecc_hw_job *job, unsigned int block,
 				     uint8_t *out, size_t len);
 
-/* SHARED_SECRET and NEW_CIPHERTEXT. A null message is drawn. */
+/* SHARED_SECRET and NEW_CIPHERTEXT. A null message means a random one. */
 void fpgaecc_hw_mlkem_encaps(struct fpgaecc_hw_job *job, uint32_t set,
 			     struct fpgaecc_hw_int public_key, const uint8_t *message);
 

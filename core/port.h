@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * All that the core asks of its surroundings: the integer types, memcpy() and memset(). It does not
- * allocate, sleep or lock, and has no state of its own.
+ * The core's only dependencies: the integer types, memcpy() and memset(). It does not allocate,
+ * sleep or lock, and has no global state.
  */
 #ifndef FPGAECC_CORE_PORT_H
 #define FPGAECC_CORE_PORT_H
@@ -24,13 +24,13 @@ static inline void fpgaecc_hw_erase(void *secret, size_t len)
 	__asm__ __volatile__("" : : "r"(secret) : "memory");
 }
 
-/* The number of the lowest bit that is set. `mask` is not 0. */
+/* Returns the index of the lowest set bit. `mask` must not be 0. */
 static inline unsigned int fpgaecc_hw_lowest(uint32_t mask)
 {
 	return (unsigned int)__builtin_ctz(mask);
 }
 
-/* Clears that bit too. It goes by halves, which spares a 32-bit processor a library call. */
+/* Also clears that bit. Working on 32-bit halves avoids a library call on 32-bit CPUs. */
 static inline unsigned int fpgaecc_hw_take_lowest(uint64_t *mask)
 {
 	const uint32_t low = (uint32_t)*mask, high = (uint32_t)(*mask >> 32);

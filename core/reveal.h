@@ -3,11 +3,12 @@
 #define FPGAECC_REVEAL_H
 
 /*
- * Returns its argument: a fact about a secret that is public, such as whether it is in range. Code
- * may branch on what comes of a secret only through here, and SECURITY.md lists every such fact.
+ * Declassifies a value that is derived from a secret, such as whether the secret is in range, and
+ * returns it. Code may branch on such a value only through this function. SECURITY.md lists every
+ * value that is declassified.
  *
- * Being in a file of its own, it makes the compiler finish the value before any branch on it, and
- * lets the tests tell Valgrind of it in the very binaries that are installed.
+ * The function is in a separate file so that the compiler must compute the value before any branch
+ * on it, and so that the tests can intercept it under Valgrind in the installed binaries.
  */
 unsigned int fpgaecc_reveal(unsigned int fact);
 

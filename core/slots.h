@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The jobs inside a device: their slots, their deadlines, and recovery from faults. One thread at a
- * time calls these functions, and none of them sleeps.
+ * Slot allocation, timeouts and fault recovery. These functions are not thread-safe, and never
+ * sleep.
  *
- * Deadlines are counted on the device's own clock, so they hold whatever its rate, in a slow
- * simulator and across a suspended process. Either that clock moves and a deadline nears, or it is
- * found stopped. So while the host calls fpgaecc_hw_slots_watch(), every job ends.
+ * Timeouts are counted in device cycles, so they are correct at any clock rate, in a slow simulator
+ * and when the process is suspended. A stopped clock is detected too. As long as the host keeps
+ * calling fpgaecc_hw_slots_watch(), every job therefore completes.
  */
 #ifndef FPGAECC_CORE_SLOTS_H
 #define FPGAECC_CORE_SLOTS_H
@@ -14,11 +14,11 @@
 
 struct fpgaecc_hw_slots;
 
-/* What a host may add. Either member may be NULL. */
+/* Optional callbacks. Either member may be NULL. */
 struct fpgaecc_hw_host {
-	/* Any steady count, which may wrap. With it, a clock that only crawls counts as stopped. */
+	/* A monotonic time, which may wrap. With it, a very slow clock is treated as stopped. */
 	uint32_t (*milliseconds)(void);
-	/* Told of each fault that brings a reset. */
+	/* Called for each fault that causes a reset. */
 	void (*report_reset)(struct fpgaecc_hw_slots *slots, const char *why);
 };
 
@@ -38,8 +38,8 @@ struct fpgaecc_hw_slots {
 	uint32_t busy;	   /* a bit for each slot whose job is in the device */
 	uint32_t ended;	   /* and for each whose job waits to be collected */
 	bool needs_reset;  /* the device's state is unknown, and no slot is busy */
-	uint64_t resets;   /* faults that have brought one */
-	uint64_t timeouts; /* jobs that have overrun */
+	uint64_t resets;   /* faults that caused a reset */
+	uint64_t timeouts; /* jobs that timed out */
 
 	const struct fpgaecc_hw_description *device;
 	struct fpgaecc_hw_host host;
@@ -49,12 +49,13 @@ struct fpgaecc_hw_slots {
 	uint32_t polls, idle_polls;	 /* since the last watch */
 };
 
-/* Resets the device and enables its interrupt. `device` must last. `host` may be NULL. */
+/* Resets the device and enables its interrupt. `device` must outlive `slots`. `host` may be NULL.
+ */
 unsigned int fpgaecc_hw_slots_init(struct fpgaecc_hw_slots *slots, const struct fpgaecc_hw_bus *bus,
 				   const struct fpgaecc_hw_description *device,
 				   const struct fpgaecc_hw_host *host);
 
-/* Ends every job with GONE and wipes the device. Returns the status of that reset. */
+/* Fails every job with GONE and wipes the device. Returns the status of that reset. */
 unsigned int fpgaecc_hw_slots_clear(struct fpgaecc_hw_slots *slots);
 
 /* Forgets every job without touching it or the bus. The device is reset before its next use. */
@@ -62,28 +63,28 @@ void fpgaecc_hw_slots_forget(struct fpgaecc_hw_slots *slots);
 
 bool fpgaecc_hw_slots_full(const struct fpgaecc_hw_slots *slots);
 
-/* Gives a free slot to a job whose status is PENDING. If that fails, the job ends. */
+/* Gives a free slot to a job whose status is PENDING. On an error the job completes at once. */
 void fpgaecc_hw_slots_start(struct fpgaecc_hw_slots *slots, struct fpgaecc_hw_job *job);
 
 /*
- * Hands back a job that has ended, and frees its slot; or returns NULL. Unless job->code is NONE,
- * the status is that code, the device's verdict.
+ * Returns a completed job and frees its slot, or returns NULL. If job->code is not NONE, the job's
+ * status is that code from the device.
  */
 struct fpgaecc_hw_job *fpgaecc_hw_slots_collect(struct fpgaecc_hw_slots *slots);
 
-/* Hurries a slot's job to its end, with CANCELLED. Its operands are not read again. */
+/* Cancels a slot's job, whose status becomes CANCELLED. Its operands are not read again. */
 void fpgaecc_hw_slots_cancel(struct fpgaecc_hw_slots *slots, unsigned int index);
 
 /* Returns a bit for each slot that the device says is done. */
 uint32_t fpgaecc_hw_slots_done(struct fpgaecc_hw_slots *slots);
 
-/* Ends those of the jobs in `mask` that the device has finished. */
+/* Reads the results of the jobs in `mask` that the device has finished. */
 void fpgaecc_hw_slots_reap(struct fpgaecc_hw_slots *slots, uint32_t mask);
 
-/* Enforces deadlines. Call it now and then while a slot is busy. */
+/* Enforces timeouts. Call it periodically while a slot is busy. */
 void fpgaecc_hw_slots_watch(struct fpgaecc_hw_slots *slots);
 
-/* For a host with neither interrupt nor timer: the last three in due measure. */
+/* For a host with neither interrupt nor timer: calls the three functions above as needed. */
 void fpgaecc_hw_slots_poll(struct fpgaecc_hw_slots *slots);
 
 /* Resets the device and sends its jobs again. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * A status is one of the device's codes, which fpgaecc_regs.h has, or one of these. Where the core
- * refuses what the device would refuse too, it gives the device's code. Only FPGAECC_HW_STATUS_OK
- * is success, and that is not 0.
+ * A status is either a device status code from fpgaecc_regs.h or one of the values below. When the
+ * core rejects input that the device would reject too, it uses the device's code. Only
+ * FPGAECC_HW_STATUS_OK is success, and its value is not 0.
  */
 #ifndef FPGAECC_CORE_STATUS_H
 #define FPGAECC_CORE_STATUS_H
@@ -10,16 +10,16 @@
 #include "fpgaecc_regs.h"
 
 enum {
-	FPGAECC_HW_STATUS_PENDING = 0x100, /* the job has neither failed nor ended */
+	FPGAECC_HW_STATUS_PENDING = 0x100, /* the job has neither failed nor completed */
 
 	FPGAECC_HW_STATUS_BUS_FAULT,	 /* a failed transfer, a dead bus or a stopped clock */
-	FPGAECC_HW_STATUS_WRONG_DEVICE,	 /* something else answers */
+	FPGAECC_HW_STATUS_WRONG_DEVICE,	 /* not an fpgaecc device */
 	FPGAECC_HW_STATUS_WRONG_VERSION, /* another major version */
 	FPGAECC_HW_STATUS_WRONG_ANSWER,	 /* a wrong tag or an impossible value */
 	FPGAECC_HW_STATUS_STUCK,	 /* a reset did not finish */
-	FPGAECC_HW_STATUS_TIMEOUT,	 /* the job overran the device's cycle bound */
+	FPGAECC_HW_STATUS_TIMEOUT,	 /* the job exceeded the device's cycle bound */
 	FPGAECC_HW_STATUS_CANCELLED,	 /* by its owner */
-	FPGAECC_HW_STATUS_GONE,		 /* the host has let go of the device */
+	FPGAECC_HW_STATUS_GONE,		 /* the host has released the device */
 
 	FPGAECC_HW_STATUS_NULL_POINTER,
 	FPGAECC_HW_STATUS_NO_RANDOM, /* the random source failed, or gave nothing usable */

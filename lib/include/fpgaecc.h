@@ -1,49 +1,50 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * libfpgaecc: modular arithmetic, RSA, elliptic curves and X25519 on the fpgaecc accelerator.
+ * libfpgaecc: modular arithmetic, RSA, elliptic curves and ML-KEM on the fpgaecc accelerator.
  *
- * These rules hold for every function, unless its comment says otherwise.
+ * These rules apply to every function, unless its comment says otherwise.
  *
- * Arguments. The device or handle acted on comes first, then outputs, then inputs, then flags,
- * then `job`. A length follows its buffer and counts bytes. A null pointer is refused with
- * FPGAECC_ERR_ARGUMENT, except for an input of length 0. A flag that the function does not name is
- * refused with FPGAECC_ERR_FLAGS.
+ * Arguments. The device or handle comes first, then outputs, inputs, flags and `job`. A length
+ * follows its buffer and is in bytes. A null pointer fails with FPGAECC_ERR_ARGUMENT, except for an
+ * input of length 0. A flag that the function does not support fails with FPGAECC_ERR_FLAGS.
  *
  * Integers are unsigned big-endian byte strings. An input may have any number of leading zero
- * bytes, and an empty one is 0. An output fills its whole buffer, padded with zeros on the left; a
- * buffer shorter than the modulus (field, order) is refused with FPGAECC_ERR_SHORT_BUFFER.
+ * bytes, and an empty input is 0. An output fills its whole buffer, padded with zeros on the left.
+ * A buffer shorter than the modulus (or field, or order) fails with FPGAECC_ERR_SHORT_BUFFER.
  * Outputs may overlap inputs. A polynomial over GF(2) is the integer whose bit i is the coefficient
  * of x^i, and an element of GF(2^m) is a polynomial of at most m bits.
  *
- * Failure. Only FPGAECC_OK means that the outputs were written. After any other status, output
- * buffers are untouched and output handles are NULL.
+ * Errors. Outputs are written only on FPGAECC_OK. After any other status, output buffers are
+ * unchanged and output handles are NULL.
  *
- * Faults. A job that the device fails or rejects runs again, and its error is returned only when
- * it has come twice. So one flipped bit, reset or missed deadline costs the caller only time.
+ * Retries. If the device fails or rejects a job, the library runs it again, and returns an error
+ * only when the same error has occurred twice. A single bit flip, reset or timeout therefore only
+ * delays the result.
  *
- * Blocking or not. Every operation ends in a `job` argument. With NULL, the call blocks and returns
- * the outcome. Otherwise it submits the operation, stores a handle in *job and returns
- * FPGAECC_PENDING, or it returns an error and stores NULL. Inputs, keys and curves are copied
- * during the call. The outputs are written inside the fpgaecc_job_poll() or fpgaecc_job_wait() that
- * first returns FPGAECC_OK, so they must stay valid until then or until fpgaecc_job_free().
+ * Blocking and asynchronous calls. The last argument of every operation is `job`. If it is NULL,
+ * the call blocks until the operation completes. Otherwise the call submits the operation, stores a
+ * handle in *job and returns FPGAECC_PENDING, or it returns an error and stores NULL. Inputs, keys
+ * and curves are copied during the call. The outputs are written by the first fpgaecc_job_poll() or
+ * fpgaecc_job_wait() that returns FPGAECC_OK, so the output buffers must stay valid until then, or
+ * until fpgaecc_job_free().
  *
  * Structures begin with `size`, which the caller sets to the structure's sizeof. Later versions
- * add members at the end only. Members that the library does not know read as zero, and must be
+ * only append members. Members that the library does not know are zero in an output, and must be
  * zero in an input.
  *
- * Threads. Any number of threads may share a device, a curve or a key. Nothing may use a handle
+ * Threads. Any number of threads may share a device, a curve or a key. A handle must not be used
  * while it is being closed or freed. No function may be called from a signal handler, or be
  * interrupted by pthread_cancel().
  *
- * Fork. A child may go on using curves, keys and devices: it opens a node afresh, and has its own
- * copy of a simulator. Jobs that had not ended at the fork end with FPGAECC_ERR_FORKED in the child
- * and go on in the parent. A device from fpgaecc_open_bus() stays with the parent: in the child its
- * operations give FPGAECC_ERR_FORKED, and closing it does not touch the bus.
+ * Fork. A child process can keep using curves, keys and devices: it reopens a device node, and gets
+ * its own copy of a simulator. Jobs that were pending at the fork fail with FPGAECC_ERR_FORKED in
+ * the child and continue in the parent. A device from fpgaecc_open_bus() stays with the parent: in
+ * the child its operations fail with FPGAECC_ERR_FORKED, and closing it does not access the bus.
  *
- * Secrets. The library neither branches nor indexes on private keys, nonces, secret exponents or
- * results. It keeps its copies out of core dumps, locks them in memory up to half of
- * RLIMIT_MEMLOCK, and wipes them. Buffer lengths, moduli, the bit lengths of RSA primes and
- * whether a value is in range are public.
+ * Secrets. No branch or memory address in the library depends on a private key, nonce, secret
+ * exponent or result. The library excludes its copies from core dumps, locks them in memory (up to
+ * half of RLIMIT_MEMLOCK) and wipes them. Buffer lengths, moduli, the bit lengths of RSA primes and
+ * whether a value is in range are treated as public.
  */
 #ifndef FPGAECC_H
 #define FPGAECC_H
@@ -68,7 +69,7 @@ extern "C" {
 /* The library's limits. A device may have lower ones: see fpgaecc_engine_info. */
 #define FPGAECC_MAX_MODULUS_BITS 4096 /* moduli, polynomials and exponents */
 #define FPGAECC_MAX_CURVE_BITS 1024   /* each parameter of a curve */
-#define FPGAECC_MAX_JOBS 1024	      /* job handles of one device that have not been freed */
+#define FPGAECC_MAX_JOBS 1024	      /* job handles allocated at once, per device */
 
 typedef struct fpgaecc_device fpgaecc_device;
 typedef struct fpgaecc_job fpgaecc_job;
@@ -76,7 +77,7 @@ typedef struct fpgaecc_curve fpgaecc_curve;
 typedef struct fpgaecc_ec_key fpgaecc_ec_key;
 typedef struct fpgaecc_rsa_key fpgaecc_rsa_key;
 
-/* An integer inside a structure. A length of 0 leaves an optional member out. */
+/* An integer inside a structure. To omit an optional member, set its length to 0. */
 typedef struct fpgaecc_bytes {
 	const uint8_t *data;
 	size_t len;
@@ -87,92 +88,92 @@ typedef struct fpgaecc_bytes {
 /* The numbers never change. Later versions add errors, so treat an unknown one as a failure. */
 typedef enum fpgaecc_status {
 	FPGAECC_OK = 0,
-	FPGAECC_PENDING = 1, /* the job has not ended */
+	FPGAECC_PENDING = 1, /* the job has not completed */
 
-	/* The call. */
-	FPGAECC_ERR_ARGUMENT = 10,	/* a null pointer, an index or a structure's size */
-	FPGAECC_ERR_FLAGS = 11,		/* a flag that the function or the device does not know */
+	/* Errors in the call. */
+	FPGAECC_ERR_ARGUMENT = 10,	/* invalid pointer, index or structure size */
+	FPGAECC_ERR_FLAGS = 11,		/* the function or the device does not support a flag */
 	FPGAECC_ERR_SHORT_BUFFER = 12,	/* an output buffer is too short */
-	FPGAECC_ERR_NO_MEMORY = 13,	/* out of memory, threads or descriptors */
-	FPGAECC_ERR_RANDOM = 14,	/* getrandom() failed or gave nothing usable */
+	FPGAECC_ERR_NO_MEMORY = 13,	/* out of memory, threads or file descriptors */
+	FPGAECC_ERR_RANDOM = 14,	/* getrandom() failed or returned unusable data */
 	FPGAECC_ERR_TOO_MANY_JOBS = 15, /* FPGAECC_MAX_JOBS handles exist */
 	FPGAECC_ERR_CANCELLED = 16,	/* by fpgaecc_job_cancel() or fpgaecc_close() */
 	FPGAECC_ERR_FORKED = 17,	/* the job or the bus belongs to the parent process */
 
-	/* The device. */
+	/* Errors of the device. */
 	FPGAECC_ERR_NO_DEVICE = 30,   /* no such path or simulator */
 	FPGAECC_ERR_DEVICE_NAME = 31, /* a malformed device name */
-	FPGAECC_ERR_NOT_FPGAECC =
-		32,		   /* something is there, but not a device this library can drive */
-	FPGAECC_ERR_VERSION = 33,  /* the device's interface has another major version */
-	FPGAECC_ERR_BUS = 34,	   /* a transfer failed, or read all zeros or all ones */
-	FPGAECC_ERR_PROTOCOL = 35, /* a wrong tag, an impossible state or an unknown status */
-	FPGAECC_ERR_TIMEOUT = 36,  /* the job overran the device's own cycle bound */
-	FPGAECC_ERR_ABORTED = 37,  /* the device dropped the job, or was reset under it */
-	FPGAECC_ERR_UNSUPPORTED = 38, /* no engine has this operation */
-	FPGAECC_ERR_TOO_LARGE = 39,   /* a size is past the library's or the device's limit */
-	FPGAECC_ERR_CURVE_ID = 40,    /* the device holds no curve under the job's id */
-	FPGAECC_ERR_PERMISSION = 41,  /* the device's path may not be opened */
+	FPGAECC_ERR_NOT_FPGAECC = 32, /* not a supported fpgaecc device */
+	FPGAECC_ERR_VERSION = 33,     /* incompatible major version of the interface */
+	FPGAECC_ERR_BUS = 34,	      /* a transfer failed, or read all zeros or all ones */
+	FPGAECC_ERR_PROTOCOL = 35,    /* a wrong tag, an impossible state or an unknown status */
+	FPGAECC_ERR_TIMEOUT = 36,     /* the job exceeded the device's cycle bound */
+	FPGAECC_ERR_ABORTED = 37,     /* the device aborted the job, or was reset */
+	FPGAECC_ERR_UNSUPPORTED = 38, /* no engine supports this operation */
+	FPGAECC_ERR_TOO_LARGE = 39,   /* a size exceeds the library's or device's limit */
+	FPGAECC_ERR_CURVE_ID = 40,    /* the device has no built-in curve with this id */
+	FPGAECC_ERR_PERMISSION = 41,  /* no permission to open the device node */
 	FPGAECC_ERR_WRONG_FIELD = 42, /* no engine is built for this binary field */
 
-	/* The numbers. */
+	/* Invalid operands. */
 	FPGAECC_ERR_MODULUS = 50,	/* a modulus, polynomial or order is even, zero or one */
-	FPGAECC_ERR_OPERAND_RANGE = 51, /* an operand is not reduced by the modulus */
+	FPGAECC_ERR_OPERAND_RANGE = 51, /* an operand is not less than the modulus */
 	FPGAECC_ERR_UNKNOWN_CURVE = 52, /* no curve has this name */
-	FPGAECC_ERR_CURVE = 53,		/* a curve's parameter is out of range, or it is singular */
+	FPGAECC_ERR_CURVE = 53,		/* the curve is singular, or a parameter is out of range */
 	FPGAECC_ERR_NO_COFACTOR = 54,	/* the curve's cofactor is needed and was not given */
 	FPGAECC_ERR_COORDINATE_RANGE = 55, /* a coordinate is not in the field */
 	FPGAECC_ERR_NOT_ON_CURVE = 56,	   /* a point does not satisfy the curve's equation */
 	FPGAECC_ERR_NOT_IN_SUBGROUP = 57,  /* a point is not a multiple of the base point */
 	FPGAECC_ERR_SCALAR_RANGE = 58,	   /* a scalar or private key is 0 or not below the order */
 	FPGAECC_ERR_NONCE_RANGE = 59,	   /* a nonce is 0 or not below the order */
-	FPGAECC_ERR_SIGNATURE_RANGE = 60,  /* r or s is 0 or not below the order: not a signature */
+	FPGAECC_ERR_SIGNATURE_RANGE = 60,  /* r or s is 0 or not below the order */
 	FPGAECC_ERR_BAD_SIGNATURE = 61,	   /* the signature does not match */
 	FPGAECC_ERR_AT_INFINITY = 62,	   /* the result is the point at infinity */
-	FPGAECC_ERR_RETRY = 63,		   /* r or s came out as 0: sign with another nonce */
-	FPGAECC_ERR_CHECK_FAILED = 64,	   /* a key's parts disagree, composite p or n, a fault */
-	FPGAECC_ERR_KEY = 65,		   /* a key's part is missing or out of range */
+	FPGAECC_ERR_RETRY = 63,		   /* r or s is 0: sign with another nonce */
+	FPGAECC_ERR_CHECK_FAILED = 64,	   /* inconsistent key, composite p or n, or a fault */
+	FPGAECC_ERR_KEY = 65,		   /* a key component is missing or out of range */
 	FPGAECC_ERR_NO_PRIVATE_KEY = 66,   /* the key has no private part */
 	FPGAECC_ERR_NO_PUBLIC_KEY = 67,	   /* the key has no public part */
 	FPGAECC_ERR_ZERO_X = 68,	   /* a point of a binary curve has x = 0, so order 2 */
-	FPGAECC_ERR_SMALL_ORDER = 69,	   /* it has some other small order */
+	FPGAECC_ERR_SMALL_ORDER = 69,	   /* a point has another small order */
 
 	/* ML-KEM. */
-	FPGAECC_ERR_PARAMETER_SET = 80,	    /* it is not 512, 768 or 1024 */
-	FPGAECC_ERR_KEY_LENGTH = 81,	    /* a key's length is not that of the parameter set */
-	FPGAECC_ERR_CIPHERTEXT_LENGTH = 82, /* likewise */
+	FPGAECC_ERR_PARAMETER_SET = 80,	    /* the parameter set is not 512, 768 or 1024 */
+	FPGAECC_ERR_KEY_LENGTH = 81,	    /* wrong key length for the parameter set */
+	FPGAECC_ERR_CIPHERTEXT_LENGTH = 82, /* wrong ciphertext length for the set */
 	FPGAECC_ERR_KEY_RANGE = 83,	    /* a public key fails the modulus check */
 	FPGAECC_ERR_KEY_HASH = 84	    /* a private key fails the hash check */
 } fpgaecc_status;
 
-/* A sentence fragment such as "the point is not on the curve". Static, never NULL. */
+/* Returns a static message, such as "the point is not on the curve". Never returns NULL. */
 FPGAECC_API const char *fpgaecc_strerror(fpgaecc_status status);
 
-/* The enumerator's name, such as "FPGAECC_ERR_NOT_ON_CURVE", or "FPGAECC_ERR_UNKNOWN". */
+/* Returns the status's name, such as "FPGAECC_ERR_NOT_ON_CURVE", or "FPGAECC_ERR_UNKNOWN". */
 FPGAECC_API const char *fpgaecc_status_name(fpgaecc_status status);
 
-/* The FPGAECC_VERSION of the library that is loaded. */
+/* Returns the FPGAECC_VERSION of the loaded library. */
 FPGAECC_API const char *fpgaecc_version(void);
 
-/* Each flag has a bit to itself, so one that is passed to the wrong function is refused. */
+/* Every flag has a different bit, so passing one to the wrong function is an error. */
 #define FPGAECC_PUBLIC_EXPONENT 0x1U /* fpgaecc_mod_exp() */
 #define FPGAECC_CHECK_SUBGROUP 0x2U  /* fpgaecc_point_check() */
 #define FPGAECC_COFACTOR 0x4U	     /* fpgaecc_ecdh(), fpgaecc_point_mul() */
 #define FPGAECC_PEER_VALIDATED 0x10U /* fpgaecc_ecdh() */
 
 /*
- * For every operation that computes with a secret exponent, scalar or private key; "no flags" below
- * means no others. The device mixes the secret with fresh randomness from getrandom(), at a cost in
- * cycles, and the result is the same. A curve's cofactor must be known, except to sign. A device
- * that cannot mask gets no job, and the answer is FPGAECC_ERR_FLAGS. On a curve without a name, the
- * point must have the stated order, or the answer is FPGAECC_ERR_NOT_IN_SUBGROUP.
+ * Masks the secret: the device randomises it with fresh bytes from getrandom(). This takes more
+ * cycles and gives the same result. Every operation with a secret exponent, scalar or private key
+ * accepts this flag, even where its comment says "No flags". The curve's cofactor must be known,
+ * except for signing. If the device does not support masking, the call fails with FPGAECC_ERR_FLAGS
+ * and sends no job. On a curve that is not a named curve, the point must have the stated order, or
+ * the call fails with FPGAECC_ERR_NOT_IN_SUBGROUP.
  */
 #define FPGAECC_MASKED 0x8U
 
 /*
- * For fpgaecc_rsa_public(), and for fpgaecc_mod_exp() with FPGAECC_PUBLIC_EXPONENT, when the input
- * is a signature. The device then saves the cycles of its check, so a flipped bit can spoil the
- * result. Before you reject the signature, call again without this flag.
+ * Speeds up signature verification with fpgaecc_rsa_public(), or with fpgaecc_mod_exp() and
+ * FPGAECC_PUBLIC_EXPONENT. The device skips its result check, so a bit flip can corrupt the result.
+ * Before you reject a signature, repeat the call without this flag.
  */
 #define FPGAECC_VERIFYING 0x20U
 
@@ -186,38 +187,39 @@ FPGAECC_API const char *fpgaecc_version(void);
  *   "sim:CONFIGURATION"  a new instance of that configuration's RTL under Verilator
  *   anything else        the path of the kernel driver's device node
  *
- * Blanks, line ends and a byte-order mark round a name are ignored, and so is a simulator's letter
- * case.
+ * Whitespace and a byte-order mark around the name are ignored. Simulator names are
+ * case-insensitive.
  *
- * A node is opened again if its descriptor was closed behind the library's back or its device was
- * unbound, and the jobs that were with the driver are sent again. If another bitstream is there
- * now, the handle describes and uses that one.
+ * If the program closes the library's file descriptor, or the device is unbound from the driver,
+ * the library reopens the device node and resubmits the jobs that the driver had. If a different
+ * bitstream has been loaded meanwhile, the handle describes and uses the new one.
  *
- * A simulator is the file libfpgaecc-sim-CONFIGURATION.so in $FPGAECC_SIM_DIR if that is set, else
- * in fpgaecc/ beside this library, else in the folder it was installed to. Privileged programs
- * ignore the environment. No flags are defined.
+ * A simulator is the file libfpgaecc-sim-CONFIGURATION.so. The library looks in $FPGAECC_SIM_DIR if
+ * that is set, and otherwise in fpgaecc/ next to the library and then in the install directory.
+ * Privileged programs ignore the environment. No flags are defined.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_open(fpgaecc_device **device, const char *name,
 							  uint32_t flags);
 
 /*
- * If this thread's last fpgaecc_open() could not find or load a simulator: the places searched, or
- * the loader's complaint. Otherwise "". Valid until the thread opens a device again.
+ * If this thread's last fpgaecc_open() could not find or load a simulator, returns the directories
+ * searched or the dynamic loader's error. Otherwise returns "". The string is valid until the
+ * thread opens a device again.
  */
 FPGAECC_API const char *fpgaecc_open_detail(void);
 
-/* The name that fpgaecc_open() uses for NULL. Valid until the environment changes. */
+/* Returns the name that fpgaecc_open() uses for NULL. It is valid until the environment changes. */
 FPGAECC_API const char *fpgaecc_default_device(void);
 
 /*
- * The caller's own way to the device's registers. The functions are called one at a time, from any
- * thread that uses the device or from the one behind fpgaecc_device_fd(). They must not fork or
- * call this library.
+ * Callbacks that access the device's registers. They are called one at a time, from any thread that
+ * uses the device or from the background thread of fpgaecc_device_fd(). They must not fork or call
+ * this library.
  */
 typedef struct fpgaecc_bus {
 	size_t size;
 	void *context;
-	/* One 32-bit transfer at a byte offset. Return 0, or anything else if it failed. */
+	/* One 32-bit transfer at a byte offset. Return 0 on success, or nonzero on failure. */
 	int (*read)(void *context, uint32_t offset, uint32_t *value);
 	int (*write)(void *context, uint32_t offset, uint32_t value);
 	/*
@@ -236,30 +238,31 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_open_bus(fpgaecc_device **d
 							      uint32_t flags);
 
 /*
- * Cancels the jobs that have not ended, wipes the device and closes it. Job handles stay valid and
- * must still be freed. NULL is ignored.
+ * Cancels all pending jobs, wipes the device and closes it. Job handles stay valid and must still
+ * be freed. NULL is ignored.
  */
 FPGAECC_API void fpgaecc_close(fpgaecc_device *device);
 
 typedef struct fpgaecc_device_info {
 	size_t size;
 	const char *name;	   /* "sim:prime", a path, or "bus"; valid until fpgaecc_close() */
-	const char *configuration; /* what the bitstream calls itself; valid as long */
+	const char *configuration; /* the bitstream's name; valid until fpgaecc_close() */
 	uint32_t version_major;	   /* of the register interface */
 	uint32_t version_minor;
 	uint32_t slots;
 	uint32_t engines;
 	uint32_t simulated; /* 1 if the library runs the device under Verilator */
-	uint32_t reserved;  /* 0; leaves no padding in which a later member could hide */
+	uint32_t reserved;  /* 0; avoids padding at the end of the structure */
 } fpgaecc_device_info;
 
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_device *device,
 								     fpgaecc_device_info *info);
 
 /*
- * What an engine may have. fpgaecc_gf2m_mul() needs FPGAECC_OP_FIELD_MUL with the engine's own
- * polynomial, and FPGAECC_OP_POLY_MUL with any other. The parameters of a held curve do not cross
- * the bus, whether it was made from its name or from its numbers.
+ * The capabilities of engines. fpgaecc_gf2m_mul() needs FPGAECC_OP_FIELD_MUL for the engine's own
+ * polynomial, and FPGAECC_OP_POLY_MUL for any other. FPGAECC_HELD_* are the built-in curves. Their
+ * parameters are in the device's ROM and are never sent over the bus, even if the curve was created
+ * from explicit parameters.
  */
 /* BEGIN LISTS */
 /* Generated from hw/spec by `make generate`. Do not edit. */
@@ -312,19 +315,18 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_device_info(fpgaecc_dev
 typedef struct fpgaecc_engine_info {
 	size_t size;
 	uint32_t field;		 /* FPGAECC_FIELD_*; a newer device may report others */
-	uint32_t multiplier;	 /* FPGAECC_MULTIPLIER_*; likewise */
+	uint32_t multiplier;	 /* FPGAECC_MULTIPLIER_*; a newer device may report others */
 	uint32_t contexts;	 /* jobs that the engine interleaves */
 	uint32_t operations;	 /* FPGAECC_OP_* */
 	uint32_t modulus_bits;	 /* the longest modulus and exponent */
-	uint32_t curve_bits;	 /* the longest field of a curve */
-	uint32_t crt_prime_bits; /* the longest RSA prime that CRT takes */
-	uint32_t cycle_bound;	 /* no job runs longer, time in the queue apart */
-	/* A binary field's exponents above 0, from m downwards. Unused ones are 0. */
+	uint32_t curve_bits;	 /* the largest field of a curve */
+	uint32_t crt_prime_bits; /* the longest RSA prime for CRT */
+	uint32_t cycle_bound;	 /* the most cycles for one job, excluding time in the queue */
+	/* The nonzero exponents of a binary field's polynomial, highest first. The rest are 0. */
 	uint32_t polynomial[4];
-	uint32_t held_curves; /* FPGAECC_HELD_* */
+	uint32_t held_curves; /* the built-in curves: FPGAECC_HELD_* */
 	uint32_t reserved;    /* 0 */
-	/* What the engine calls its kind, such as "prime"; may be empty. Valid until
-	 * fpgaecc_close(). */
+	/* The name of the engine's kind, such as "prime", or "". Valid until fpgaecc_close(). */
 	const char *kind;
 } fpgaecc_engine_info;
 
@@ -337,26 +339,26 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_engine_info(fpgaecc_dev
 
 typedef struct fpgaecc_counters {
 	size_t size;
-	/* Kept by the library for this handle. They restart in a forked child. */
+	/* Counted by the library for this handle. They restart from 0 in a forked child. */
 	uint64_t submitted;  /* operations that passed the library's checks */
-	uint64_t succeeded;  /* of those, the ones that the device ended with a result */
-	uint64_t failed;     /* and the ones that ended in any other way */
+	uint64_t succeeded;  /* those that completed with a result */
+	uint64_t failed;     /* those that completed without one */
 	uint64_t job_cycles; /* the sum of their fpgaecc_job_cycles() */
 	uint64_t resets;     /* times that the device was reset after a fault */
 	/* Read from the device. Compare two readings: they do not start at zero. */
-	uint64_t device_jobs;	     /* jobs that have ended; wraps at 2^32 */
+	uint64_t device_jobs;	     /* completed jobs; wraps at 2^32 */
 	uint64_t device_cycles;	     /* clock cycles */
 	uint64_t device_busy_cycles; /* cycles in which some slot had a job */
 	/* These wrap at 2^32 too. The cycles are summed over the prime engines, and may overlap. */
 	uint64_t device_accesses;   /* reads and writes of its registers */
-	uint64_t multiplier_cycles; /* in which the multiplier took work */
-	uint64_t adder_cycles;	    /* the adder did */
+	uint64_t multiplier_cycles; /* cycles in which the multiplier accepted work */
+	uint64_t adder_cycles;	    /* the adder accepted work */
 	uint64_t inverter_cycles;   /* the inverter ran */
 	uint64_t transfer_cycles;   /* a number moved between the engine and a slot */
-	uint64_t waiting_cycles;    /* the engine had a job and did none of these */
-	/* Kept by the library too. See "Faults" above. */
-	uint64_t repeats;   /* runs that were made because of a failure or a rejection */
-	uint64_t overruled; /* runs whose outcome did not stand: each of them met a fault */
+	uint64_t waiting_cycles;    /* the engine had a job but was stalled */
+	/* Also counted by the library. See "Retries" above. */
+	uint64_t repeats;   /* retries after a failure or a rejection */
+	uint64_t overruled; /* runs that a retry contradicted; each indicates a fault */
 } fpgaecc_counters;
 
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_counters(fpgaecc_device *device,
@@ -368,7 +370,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_counters(fpgaecc_device
  */
 typedef struct fpgaecc_stats {
 	size_t size;
-	uint64_t hardware; /* operations that a device answered, with a result or a refusal */
+	uint64_t hardware; /* operations that a device answered, with a result or a rejection */
 	uint64_t fallback; /* calls of fpgaecc_count_fallback() */
 	uint64_t cycles;   /* the sum of those operations' fpgaecc_job_cycles() */
 } fpgaecc_stats;
@@ -379,66 +381,76 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_get_stats(fpgaecc_stats *st
 FPGAECC_API void fpgaecc_count_fallback(void);
 
 /*
- * Says that the process has entered a sandbox, and will use no device again. The library then makes
- * no system call of its own accord: a forked child's devices give FPGAECC_ERR_FORKED, and exit()
- * writes no $FPGAECC_STATS.
+ * Tells the library that the process has entered a sandbox and will not use any device again. The
+ * library then makes no system calls in its fork and exit handlers: a forked child's devices fail
+ * with FPGAECC_ERR_FORKED, and exit() does not write $FPGAECC_STATS.
  */
 FPGAECC_API void fpgaecc_note_sandbox(void);
 
 /* ---- Jobs ---- */
 
 /*
- * Jobs start in the order of submission as slots come free, and may end in any order. But only a
- * few slow jobs, such as RSA's private operation, run at once, and others pass the rest. Jobs move
- * on while any thread is inside a blocking operation, fpgaecc_job_wait() or fpgaecc_job_poll() on
- * the same device, and all the time once fpgaecc_device_fd() or fpgaecc_job_notify() has started
- * its thread. On a node, the driver takes as many jobs as there are slots, and a blocking operation
- * moves others only if more wait.
+ * Jobs start in submission order as slots become free, and may complete in any order. The exception
+ * is slow jobs, such as RSA private-key operations: only a few run at once, and other jobs overtake
+ * those that are waiting.
+ *
+ * The library advances a device's jobs while any thread is inside a blocking operation,
+ * fpgaecc_job_wait() or fpgaecc_job_poll() on that device. Once fpgaecc_device_fd() or
+ * fpgaecc_job_notify() has started the background thread, it advances them continuously. With a
+ * device node, the library hands the driver as many jobs as there are slots, and a blocking
+ * operation advances other jobs only if more than that are waiting.
  */
 
-/* Returns FPGAECC_PENDING, or the job's outcome. Runs a simulated device for a short while. */
+/* Returns the job's status, or FPGAECC_PENDING. A simulator runs briefly during the call. */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_job_poll(fpgaecc_job *job);
 
-/* Blocks until the job ends and returns its outcome. The wait is bounded. */
+/* Blocks until the job completes or times out, and returns its status. */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_job_wait(fpgaecc_job *job);
 
 /*
- * Ends the job with FPGAECC_ERR_CANCELLED, unless its outcome has already been returned. Another
- * thread may be waiting for it. NULL is ignored.
+ * Cancels the job, so that its status is FPGAECC_ERR_CANCELLED, unless its final status has already
+ * been returned. It is safe to cancel a job that another thread is waiting for. NULL is ignored.
  */
 FPGAECC_API void fpgaecc_job_cancel(fpgaecc_job *job);
 
-/* The device's cycles from the job's command to its end, summed over its runs; 0 while pending. */
+/*
+ * Returns the device cycles from the job's command to its completion, including retries. Returns 0
+ * while the job is pending.
+ */
 FPGAECC_API uint64_t fpgaecc_job_cycles(const fpgaecc_job *job);
 
 /*
- * For a scalar multiplication on a binary curve (ECDH and key generation too), those of its cycles
- * that lie between scalar and point loaded and affine x and y ready. 0 for other operations, and
- * until the job has ended with a result.
+ * For a scalar multiplication on a binary curve, including ECDH and key generation, returns the
+ * cycles of the multiplication alone: from when the scalar and point are loaded until the affine x
+ * and y are ready. Returns 0 for other operations, and until the job has succeeded.
  */
 FPGAECC_API uint64_t fpgaecc_job_core_cycles(const fpgaecc_job *job);
 
-/* Cancels the job if need be and frees it. Never writes its outputs. NULL is ignored. */
+/* Cancels the job if it is pending, and frees it. Never writes its outputs. NULL is ignored. */
 FPGAECC_API void fpgaecc_job_free(fpgaecc_job *job);
 
 /*
- * Gives a descriptor that polls readable while some job handle of this device has ended and has
- * been neither polled, waited for nor freed since. The device owns it: do not read or close it.
- * The first call starts a thread that keeps jobs moving. A forked child must call this again.
+ * Provides a file descriptor for event loops. It is readable while the device has a completed job
+ * that has not yet been polled, waited for or freed. The library owns it: do not read or close it.
+ * The first call starts a background thread that advances jobs. A forked child must call this
+ * again.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_device_fd(fpgaecc_device *device, int *fd);
 
 /*
- * Has 1 added to the caller's eventfd when this job ends, or now if it has ended. The descriptor
- * must stay open until the job is freed; a second call replaces it. Freeing the job adds nothing,
- * and nor does its end in a forked child, since the parent shares the descriptor. For a pending job
- * this starts the same thread as fpgaecc_device_fd().
+ * Adds 1 to the caller's eventfd when this job completes, or immediately if it already has. The
+ * eventfd must stay open until the job is freed; a second call replaces it. It is not signalled
+ * when the job is freed, nor in a forked child, which shares it with the parent. For a pending job,
+ * this starts the same background thread as fpgaecc_device_fd().
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_job_notify(fpgaecc_job *job, int event_fd);
 
 /* ---- Modular arithmetic ---- */
 
-/* result = a * b, a + b or a - b mod modulus, which is odd and above 1, a and b. No flags. */
+/*
+ * result = a * b, a + b or a - b mod modulus. The modulus must be odd, and greater than 1, a and b.
+ * No flags.
+ */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_mod_mul(fpgaecc_device *device, uint8_t *result, size_t result_len, const uint8_t *a,
 		size_t a_len, const uint8_t *b, size_t b_len, const uint8_t *modulus,
@@ -453,9 +465,9 @@ fpgaecc_mod_sub(fpgaecc_device *device, uint8_t *result, size_t result_len, cons
 		size_t modulus_len, uint32_t flags, fpgaecc_job **job);
 
 /*
- * result = base ^ exponent mod modulus, which is odd and above 1 and base. The exponent is secret:
- * the time depends on exponent_len and not on its value, so pad it to a public length. With
- * FPGAECC_PUBLIC_EXPONENT the time depends on the value, and is shorter.
+ * result = base ^ exponent mod modulus. The modulus must be odd, and greater than 1 and base. The
+ * exponent is secret: the time depends on exponent_len and not on its value, so pad it to a public
+ * length. FPGAECC_PUBLIC_EXPONENT is faster, but the time then depends on the value.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t result_len, const uint8_t *base,
@@ -463,9 +475,10 @@ fpgaecc_mod_exp(fpgaecc_device *device, uint8_t *result, size_t result_len, cons
 		const uint8_t *modulus, size_t modulus_len, uint32_t flags, fpgaecc_job **job);
 
 /*
- * result = a * b mod polynomial over GF(2). The polynomial has a constant term and a degree m above
- * 0; a, b and the result have m bits. A binary engine of that very polynomial does it, or else an
- * engine with FPGAECC_OP_POLY_MUL. With neither, the result is FPGAECC_ERR_WRONG_FIELD. No flags.
+ * result = a * b mod polynomial over GF(2). The polynomial must have a constant term and a degree m
+ * above 0; a, b and the result have m bits. The job runs on a binary engine built for that
+ * polynomial, or else on an engine with FPGAECC_OP_POLY_MUL. If the device has neither, the call
+ * fails with FPGAECC_ERR_WRONG_FIELD. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_gf2m_mul(fpgaecc_device *device, uint8_t *result, size_t result_len, const uint8_t *a,
@@ -482,9 +495,9 @@ typedef struct fpgaecc_rsa_params {
 } fpgaecc_rsa_params;
 
 /*
- * Copies a key. Whether its parts agree shows at each fpgaecc_rsa_private(), not here. Give d as
- * well as the CRT parts if you have it: it serves when a prime is too long for the device. No
- * flags.
+ * Creates a key from a copy of the parameters. Inconsistent components are detected by each
+ * fpgaecc_rsa_private(), not here. Pass d as well as the CRT components if you have it: it is used
+ * when a prime is too long for the device. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_key_new(fpgaecc_rsa_key **key,
 								 const fpgaecc_rsa_params *params,
@@ -493,7 +506,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_key_new(fpgaecc_rsa_key
 /* Wipes and frees a key. NULL is ignored. */
 FPGAECC_API void fpgaecc_rsa_key_free(fpgaecc_rsa_key *key);
 
-/* The bit length of n; 0 for NULL. */
+/* Returns the bit length of n, or 0 for NULL. */
 FPGAECC_API size_t fpgaecc_rsa_key_bits(const fpgaecc_rsa_key *key);
 
 /* result = input ^ e mod n, for input below n. Flag: FPGAECC_VERIFYING. */
@@ -502,8 +515,8 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_public(
 	const uint8_t *input, size_t input_len, uint32_t flags, fpgaecc_job **job);
 
 /*
- * result = input ^ d mod n, for input below n; by CRT if the key has the parts and the device takes
- * its primes. The device releases the result only if result ^ e = input. No flags.
+ * result = input ^ d mod n, for input below n. Uses CRT if the key has the CRT components and its
+ * primes fit the device. The device releases the result only if result ^ e = input. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_private(
 	fpgaecc_device *device, uint8_t *result, size_t result_len, const fpgaecc_rsa_key *key,
@@ -515,8 +528,8 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_rsa_private(
  * FPGAECC_FIELD_PRIME: y^2 = x^3 + ax + b over the integers modulo p.
  * FPGAECC_FIELD_BINARY: y^2 + xy = x^3 + ax^2 + b over GF(2^m), where p is the field's polynomial.
  *
- * Both kinds go through the same functions. A binary curve needs an engine built for its
- * polynomial, not just for its m; without one, operations give FPGAECC_ERR_WRONG_FIELD.
+ * Both kinds use the same functions. A binary curve needs an engine built for its exact
+ * polynomial, not just for its m. Without one, operations fail with FPGAECC_ERR_WRONG_FIELD.
  */
 typedef struct fpgaecc_curve_params {
 	size_t size;
@@ -528,20 +541,20 @@ typedef struct fpgaecc_curve_params {
 } fpgaecc_curve_params;
 
 /*
- * Makes a named curve. Letter case and blanks round the name are ignored, and "P-256", "prime256v1"
- * and "secp256r1" are the same curve, as are "K-163" and "sect163k1".
+ * Creates a named curve. The name is case-insensitive, and whitespace around it is ignored. Aliases
+ * work: "P-256", "prime256v1" and "secp256r1" are the same curve, as are "K-163" and "sect163k1".
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_by_name(fpgaecc_curve **curve,
 								   const char *name);
 
-/* The main name of each named curve, from index 0; NULL past the last. */
+/* Returns the canonical name of the named curve at `index`, or NULL past the last one. */
 FPGAECC_API const char *fpgaecc_curve_list(size_t index);
 
 /*
- * Makes a curve from explicit parameters. Their ranges are checked here, and the device checks in
- * each job that the curve is not singular and that the points it uses are on it. A job with a
- * secret gives FPGAECC_ERR_CHECK_FAILED if a prime field's p, or in signing n, fails Fermat's test.
- * Nothing checks that the curve is strong. No flags.
+ * Creates a curve from explicit parameters, and checks their ranges. In each job the device checks
+ * that the curve is not singular and that the points are on it. A job with a secret fails with
+ * FPGAECC_ERR_CHECK_FAILED if a prime field's p, or when signing n, fails Fermat's primality test.
+ * Nothing checks that the curve is cryptographically strong. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **curve,
 							       const fpgaecc_curve_params *params,
@@ -550,20 +563,23 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_new(fpgaecc_curve **c
 /* Frees a curve. Keys and jobs have their own copies. NULL is ignored. */
 FPGAECC_API void fpgaecc_curve_free(fpgaecc_curve *curve);
 
-/* The main name of a named curve; NULL for explicit parameters. */
+/* Returns the canonical name of a named curve, or NULL for explicit parameters. */
 FPGAECC_API const char *fpgaecc_curve_name(const fpgaecc_curve *curve);
 
-/* The bit lengths of a coordinate and of a scalar; 0 for NULL. */
+/* Return the bit length of a coordinate and of a scalar, or 0 for NULL. */
 FPGAECC_API size_t fpgaecc_curve_field_bits(const fpgaecc_curve *curve);
 FPGAECC_API size_t fpgaecc_curve_order_bits(const fpgaecc_curve *curve);
 
-/* Points `params` into the curve. a, b, gx and gy are padded as coordinates; p, n and h are not. */
+/*
+ * Fills `params` with pointers into the curve. a, b, gx and gy are padded to the length of a
+ * coordinate; p, n and h are not padded.
+ */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_curve_get_params(const fpgaecc_curve *curve,
 								      fpgaecc_curve_params *params);
 
 /*
- * Says from the device's description, without running a job, whether it multiplies points of this
- * curve: FPGAECC_OK, FPGAECC_ERR_WRONG_FIELD, FPGAECC_ERR_TOO_LARGE or FPGAECC_ERR_UNSUPPORTED.
+ * Checks whether the device supports scalar multiplication on this curve, without running a job.
+ * Returns FPGAECC_OK, FPGAECC_ERR_WRONG_FIELD, FPGAECC_ERR_TOO_LARGE or FPGAECC_ERR_UNSUPPORTED.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_supports_curve(fpgaecc_device *device,
 								    const fpgaecc_curve *curve);
@@ -571,7 +587,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_supports_curve(fpgaecc_devi
 /* ---- Points. The two coordinates of a point are affine and share one length. ---- */
 
 /*
- * On a binary curve every operation refuses a point with x = 0 (FPGAECC_ERR_ZERO_X) and one of
+ * On a binary curve every operation rejects a point with x = 0 (FPGAECC_ERR_ZERO_X) and one of
  * order 4 (FPGAECC_ERR_SMALL_ORDER). With FPGAECC_COFACTOR, that error also covers any other point
  * whose order divides the cofactor.
  */
@@ -587,8 +603,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_point_mul(
 	const uint8_t *y, size_t point_len, uint32_t flags, fpgaecc_job **job);
 
 /*
- * Succeeds if the coordinates are in the field and the point is on the curve: SP 800-56A's partial
- * validation. FPGAECC_CHECK_SUBGROUP makes it the full one, where n * (x, y) must be infinity.
+ * Succeeds if the coordinates are in the field and the point is on the curve (partial validation in
+ * SP 800-56A). FPGAECC_CHECK_SUBGROUP selects full validation, which also requires n * (x, y) to be
+ * the point at infinity.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_point_check(fpgaecc_device *device,
 								 const fpgaecc_curve *curve,
@@ -599,9 +616,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_point_check(fpgaecc_device 
 /* ---- Elliptic-curve keys ---- */
 
 /*
- * Copies a private key in [1, n), a public key, or both. Leave the first out with NULL and 0, and
- * the second with NULL, NULL and 0. Ranges are checked here, and the device checks that the point
- * is on the curve whenever it is used. Nothing checks that the two belong together. No flags.
+ * Creates a key from a private key in [1, n), a public key, or both. To omit either, pass NULL
+ * pointers and a length of 0. Ranges are checked here, and the device checks that the point is on
+ * the curve whenever it is used. Nothing checks that the two keys match. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ec_key_new(
 	fpgaecc_ec_key **key, const fpgaecc_curve *curve, const uint8_t *scalar, size_t scalar_len,
@@ -610,10 +627,10 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ec_key_new(
 /* Wipes and frees a key. NULL is ignored. */
 FPGAECC_API void fpgaecc_ec_key_free(fpgaecc_ec_key *key);
 
-/* The key's curve, valid as long as the key; NULL for NULL. */
+/* Returns the key's curve, which is valid as long as the key, or NULL for NULL. */
 FPGAECC_API const fpgaecc_curve *fpgaecc_ec_key_curve(const fpgaecc_ec_key *key);
 
-/* Copy out the parts that the key holds. */
+/* Copy out the private key and the public key. */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ec_key_get_private(const fpgaecc_ec_key *key,
 									uint8_t *scalar,
 									size_t scalar_len);
@@ -622,8 +639,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ec_key_get_public(const fpg
 								       size_t point_len);
 
 /*
- * Makes a key pair. The private key is uniform in [1, n), from getrandom() by rejection sampling.
- * *key is an output like any other: a submitted job writes it when it is collected. No flags.
+ * Generates a key pair. The private key is uniform in [1, n), from getrandom() by rejection
+ * sampling. In an asynchronous call, *key is written when the job is collected, like any other
+ * output. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ec_keygen(fpgaecc_device *device,
 							       fpgaecc_ec_key **key,
@@ -638,10 +656,11 @@ fpgaecc_ec_derive_public(fpgaecc_device *device, uint8_t *x, uint8_t *y, size_t 
 /* ---- ECDH and ECDSA ---- */
 
 /*
- * secret = the x of (private key * peer), with FPGAECC_COFACTOR times the cofactor too. The peer's
- * point gets the partial validation. Without that flag, and unless the cofactor is known to be 1, a
- * job before the multiplication makes it the full one, and may give FPGAECC_ERR_NOT_IN_SUBGROUP.
- * FPGAECC_PEER_VALIDATED spares that job, for a caller who has seen to the full validation.
+ * secret = the x coordinate of (private key * peer). FPGAECC_COFACTOR also multiplies by the
+ * cofactor. The peer's point always gets partial validation. Without FPGAECC_COFACTOR, and unless
+ * the cofactor is known to be 1, an extra job first does full validation, and may fail with
+ * FPGAECC_ERR_NOT_IN_SUBGROUP. Pass FPGAECC_PEER_VALIDATED to skip that job if you have already
+ * fully validated the point.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device, uint8_t *secret,
 							  size_t secret_len,
@@ -651,9 +670,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device
 							  uint32_t flags, fpgaecc_job **job);
 
 /*
- * Signs a digest of any length, of which the leftmost bits count, as many as n has. r and s each
- * have signature_len bytes. The nonce is drawn like a private key, and afresh if r or s is 0. The
- * key needs no public part. No flags.
+ * Signs a digest of any length, truncated to its leftmost bits if it is longer than n. r and s each
+ * have signature_len bytes. The nonce is generated like a private key, and again if r or s is 0.
+ * The key needs no public part. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdsa_sign(fpgaecc_device *device, uint8_t *r,
 								uint8_t *s, size_t signature_len,
@@ -663,8 +682,8 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdsa_sign(fpgaecc_device *
 								fpgaecc_job **job);
 
 /*
- * The same with the caller's nonce in [1, n). A nonce that is biased, reused or known gives the
- * private key away. After FPGAECC_ERR_RETRY, call again with another.
+ * Signs with the caller's nonce in [1, n). A biased, reused or known nonce reveals the private key.
+ * After FPGAECC_ERR_RETRY, call again with a different nonce.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdsa_sign_with_nonce(
 	fpgaecc_device *device, uint8_t *r, uint8_t *s, size_t signature_len,
@@ -672,9 +691,8 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ecdsa_sign_with_nonce(
 	size_t nonce_len, uint32_t flags, fpgaecc_job **job);
 
 /*
- * The outcome is FPGAECC_OK only for a good signature. A wrong one gives FPGAECC_ERR_BAD_SIGNATURE,
- * or FPGAECC_ERR_SIGNATURE_RANGE if r or s is outside [1, n). The key needs no private part. No
- * flags.
+ * Returns FPGAECC_OK only for a valid signature. An invalid one gives FPGAECC_ERR_BAD_SIGNATURE, or
+ * FPGAECC_ERR_SIGNATURE_RANGE if r or s is outside [1, n). The key needs no private part. No flags.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_ecdsa_verify(fpgaecc_device *device, const fpgaecc_ec_key *key, const uint8_t *digest,
@@ -684,8 +702,8 @@ fpgaecc_ecdsa_verify(fpgaecc_device *device, const fpgaecc_ec_key *key, const ui
 /* ---- X25519 ---- */
 
 /*
- * Keys and secrets are RFC 7748's strings: exactly this long, and little-endian. Every string is a
- * valid private key, which the device clamps. No flags.
+ * Keys and shared secrets are little-endian byte strings of this length, as in RFC 7748. Every such
+ * string is a valid private key; the device clamps it. No flags.
  */
 #define FPGAECC_X25519_BYTES 32
 
@@ -703,7 +721,7 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_x25519_derive_public(
 	fpgaecc_device *device, uint8_t public_key[FPGAECC_X25519_BYTES],
 	const uint8_t private_key[FPGAECC_X25519_BYTES], uint32_t flags, fpgaecc_job **job);
 
-/* Makes a key pair. The private key comes from getrandom(), and is the caller's to wipe. */
+/* Generates a key pair. The private key comes from getrandom(), and the caller must wipe it. */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_x25519_keygen(fpgaecc_device *device, uint8_t private_key[FPGAECC_X25519_BYTES],
 		      uint8_t public_key[FPGAECC_X25519_BYTES], uint32_t flags, fpgaecc_job **job);
@@ -711,9 +729,9 @@ fpgaecc_x25519_keygen(fpgaecc_device *device, uint8_t private_key[FPGAECC_X25519
 /* ---- ML-KEM ---- */
 
 /*
- * Keys and ciphertexts are the strings of FIPS 203, and `set` is its parameter set: 512, 768 or
- * 1024. An input has exactly the length below. An output buffer has at least that length, and the
- * rest of it is left alone. No flags, not even FPGAECC_MASKED.
+ * Keys and ciphertexts are encoded as in FIPS 203, and `set` is the parameter set: 512, 768 or
+ * 1024. An input must have exactly the length below. An output buffer may be longer, and its
+ * remaining bytes are left unchanged. No flags, not even FPGAECC_MASKED.
  */
 #define FPGAECC_MLKEM_SEED_BYTES 64
 #define FPGAECC_MLKEM_MESSAGE_BYTES 32
@@ -723,8 +741,8 @@ fpgaecc_x25519_keygen(fpgaecc_device *device, uint8_t private_key[FPGAECC_X25519
 #define FPGAECC_MLKEM_CIPHERTEXT_BYTES(set) ((set) == 1024 ? 1568 : (size_t)(set) / 4 * 5 + 128)
 
 /*
- * Makes a key pair from `seed`, which is d and then z. With NULL the seed comes from getrandom().
- * The private key is the caller's to wipe.
+ * Generates a key pair from `seed`, which is d followed by z. If it is NULL, the seed comes from
+ * getrandom(). The caller must wipe the private key.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_mlkem_keygen(fpgaecc_device *device, uint8_t *private_key, size_t private_key_len,
@@ -732,9 +750,9 @@ fpgaecc_mlkem_keygen(fpgaecc_device *device, uint8_t *private_key, size_t privat
 		     uint32_t flags, fpgaecc_job **job);
 
 /*
- * Makes a shared secret and the ciphertext that carries it. With NULL the `message` comes from
- * getrandom(); whoever knows it has the secret. A key with a coefficient that is not below 3329
- * gives FPGAECC_ERR_KEY_RANGE.
+ * Generates a shared secret and its ciphertext. If `message` is NULL, it comes from getrandom();
+ * anyone who knows the message can compute the secret. A key with a coefficient that is not below
+ * 3329 gives FPGAECC_ERR_KEY_RANGE.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_encaps(
 	fpgaecc_device *device, uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint8_t *ciphertext,
@@ -742,9 +760,9 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_encaps(
 	const uint8_t *message, uint32_t flags, fpgaecc_job **job);
 
 /*
- * Recovers the shared secret. A ciphertext that was tampered with gives FPGAECC_OK too, in the same
- * time, and a secret that its sender cannot know. A key whose hash is not that of the public key
- * inside it gives FPGAECC_ERR_KEY_HASH.
+ * Recovers the shared secret. A tampered ciphertext also gives FPGAECC_OK, in the same time, but
+ * with a secret that the sender cannot know (implicit rejection). A private key whose hash does not
+ * match the public key inside it gives FPGAECC_ERR_KEY_HASH.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_decaps(
 	fpgaecc_device *device, uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint32_t set,

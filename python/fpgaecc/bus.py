@@ -12,7 +12,7 @@ from ._library import sized, word
 
 @dataclass(frozen=True)
 class Bus:
-    """Your own way to the registers.
+    """Callbacks that access the device's registers.
 
     The functions are called one at a time, from any thread, and must not use this package's
     devices. An exception in one is a failed transfer, and becomes the cause of the `Error`.
@@ -23,11 +23,11 @@ class Bus:
     write: Callable[[int, int], object]
     """Takes a byte offset and a value."""
     wait: Callable[[int], object] | None = None
-    """Returns once the interrupt line is high or about so many cycles have passed."""
+    """Returns once the interrupt line is high or about the given number of cycles have passed."""
 
 
 def callbacks(bus: Bus, failures: list[BaseException]) -> _abi.Bus:
-    """The bus as the library takes it. The latest exception is left in `failures`."""
+    """Converts the bus for the library. The latest exception is left in `failures`."""
 
     def guarded(function: Callable[..., object]) -> Callable[..., int]:
         # ctypes would print an exception and hand the library an undefined result.

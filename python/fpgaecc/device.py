@@ -56,10 +56,10 @@ class Device:
     """An accelerator. Threads may share it.
 
     `source` is a path such as "/dev/fpgaecc0", "sim", "sim:CONFIGURATION" or a `Bus`. The default
-    is $FPGAECC_DEVICE, else /dev/fpgaecc0.
+    is $FPGAECC_DEVICE, or else /dev/fpgaecc0.
 
-    The operations take and give Python integers, block, and raise `Error` if they are refused.
-    Those with a secret take `masked`, which has the device mix it with fresh randomness.
+    The operations block, take and return Python integers, and raise `Error` on failure. Those with
+    a secret accept `masked`, which makes the device randomise the secret.
     """
 
     def __init__(self, source: str | os.PathLike[str] | Bus | None = None) -> None:
@@ -74,12 +74,12 @@ class Device:
 
     @property
     def submit(self) -> Submitter:
-        """The same operations without blocking: `device.submit.ecdh(key, peer)` gives a `Job`."""
+        """The same operations without blocking: `device.submit.ecdh(key, peer)` returns a `Job`."""
         return Submitter(self._connect())
 
     @property
     def last_cycles(self) -> int:
-        """The device's count of cycles for this thread's last blocking operation."""
+        """The device cycles of this thread's last blocking operation."""
         return self._last.cycles
 
     @property
@@ -98,14 +98,14 @@ class Device:
         return counters_from(found)
 
     def supports(self, curve: Curve | str) -> bool:
-        """Whether some engine multiplies points of this curve. Runs no job."""
+        """Whether the device supports scalar multiplication on this curve. Runs no job."""
         status = self._connect().call(library().fpgaecc_supports_curve, as_curve(curve)._handle)
         return status == Status.OK
 
     def fileno(self) -> int:
-        """A descriptor that is readable while some job has ended and has not been asked about.
+        """Returns a file descriptor that is readable while a completed job has not been collected.
 
-        The device owns it. From now on a thread keeps the jobs moving.
+        The device owns it. The first call starts a background thread that advances jobs.
         """
         connection, descriptor = self._connect(), ctypes.c_int()
         connection.keep_open()

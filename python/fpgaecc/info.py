@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What a device says about itself, and what it and the library have counted."""
+"""A device's capabilities, and the counters of the device and the library."""
 
 import ctypes
 import dataclasses
@@ -26,7 +26,7 @@ class EngineInfo:
     polynomial: int | None
     """A binary engine's polynomial, as `Device.gf2m_mul()` takes it."""
     held_curves: tuple[str, ...]
-    """The curves whose parameters need not cross the bus."""
+    """The built-in curves, whose parameters are in the device's ROM."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class DeviceInfo:
     """A path, "sim:CONFIGURATION" or "bus"."""
     configuration: str
     version: tuple[int, int]
-    """Of the register interface."""
+    """The major and minor version of the register interface."""
     slots: int
     simulated: bool
     engines: tuple[EngineInfo, ...]
@@ -109,7 +109,7 @@ def counters_from(found: _abi.Counters) -> Counters:
 
 
 def stats() -> Stats:
-    """What $FPGAECC_STATS receives at exit."""
+    """Returns the totals that are written to $FPGAECC_STATS at exit."""
     found = sized(_abi.Stats)
     check(library().fpgaecc_get_stats(found))
     return Stats(**_members(found, Stats))

@@ -17,12 +17,12 @@ T = TypeVar("T")
 
 
 class Job(Generic[T]):
-    """What `Device.submit` gives. Call `result()`, or await it. Dropping it cancels it."""
+    """A job from `Device.submit`. Call `result()` or await it. Dropping it cancels the job."""
 
     cycles: int = 0
-    """The device's count from the job's command to its end; 0 until its end has been seen."""
+    """Device cycles from command to completion; 0 until the job has been collected."""
     core_cycles: int = 0
-    """For a scalar multiplication on a binary curve, those in the core; otherwise 0."""
+    """For a scalar multiplication on a binary curve, the cycles of that alone; otherwise 0."""
 
     def __init__(
         self,
@@ -64,14 +64,14 @@ class Job(Generic[T]):
         self._status, self._lease, self._decode = status, None, None
 
     def done(self) -> bool:
-        """Whether the job has ended. Moves the device's jobs on, but does not wait."""
+        """Whether the job has completed. Advances the device's jobs, but does not block."""
         if lease := self._lease:
             poll = library().fpgaecc_job_poll
             self._record(lease, self._connection.run(lambda: poll(lease.handle)))
         return self._status != Status.PENDING
 
     def result(self) -> T:
-        """Waits for the job, which takes a bounded time. Gives its result or raises `Error`."""
+        """Waits until the job completes or times out. Returns its result or raises `Error`."""
         if lease := self._lease:
             self._record(lease, self._connection.wait(lease.handle))
         del lease  # A traceback would keep it.
@@ -80,13 +80,13 @@ class Job(Generic[T]):
         return self._results[self._status]
 
     def cancel(self) -> None:
-        """Ends the job with `Status.CANCELLED`, unless its end has already been seen."""
+        """Cancels the job with `Status.CANCELLED`, unless it has already been collected."""
         if lease := self._lease:
             self._connection.run(lambda: library().fpgaecc_job_cancel(lease.handle))
             self.done()
 
     def _notify(self, event: EventFd) -> None:
-        """Has 1 added to the event when the job has ended, and to no other event."""
+        """Adds 1 to this event, and no other, when the job completes."""
         if lease := self._lease:
             if event not in lease.handle.needs:
                 lease.handle.needs.append(event)
@@ -98,7 +98,7 @@ class Job(Generic[T]):
             os.eventfd_write(event.fd, 1)
 
     def fileno(self) -> int:
-        """A descriptor that is readable once the job has ended. The job owns it: do not read it."""
+        """Returns a file descriptor that is readable once the job completes. Do not read it."""
         if self._event and self._event.pid != os.getpid():
             self._event = None  # The parent process still waits on that one.
         event = self._event or EventFd()

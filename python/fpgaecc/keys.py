@@ -37,7 +37,7 @@ class Signature(NamedTuple):
 
 @dataclass(frozen=True)
 class X25519KeyPair:
-    """Two of RFC 7748's strings of 32 bytes."""
+    """A private and a public key of 32 bytes each, as in RFC 7748."""
 
     private: bytes = dataclass_field(repr=False)
     public: bytes
@@ -79,7 +79,7 @@ _CURVE_INTEGERS = ("p", "a", "b", "gx", "gy", "n", "h")
 
 
 def curves() -> list[str]:
-    """The main name of each named curve."""
+    """The canonical name of each named curve."""
     names = map(library().fpgaecc_curve_list, itertools.count())
     return [text(name) for name in itertools.takewhile(bool, names)]
 
@@ -102,7 +102,7 @@ class Curve:
 
     @property
     def name(self) -> str | None:
-        """The main name; None for explicit parameters."""
+        """The canonical name; None for explicit parameters."""
         name = library().fpgaecc_curve_name(self._handle)
         return text(name) if name else None
 
@@ -162,7 +162,7 @@ class EcKey:
         )
 
     def _prepare(self, curve: Curve) -> ctypes.c_void_p:
-        """Gives the place where the library is to put the key."""
+        """Returns the pointer in which the library will store the key."""
         self._handle = Handle(library().fpgaecc_ec_key_free)
         self._curve = curve
         return self._handle.pointer
@@ -193,7 +193,7 @@ class EcKey:
 
 
 class RsaKey:
-    """A public key; or a private one with d, with all five CRT parts, or best with both."""
+    """A public key, or a private key with d, all five CRT components or (preferably) both."""
 
     def __init__(
         self,

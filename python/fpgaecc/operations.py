@@ -71,7 +71,7 @@ def _masking(masked: bool) -> int:
 
 
 class Submitter:
-    """The operations of a device, as `Device.submit` has them: each gives a `Job` at once."""
+    """The operations of a device. Through `Device.submit`, each returns a `Job` immediately."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -97,15 +97,15 @@ class Submitter:
         return self._for_integer(function, key.bits, key._handle, *integer(value, key.bits), flags)
 
     def mod_mul(self, a: int, b: int, modulus: int) -> Job[int]:
-        """a * b mod an odd modulus that is above 1, a and b."""
+        """a * b mod modulus, which must be odd and greater than 1, a and b."""
         return self._modular(library().fpgaecc_mod_mul, a, b, modulus)
 
     def mod_add(self, a: int, b: int, modulus: int) -> Job[int]:
-        """a + b mod an odd modulus that is above 1, a and b."""
+        """a + b mod modulus, which must be odd and greater than 1, a and b."""
         return self._modular(library().fpgaecc_mod_add, a, b, modulus)
 
     def mod_sub(self, a: int, b: int, modulus: int) -> Job[int]:
-        """a - b mod an odd modulus that is above 1, a and b."""
+        """a - b mod modulus, which must be odd and greater than 1, a and b."""
         return self._modular(library().fpgaecc_mod_sub, a, b, modulus)
 
     def gf2m_mul(self, a: int, b: int, polynomial: int) -> Job[int]:
@@ -122,7 +122,7 @@ class Submitter:
         public_exponent: bool = False,
         masked: bool = False,
     ) -> Job[int]:
-        """base ** exponent mod an odd modulus that is above 1 and base.
+        """base ** exponent mod modulus, which must be odd and greater than 1 and base.
 
         The exponent is secret, and is padded to `exponent_bits`: by default the length of the
         modulus, or its own if that is more. The cycles depend only on that length. With
@@ -171,7 +171,7 @@ class Submitter:
         return Job(self._connection, library().fpgaecc_point_check, arguments, lambda: None)
 
     def ec_keygen(self, curve: Curve | str, *, masked: bool = False) -> Job[EcKey]:
-        """A key pair. The private key comes from getrandom() and stays inside the library."""
+        """Generates a key pair from getrandom(). The private key stays inside the library."""
         curve, key = as_curve(curve), EcKey.__new__(EcKey)
         arguments = (ctypes.byref(key._prepare(curve)), curve._handle, _masking(masked))
         return Job(self._connection, library().fpgaecc_ec_keygen, arguments, lambda: key)
@@ -189,7 +189,7 @@ class Submitter:
         cofactor: bool = False,
         masked: bool = False,
     ) -> Job[bytes]:
-        """The x of private key * peer, as long as the field.
+        """The x coordinate of private key * peer, padded to the length of the field.
 
         The peer is a point on the key's curve, or a key of that curve with a public part.
         Without `cofactor`, a first job checks its subgroup unless the curve's cofactor is 1.
@@ -206,7 +206,7 @@ class Submitter:
     def ecdsa_sign(
         self, key: EcKey, digest: bytes, *, nonce: int | None = None, masked: bool = False
     ) -> Job[Signature]:
-        """Signs a digest. A `nonce` of your own that is biased or reused gives the key away."""
+        """Signs a digest. A `nonce` of your own that is biased or reused reveals the key."""
         bits = _ec_key(key).curve.order_bits
         r, s = output(bits), output(bits)
         function, nonce_input = library().fpgaecc_ecdsa_sign, list[object]()
@@ -216,7 +216,7 @@ class Submitter:
         return Job(self._connection, function, arguments, lambda: Signature(to_int(r), to_int(s)))
 
     def ecdsa_verify(self, key: EcKey, digest: bytes, signature: tuple[int, int]) -> Job[bool]:
-        """Whether the signature is good. A bad key or a fault raises `Error`."""
+        """Whether the signature is valid. A bad key or a fault raises `Error`."""
         return Job(
             self._connection,
             library().fpgaecc_ecdsa_verify,
@@ -239,7 +239,7 @@ class Submitter:
         return Job(self._connection, function, arguments, lambda: public.raw)
 
     def x25519_keygen(self, *, masked: bool = False) -> Job[X25519KeyPair]:
-        """A key pair. The private key comes from getrandom()."""
+        """Generates a key pair. The private key comes from getrandom()."""
         private, public = output(_X25519_BITS), output(_X25519_BITS)
         return Job(
             self._connection,
@@ -249,7 +249,7 @@ class Submitter:
         )
 
     def mlkem_keygen(self, size: int = 768, *, seed: bytes | None = None) -> Job[MlkemKeyPair]:
-        """A key pair of ML-KEM-512, -768 or -1024. The seed is d and z, or from getrandom()."""
+        """Generates an ML-KEM-512, -768 or -1024 key pair. `seed` is d then z, or else random."""
         if (lengths := _MLKEM_BYTES.get(operator.index(size))) is None:
             raise ValueError(f"the parameter set is 512, 768 or 1024, not {size}")
         if seed is not None:
@@ -263,7 +263,7 @@ class Submitter:
         )
 
     def mlkem_encaps(self, public: bytes, *, message: bytes | None = None) -> Job[Encapsulation]:
-        """A new shared secret. Whoever knows a `message` of your own has that secret."""
+        """Generates a shared secret. If you pass `message`, anyone who knows it has the secret."""
         key = _mlkem_set("public", public)
         if message is not None:
             message = _exactly(_abi.MLKEM_MESSAGE_BYTES, "an ML-KEM message", message)
@@ -277,7 +277,7 @@ class Submitter:
         )
 
     def mlkem_decaps(self, private: bytes, ciphertext: bytes) -> Job[bytes]:
-        """The shared secret. A ciphertext that was tampered with gives another, and no error."""
+        """Recovers the shared secret. A tampered ciphertext gives a different one, not an error."""
         secret, ciphertext = output(8 * _abi.MLKEM_SECRET_BYTES), octets(ciphertext)
         arguments = (secret, *_mlkem_set("private", private), ciphertext, len(ciphertext), 0)
         return Job(self._connection, library().fpgaecc_mlkem_decaps, arguments, lambda: secret.raw)

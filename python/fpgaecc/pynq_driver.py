@@ -85,7 +85,7 @@ class FpgaeccIP(Device, pynq.DefaultIP):  # type: ignore[misc]
     If the kernel driver owns it, jobs go through its node and there is no `mmio`. Otherwise they go
     through `mmio`, and no other process may use the registers.
 
-    An overlay keeps the one object for ever, so a use after `close()` opens the device again.
+    An overlay caches this object, so using it after `close()` opens the device again.
     """
 
     bindto = ("xilinx.com:module_ref:fpgaecc_axi:1.0", "fpgaecc:ip:fpgaecc:1.0")

@@ -102,7 +102,7 @@ class Simulator:
                 raise OSError(f"the device refused a write at {offset:#x}")
 
     def run(self, max_cycles: int) -> int:
-        """Runs until the interrupt line is high or `max_cycles` have passed. Gives the cycles."""
+        """Runs until the interrupt line is high or `max_cycles` have passed. Returns the cycles."""
         cycles = 0
         while cycles < word(max_cycles) and not self.irq:
             step = ctypes.c_uint64(min(max_cycles - cycles, _STEP_CYCLES))

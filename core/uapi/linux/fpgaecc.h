@@ -6,8 +6,8 @@
  * interface and are passed through, so a new operation needs no new driver.
  *
  * The layout is the same on 32 and 64 bits. Reserved members must be zero on
- * input and are zero on output. A later version only gives them meanings and
- * adds requests.
+ * input and are zero on output. Later versions only define reserved members
+ * and add requests.
  */
 #ifndef _UAPI_LINUX_FPGAECC_H
 #define _UAPI_LINUX_FPGAECC_H
@@ -43,16 +43,16 @@ struct fpgaecc_ioc_engine {
 /**
  * struct fpgaecc_ioc_info - the driver, the open file and the device
  * @version: the driver's FPGAECC_IOC_VERSION
- * @max_jobs: how many submitted jobs a file may have that it has not collected
- * @token: names this open file, and is never 0. The other requests take a token
- *	and fail with EBADF unless it is this one or 0, which lets a library see
- *	that its descriptor has been replaced.
+ * @max_jobs: the maximum number of uncollected jobs per open file
+ * @token: identifies this open file, and is never 0. The other requests take a
+ *	token, and fail with EBADF unless it is this one or 0. This lets a
+ *	library detect that its file descriptor has been replaced.
  * @hw_major: the major version of the register interface
  * @hw_minor: its minor version
  * @slots: job slots, shared by all users
  * @engines: how many of @engine are filled in
- * @name: the configuration's name, terminated
- * @long_slots: 1 if the device takes long jobs
+ * @name: the configuration's name, NUL-terminated
+ * @long_slots: 1 if the device supports long (8 KiB) jobs
  * @reserved: zero
  * @engine: the engines
  */
@@ -73,18 +73,18 @@ struct fpgaecc_ioc_info {
 /**
  * struct fpgaecc_ioc_job - an operation and its operands
  * @token: see &struct fpgaecc_ioc_info
- * @id: any value; the outcome repeats it
+ * @id: any value; it is returned in the outcome
  * @operands: the address of an image of the slot, in 32-bit words of the host's
- *	byte order. Only the words that @words names are read, during the call.
+ *	byte order. The words given by @words are copied during the call.
  * @opcode: the command's operation
  * @flags: the command's flags
  * @curve: the command's curve id
- * @transfer: 0, for operands that are copied; other values are kept for DMA
+ * @transfer: must be 0 (copy the operands); other values are reserved for DMA
  * @size: the command's sizes in bits
  * @words: for each block at which an operand or a result starts, its length in
  *	words; 0 elsewhere. None may overlap the next, operands end before the
- *	first result block, and results within the slot. Give one of more than
- *	255 words as several that adjoin.
+ *	first result block, and results within the slot. Split one of more than
+ *	255 words into adjacent pieces.
  * @first_result: 0 for a job of FPGAECC_IOC_BLOCKS, with results from
  *	FPGAECC_IOC_FIRST_RESULT on. Otherwise the job is long: it has twice the
  *	blocks, with results from this one on, and needs long slots.
@@ -108,16 +108,16 @@ struct fpgaecc_ioc_job {
 };
 
 /**
- * struct fpgaecc_ioc_outcome - how a job ended
- * @id: the job's
+ * struct fpgaecc_ioc_outcome - the result of a completed job
+ * @id: the id of the job
  * @error: 0 if the device answered; otherwise ECANCELED, ETIMEDOUT, EIO or
  *	ENODEV, and the other members are zero
  * @status: the device's status code. Only 0xa5 is success.
- * @cycles: the device's count from the command to the end
+ * @cycles: device cycles from the command to completion
  * @reserved: zero
- * @results: the slot from the first result block on. Zero unless the job
- *	succeeded, and wherever it did not ask for a result. FPGAECC_IOC_LONGER()
- *	makes room for more.
+ * @results: the slot's contents from the first result block on. Words that were
+ *	not requested are zero, as are all words if the job failed. For larger
+ *	results, use FPGAECC_IOC_LONGER().
  */
 struct fpgaecc_ioc_outcome {
 	__aligned_u64 id;
@@ -165,30 +165,35 @@ struct fpgaecc_ioc_counters {
 
 #define FPGAECC_IOC_TYPE	0xec
 
-/* Works even after the device has gone. */
+/* Describes the driver and the device. Works even after device removal. */
 #define FPGAECC_IOC_INFO	_IOR(FPGAECC_IOC_TYPE, 0x40, struct fpgaecc_ioc_info)
-/* Runs a job and waits for its outcome. Only a fatal signal ends the wait. */
+/* Runs a job and waits for its outcome. Only a fatal signal interrupts it. */
 #define FPGAECC_IOC_RUN		_IOWR(FPGAECC_IOC_TYPE, 0x41, struct fpgaecc_ioc_run)
-/* Queues a job. EAGAIN if max_jobs are uncollected. */
+/* Queues a job. Fails with EAGAIN if max_jobs are uncollected. */
 #define FPGAECC_IOC_SUBMIT	_IOW(FPGAECC_IOC_TYPE, 0x42, struct fpgaecc_ioc_job)
-/* Takes the oldest outcome of a submitted job. Never waits: EAGAIN if there is none. */
+/*
+ * Returns the oldest outcome of a submitted job. Never blocks: fails with
+ * EAGAIN if there is none.
+ */
 #define FPGAECC_IOC_COLLECT	_IOWR(FPGAECC_IOC_TYPE, 0x43, struct fpgaecc_ioc_collect)
 /*
- * Hurries this file's submitted jobs with this id to their end. They must still
- * be collected, and may yet have a result. ENOENT if all have ended.
+ * Cancels this open file's submitted jobs with this id. They must still be
+ * collected, and may have a result if they were about to complete. Fails with
+ * ENOENT if all of them have already completed.
  */
 #define FPGAECC_IOC_CANCEL	_IOW(FPGAECC_IOC_TYPE, 0x44, struct fpgaecc_ioc_cancel)
 #define FPGAECC_IOC_COUNTERS	_IOWR(FPGAECC_IOC_TYPE, 0x45, struct fpgaecc_ioc_counters)
 /*
- * Takes this file's token, and returns a descriptor of a new file of the same
- * device, with close-on-exec. It needs neither the node nor the right to open it.
+ * Opens the same device again, and returns a new close-on-exec file descriptor.
+ * The argument is this open file's token. It needs no access to the device
+ * node.
  */
 #define FPGAECC_IOC_REOPEN	_IOW(FPGAECC_IOC_TYPE, 0x46, __u64)
 
 /*
- * RUN or COLLECT, with room for so many more blocks of results straight after
- * its structure. Either gives EMSGSIZE if the job's results would not fit; the
- * job then has not run, or stays to be collected.
+ * Turns RUN or COLLECT into a request with `blocks` more blocks of results
+ * directly after its structure. Both fail with EMSGSIZE if the results do not
+ * fit: RUN then does not run the job, and COLLECT leaves it to be collected.
  */
 #define FPGAECC_IOC_MAX_MORE_BLOCKS	60
 #define FPGAECC_IOC_LONGER(request, blocks) \
