@@ -257,7 +257,7 @@ static enum exit_code measure_all(const struct bench *bench, const struct bench_
 	const size_t count = choose(results, bench->device, options);
 
 	if (count == 0) {
-		report_error("the device takes none of the default operations");
+		report_error("the device supports none of the default operations");
 		return EXIT_CODE_FAILED;
 	}
 	for (size_t i = 0; i < count; i++) {

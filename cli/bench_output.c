@@ -112,7 +112,7 @@ void bench_print_tables(const struct measurement *results, size_t count)
 	print_cycles(results, count);
 	print_profiles(results, count);
 	print_masked(results, count);
-	printf("\nThe rates are projections, not measurements: saturated cycles at the clocks\n"
-	       "assumed for Zynq-7000 and for UltraScale+. Accesses are to registers, for each job.\n"
-	       "The shares are of the prime engines' time; their units can work at once.\n");
+	printf("\nThe rates are projections, not measurements: saturated cycles at the clock rates\n"
+	       "assumed for Zynq-7000 and for UltraScale+. Accesses are register accesses per job.\n"
+	       "Percentages are of the prime engines' time; their units can work in parallel.\n");
 }

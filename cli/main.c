@@ -19,7 +19,7 @@ static const char help[] =
 	"  top                show who uses the devices, live (see top --help)\n"
 	"  stats              print the same once (see stats --help)\n"
 	"  overlay            write a device-tree overlay (see overlay --help)\n"
-	"  doctor             find what keeps the device from working (see doctor --help)\n"
+	"  doctor             diagnose why the device is not working (see doctor --help)\n"
 	"  report [OP...]     test and measure a board, into one file (see report --help)\n"
 	"\n"
 	"Options:\n"
@@ -38,7 +38,7 @@ static const char help[] =
 	"      --masked       mask the secret of each OP that has one\n"
 	"  -q, --quiet        print no progress on stderr\n"
 	"\n"
-	"Exit status: 0 success, 1 an operation or test failed, 2 a wrong command line,\n"
+	"Exit status: 0 success, 1 an operation or test failed, 2 a usage error,\n"
 	"3 the device could not be opened.\n";
 
 enum action {
@@ -147,9 +147,8 @@ static bool parse_bench(struct request *request, char **names, size_t count)
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (!workload_by_spelling(&request->named[i], names[i])) {
-			report_error(
-				"no operation is called '%s'; 'fpgaecc bench --list' names them",
-				names[i]);
+			report_error("unknown operation '%s'; 'fpgaecc bench --list' lists them",
+				     names[i]);
 			return false;
 		}
 		names[i] = request->named[i].name;
@@ -163,7 +162,7 @@ static bool parse_bench(struct request *request, char **names, size_t count)
 static bool parse_command(struct request *request, char **words, size_t count)
 {
 	if (count == 0) {
-		report_error("a command is needed");
+		report_error("missing command");
 		return false;
 	}
 	const struct text command = text_of(words[0]);
@@ -180,7 +179,7 @@ static bool parse_command(struct request *request, char **words, size_t count)
 	} else if (text_is(command, "selftest")) {
 		request->action = ACTION_SELFTEST;
 	} else {
-		report_error("no command is called '%s'", words[0]);
+		report_error("unknown command '%s'", words[0]);
 		return false;
 	}
 	if (count > 1) {

@@ -14,11 +14,11 @@ static const char help[] =
 	"Usage: fpgaecc run [OPTION...] [--] COMMAND [ARGUMENT...]\n"
 	"Run a program with OpenSSL's public-key operations offloaded.\n"
 	"\n"
-	"  -d, --device NAME  one device, or several with commas between them\n"
+	"  -d, --device NAME  a comma-separated list of devices\n"
 	"                     (default: $FPGAECC_DEVICE, else every /dev/fpgaeccN)\n"
 	"      --engine       use the engine instead of the provider\n"
 	"\n"
-	"Exit status: the command's; else 125 it was not tried, 126 it cannot be run,\n"
+	"Exit status: the command's; else 125 run itself failed, 126 it cannot be run,\n"
 	"127 it was not found.\n";
 
 static bool set(const char *variable, const char *value)

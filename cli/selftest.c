@@ -342,7 +342,7 @@ enum exit_code command_selftest(fpgaecc_device *device, bool full)
 		printf("%-52s ", answer->name);
 		(void)fflush(stdout);
 		if (!taken || (answer->is_long && skip_long)) {
-			printf("skipped: %s\n", taken ? "needs --full" : "no engine takes it");
+			printf("skipped: %s\n", taken ? "needs --full" : "no engine supports it");
 			skipped++;
 			continue;
 		}
@@ -354,13 +354,13 @@ enum exit_code command_selftest(fpgaecc_device *device, bool full)
 		}
 	}
 	if (untested != 0) {
-		printf("no known answer fits:");
+		printf("no known-answer test for:");
 		print_operations(untested);
 		printf("\n");
 	}
 	printf("%zu passed, %zu failed, %zu skipped\n", passed, failed, skipped);
 	if (passed + failed == 0) {
-		report_error("the device takes none of the tests");
+		report_error("the device supports none of the tests");
 	}
 	return passed > 0 && failed == 0 ? EXIT_CODE_OK : EXIT_CODE_FAILED;
 }

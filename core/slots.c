@@ -227,7 +227,7 @@ uint32_t fpgaecc_hw_slots_done(struct fpgaecc_hw_slots *slots)
 	if (status == FPGAECC_HW_STATUS_OK) {
 		return done;
 	}
-	recover(slots, slots->busy, status, "an idle slot is done");
+	recover(slots, slots->busy, status, "an idle slot reports a completed job");
 	return 0;
 }
 
@@ -247,7 +247,7 @@ static bool reap(struct fpgaecc_hw_slots *slots, unsigned int index)
 
 	note_life(slots);
 	if (status != FPGAECC_HW_STATUS_OK) {
-		recover(slots, bit(index), status, "a slot's status is impossible");
+		recover(slots, bit(index), status, "a slot's status is invalid");
 	} else if (slot->aborted) {
 		fail(slots, bit(index), slot->aborted);
 	} else if (job->code == FPGAECC_HW_STATUS_ABORTED) {

@@ -72,7 +72,7 @@ static int identify(struct fpgaecc_guard *guard, const struct fpgaecc_hw_bus *bu
 		return refuse(guard, -ENODEV, "interface version %u is not supported",
 			      found->version_major);
 	default:
-		return refuse(guard, -EIO, "no sound answer: is the bitstream loaded?");
+		return refuse(guard, -EIO, "device not responding: is the bitstream loaded?");
 	}
 
 	/* Open files and registered algorithms rely on the first description. */
@@ -123,7 +123,7 @@ bool fpgaecc_guard_check(struct fpgaecc_guard *guard)
 		return true;
 
 	if (examine(guard) && !had_failed)
-		dev_err(dev, "jobs fail from now on: %s\n", guard->fault);
+		dev_err(dev, "device failed, rejecting jobs: %s\n", guard->fault);
 	if (guard->fit && had_failed)
 		dev_info(dev, "the device works again\n");
 	return false;

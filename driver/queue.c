@@ -204,7 +204,7 @@ static void check_device(struct fpgaecc_queue *queue)
 		return;
 
 	if (queue->slots.busy)
-		fpgaecc_hw_slots_restart(&queue->slots, "the device has changed under its jobs");
+		fpgaecc_hw_slots_restart(&queue->slots, "the device changed during a job");
 	/* An examination is slow, so a failed one also serves the jobs that have waited for it. */
 	if (!queue->guard->fit)
 		queue->doomed = READ_ONCE(queue->backlog.load);

@@ -19,15 +19,15 @@
 
 static const char help[] =
 	"Usage: fpgaecc doctor [OPTION...]\n"
-	"Name the first thing that keeps OpenSSL from using the accelerator.\n"
+	"Find the first problem that stops OpenSSL from using the accelerator.\n"
 	"\n"
 	"  -d, --device NAME        the device to open; a simulator needs no tree or driver\n"
 	"                           (default: $FPGAECC_DEVICE, else /dev/fpgaecc0)\n"
 	"      --openssl-conf FILE  (default: $OPENSSL_CONF, else the system's)\n"
-	"      --pid N              say only why that running process is or is not offloaded\n"
-	"      --tree TREE          check only this blob or folder, and not the running system\n"
+	"      --pid N              only explain why that running process is or is not offloaded\n"
+	"      --tree TREE          check this .dtb or directory, not the running system\n"
 	"\n"
-	"Exit status: 0 nothing is in the way, 1 something is, 2 a wrong command line.\n";
+	"Exit status: 0 no problem found, 1 a problem found, 2 a usage error.\n";
 
 __attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
 							     va_list arguments)
@@ -137,7 +137,7 @@ static const char *remedy_for(fpgaecc_status status)
 	case FPGAECC_ERR_VERSION:
 		return "take the bitstream, the module and the library from the same release";
 	case FPGAECC_ERR_NO_DEVICE:
-		return "check --device and FPGAECC_DEVICE; a container must be given the node";
+		return "check --device and FPGAECC_DEVICE; a container needs the device node";
 	default:
 		return "check --device and FPGAECC_DEVICE, and the kernel's log";
 	}
@@ -175,8 +175,7 @@ static bool check_system(const char *chosen, const char *openssl_conf)
 	char device[PATH_MAX];
 
 	if (!text_copy(device, sizeof device, name)) {
-		return obstacle("check --device and FPGAECC_DEVICE",
-				"the device's name is longer than a path can be");
+		return obstacle("check --device and FPGAECC_DEVICE", "the device name is too long");
 	}
 	/* The environment can pick the simulator just because the real device is missing. */
 	if (chosen == NULL || !text_names_simulator(name)) {
@@ -238,17 +237,17 @@ enum exit_code command_doctor(int argc, char **argv)
 	}
 	if (pid != NULL) {
 		if (device != NULL || openssl_conf != NULL || tree != NULL) {
-			report_error("--pid goes with no other option");
+			report_error("--pid cannot be combined with other options");
 			return EXIT_CODE_USAGE;
 		}
 		if (number_in(pid) < 1 || number_in(pid) > INT_MAX) {
-			report_error("--pid takes the number of a process, not '%s'", pid);
+			report_error("--pid takes a process ID, not '%s'", pid);
 			return EXIT_CODE_USAGE;
 		}
 		return check_process((int)number_in(pid)) ? EXIT_CODE_OK : EXIT_CODE_FAILED;
 	}
 	if (tree != NULL && (device != NULL || openssl_conf != NULL)) {
-		report_error("--tree goes with neither --device nor --openssl-conf");
+		report_error("--tree cannot be combined with --device or --openssl-conf");
 		return EXIT_CODE_USAGE;
 	}
 	bool sound = tree != NULL ? check_tree(tree, false) : check_system(device, openssl_conf);

@@ -19,7 +19,7 @@
 
 /* Vivado and Linux round the crystal's rate differently, by far less than this. */
 #define CLOCK_TOLERANCE 1.001
-#define CLOCK_ADVICE "lower it, or build for a rate that the board's PLL divides to"
+#define CLOCK_ADVICE "lower it, or build for a rate that the board's PLL can produce"
 
 /* More than the largest log holds, so that a kernel that keeps printing cannot hold us. */
 #define MAX_LOG_RECORDS 1000000
@@ -137,21 +137,21 @@ static bool explain_unbound(const char *name)
 
 	if (!last_probe_error(name, reason, sizeof reason)) {
 		return obstacle("run this as root, so that it can read why in the kernel's log",
-				"the driver has not taken %s", name);
+				"the driver is not bound to %s", name);
 	}
 	if (reason[0] == '\0') {
 		return obstacle("look in /sys/kernel/debug/devices_deferred, or reload the module",
-				"the driver has not taken %s, and has logged no reason", name);
+				"the driver is not bound to %s, and has logged no reason", name);
 	}
 	if (strstr(reason, "interface version") != NULL) {
 		return obstacle("take the bitstream and the module from the same release",
 				"%s has the wrong interface version (%s)", name, reason);
 	}
 	if (strstr(reason, "the clock runs at") != NULL) {
-		return obstacle(CLOCK_ADVICE, "the driver refused %s (%s)", name, reason);
+		return obstacle(CLOCK_ADVICE, "the driver rejected %s (%s)", name, reason);
 	}
 	return obstacle("load the bitstream first, then the overlay that was built with it",
-			"the driver refused %s (%s)", name, reason);
+			"the driver rejected %s (%s)", name, reason);
 }
 
 static bool check_clock(const void *tree, int node, const char *device)
@@ -162,9 +162,10 @@ static bool check_clock(const void *tree, int node, const char *device)
 	if (hz == 0) {
 		noted("the driver does not know the clock's rate");
 	} else if (!node_cell(tree, node, TIMED_CLOCK_PROPERTY, &timed_hz)) {
-		noted("the clock is %.2f MHz; the node does not say what was timed", hz / 1e6);
+		noted("the clock is %.2f MHz; the node has no fpgaecc,timed-clock-hz", hz / 1e6);
 	} else if (hz > timed_hz * CLOCK_TOLERANCE) {
-		return obstacle(CLOCK_ADVICE, "the clock is %.2f MHz, above the timed %.2f MHz",
+		return obstacle(CLOCK_ADVICE,
+				"the clock is %.2f MHz, but timing was met at only %.2f MHz",
 				hz / 1e6, timed_hz / 1e6);
 	} else {
 		passed("the clock is %.2f MHz, and timing was met at %.2f MHz", hz / 1e6,
@@ -180,14 +181,14 @@ bool check_driver(const void *tree, int node)
 
 	if (!find_device(path.text, &device)) {
 		return obstacle("put the node on a simple-bus, as 'fpgaecc overlay' does",
-				"Linux has made no device from %s", path.text);
+				"Linux created no platform device for %s", path.text);
 	}
 	const char *name = last_part(device.text);
 	bool bound = resolve(device.text, "driver", &driver);
 
 	if (bound && strcmp(last_part(driver.text), DRIVER) != 0) {
 		return obstacle("unbind it from that driver, or remove that driver's compatible",
-				"the driver %s has taken %s", last_part(driver.text), name);
+				"the driver %s is bound to %s", last_part(driver.text), name);
 	}
 	if (access(PLATFORM_BUS "/drivers/" DRIVER, F_OK) != 0) {
 		return obstacle("sudo modprobe " DRIVER, "the module " DRIVER " is not loaded");
@@ -195,9 +196,9 @@ bool check_driver(const void *tree, int node)
 	if (!bound) {
 		return explain_unbound(name);
 	}
-	passed("the driver has taken %s", name);
+	passed("the driver is bound to %s", name);
 	if (attribute(device.text, "counters/lost_interrupts") > 0) {
-		noted("interrupts were lost, which slows jobs: is the node's the one that is wired?");
+		noted("interrupts were lost, which slows jobs: is the interrupt number right?");
 	}
 	return check_clock(tree, node, device.text);
 }

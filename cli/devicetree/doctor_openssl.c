@@ -69,18 +69,19 @@ static bool check_offload(const char *path, bool provider)
 		return true;
 	}
 	if (stats.fallback > 0) {
-		return obstacle("set FPGAECC_STRICT=1 and run this again to see why",
-				"OpenSSL offered a P-256 signature, but it fell back to software");
+		return obstacle(
+			"set FPGAECC_STRICT=1 and run this again to see why",
+			"the module received a P-256 signature request, but fell back to software");
 	}
 	return obstacle(provider ? "set default_properties = ?provider=" NAME
-				 : "have EC among the engine's default_algorithms",
+				 : "add EC to the engine's default_algorithms",
 			"with %s, OpenSSL signs with P-256 in software", path);
 }
 
 static bool not_loaded(const char *path, bool provider)
 {
-	return obstacle(provider ? "install it, or give its path as its section's module"
-				 : "install it, or set OPENSSL_ENGINES to its folder",
+	return obstacle(provider ? "install it, or set 'module' in its section to its path"
+				 : "install it, or set OPENSSL_ENGINES to its directory",
 			"%s names the %s, but does not load (%s)", path,
 			provider ? "provider" : "engine", first_error().text);
 }
@@ -121,7 +122,7 @@ static bool check_settings(void)
 	struct process self;
 
 	return !process_read(&self, getpid()) || self.module.problem[0] == '\0' ||
-	       obstacle("mend that; until then the module refuses every operation",
+	       obstacle("fix that; until then the module rejects every operation",
 			"the %s reports: %s", process_module(&self), self.module.problem);
 }
 
@@ -133,7 +134,7 @@ static bool check_conf(CONF *conf, const char *path)
 		return obstacle("save it as UTF-8", "%s is UTF-16", path);
 	}
 	if (conf == NULL || NCONF_load(conf, path, &line) <= 0) {
-		return line > 0 ? obstacle("mend that line", "%s has an error in line %ld (%s)",
+		return line > 0 ? obstacle("fix that line", "%s has an error in line %ld (%s)",
 					   path, line, first_error().text)
 				: obstacle(use_example, "cannot read %s (%s)", path,
 					   first_error().text);

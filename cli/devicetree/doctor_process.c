@@ -47,7 +47,7 @@ static bool explain_conf(int pid, const char *conf)
 
 	snprintf(path, sizeof path, "/proc/%d/%s/%s", pid, conf[0] == '/' ? "root" : "cwd", conf);
 	if (stat(path, &status) != 0) {
-		return obstacle(switch_on, "its OPENSSL_CONF is '%s', which it does not have (%s)",
+		return obstacle(switch_on, "its OPENSSL_CONF is '%s', which it cannot access (%s)",
 				shown.text, strerror(errno));
 	}
 #ifdef HAVE_OPENSSL
@@ -123,8 +123,8 @@ static bool check_use(const struct process *process)
 		return obstacle("compare its keys and settings with what 'fpgaecc info' shows",
 				"none of its operations has reached a device");
 	}
-	return obstacle("have it do a handshake or a signature; if it has, it overrides OpenSSL's "
-			"choice of provider, or the setting offload leaves that out",
+	return obstacle("make it do a handshake or a signature; if it has, it overrides OpenSSL's "
+			"choice of provider, or the 'offload' setting excludes that operation",
 			"it has loaded the %s, but has never used it", process_module(process));
 }
 
@@ -140,7 +140,7 @@ static bool check_loaded(const struct process *process)
 	passed("process %d (%s) has loaded the %s", process->pid,
 	       for_terminal(process->command).text, process_module(process));
 	if (process->module.problem[0] != '\0') {
-		return obstacle("mend that, and restart it", "%s",
+		return obstacle("fix that, and restart it", "%s",
 				for_terminal(process->module.problem).text);
 	}
 	return true;
@@ -153,16 +153,17 @@ bool check_process(int pid)
 
 	if (!process_read(&process, pid)) {
 		return errno == ENOENT || errno == ESRCH
-			       ? obstacle("take the number from ps", "there is no process %d", pid)
-			       : obstacle("run this as root", "cannot look at process %d: %s", pid,
+			       ? obstacle("look up the process ID with ps",
+					  "there is no process %d", pid)
+			       : obstacle("run this as root", "cannot inspect process %d: %s", pid,
 					  strerror(errno));
 	}
 	/* A server's first process often leaves all the work to its children. */
 	DIR *proc = process_is_user(&process) ? NULL : opendir("/proc");
 	while (proc != NULL && sound && process_next(&child, proc)) {
 		if (child.parent == pid && process_is_user(&child)) {
-			noted("process %d does no operation itself, but its child %d does", pid,
-			      child.pid);
+			noted("process %d performs no operations itself, but its child %d does",
+			      pid, child.pid);
 			has_worker = true;
 			sound = check_loaded(&child) && check_use(&child);
 		}

@@ -28,7 +28,7 @@ static const char help[] =
 	"      --port-width BITS  of the master port: 32, or on zynqmp 64 or 128\n"
 	"                         (default: leave it as it is)\n"
 	"      --firmware NAME    a .bit.bin for Linux to load when it applies the overlay\n"
-	"      --base TREE        fail unless the overlay suits this blob or folder,\n"
+	"      --base TREE        check the overlay against this .dtb or directory,\n"
 	"                         such as /proc/device-tree\n"
 	"  -o, --output FILE      the .dtbo to write\n";
 
@@ -96,8 +96,9 @@ static bool parse_address(struct design *design, const char *text)
 
 	design->address = number_in(text);
 	if (family_port(family, design->address) == NULL) {
-		report_error("--address takes an address of the fabric, not '%s'. On %s those are:",
-			     text, family->name);
+		report_error(
+			"--address takes an address in the FPGA fabric, not '%s'. On %s those are:",
+			text, family->name);
 		for (size_t i = 0; i < family->port_count; i++) {
 			report_error("  0x%" PRIx64 " to 0x%" PRIx64, family->ports[i].first,
 				     family->ports[i].last);
@@ -144,7 +145,8 @@ static bool parse_interrupt(struct design *design, const char *text)
 
 	if (spi - banks[0] >= BANK_LINES && spi - banks[1] >= BANK_LINES) {
 		report_error("--interrupt takes %" PRIu32 " to %" PRIu32 " or %" PRIu32
-			     " to %" PRIu32 " on %s, not '%s'; that is the GIC's number less 32",
+			     " to %" PRIu32
+			     " on %s, not '%s'; that is the GIC interrupt ID minus 32",
 			     banks[0], banks[0] + BANK_LINES - 1, banks[1],
 			     banks[1] + BANK_LINES - 1, design->family->name, text);
 		return false;
@@ -215,8 +217,9 @@ static bool has_labels(const void *tree, const char *path, const struct design *
 	};
 
 	if (fdt_path_offset(tree, "/__symbols__") < 0) {
-		report_error("%s has no labels, so it takes no overlay: compile it with dtc -@",
-			     path);
+		report_error(
+			"%s has no labels, so no overlay can be applied: compile it with dtc -@",
+			path);
 		return false;
 	}
 	for (size_t i = 0; i < COUNT_OF(labels); i++) {

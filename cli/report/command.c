@@ -346,9 +346,8 @@ static bool name_operations(struct report *report, char **words, size_t count)
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (!workload_by_spelling(&report->named[i], words[i])) {
-			report_error(
-				"no operation is called '%s'; 'fpgaecc bench --list' names them",
-				words[i]);
+			report_error("unknown operation '%s'; 'fpgaecc bench --list' lists them",
+				     words[i]);
 			return false;
 		}
 	}

@@ -27,7 +27,7 @@ static const char enable_help[] =
 	"Usage: fpgaecc enable [OPTION...] SERVICE\n"
 	"Make a systemd service offload, and give it access to the devices.\n"
 	"\n"
-	"  -d, --device NAME  one device, or several with commas between them\n"
+	"  -d, --device NAME  a comma-separated list of devices\n"
 	"                     (default: every /dev/fpgaeccN)\n"
 	"      --engine       use the engine instead of the provider\n"
 	"      --now          restart the service if it is running\n";
@@ -212,7 +212,7 @@ static bool take_effect(const struct request *request, struct unit_name name)
 static bool check_unit(const struct unit *unit)
 {
 	if (unit->own_root) {
-		report_error("%s has a root of its own, so install and load the module in there",
+		report_error("%s has its own root directory, so install and load the module there",
 			     unit->name.text);
 	} else if (unit->undone_by[0] != '\0') {
 		report_error(
@@ -238,7 +238,7 @@ static void mention_template(struct unit_name name)
 	if (snprintf(sibling.text, sizeof sibling.text, "%.*s@.service", stem, name.text) <
 		    (int)sizeof sibling.text &&
 	    strchr(name.text, '@') == NULL && unit_find(&template, sibling)) {
-		printf("The instances of %s are apart: 'fpgaecc enable %.*s@' covers them.\n",
+		printf("The instances of %s are not included: 'fpgaecc enable %.*s@' covers them.\n",
 		       sibling.text, stem, name.text);
 	}
 }
@@ -265,7 +265,7 @@ static bool enable(const struct request *request)
 	}
 	if (unit.conf_prevails && choice.ours[0] != '\0') {
 		report_error("%s sets OPENSSL_CONF. Rename that variable to " SYSTEM_CONF_VARIABLE
-			     " there, which keeps its file in force, and try again",
+			     " there, which keeps its file in effect, and try again",
 			     unit.conf_source);
 		return false;
 	}

@@ -20,7 +20,7 @@ static const char stats_help[] =
 	"Usage: fpgaecc stats [OPTION...]\n"
 	"Print each device's load and queue, and each process's use of the devices.\n"
 	"\n"
-	"      --interval SECONDS  the time over which rates are taken (default: 0.25)\n"
+	"      --interval SECONDS  the time over which rates are measured (default: 0.25)\n"
 	"      --json              print JSON\n"
 	"      --prometheus        print Prometheus's text format\n"
 	"\n"
@@ -79,7 +79,7 @@ static bool parse(struct request *request, const struct option *options, int arg
 		return false;
 	}
 	if (request->json && request->prometheus) {
-		report_error("--json does not go with --prometheus");
+		report_error("--json cannot be combined with --prometheus");
 		return false;
 	}
 	return true;

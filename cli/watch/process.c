@@ -193,7 +193,7 @@ const char *process_module(const struct process *process)
 
 const char *process_error(const struct process *process)
 {
-	return process->error == EPROTO ? "its libfpgaecc is of another version"
+	return process->error == EPROTO ? "it uses a different version of libfpgaecc"
 					: "only root may read its memory";
 }
 
@@ -206,7 +206,7 @@ const char *reason_name(unsigned reason)
 
 const char *reason_text(unsigned reason)
 {
-	return reason == REASON_MISTAKE	  ? "the module's settings have a mistake"
+	return reason == REASON_MISTAKE	  ? "the module's settings are invalid"
 	       : reason == REASON_SANDBOX ? "the process is in a seccomp sandbox"
 	       : reason == REASON_UNNAMED ? "no reason was given"
 					  : fpgaecc_strerror((fpgaecc_status)reason);

@@ -78,7 +78,7 @@ static void by_reason(const struct snapshot *snapshot, size_t offset, const char
 
 void print_prometheus(const struct snapshot *snapshot)
 {
-	print_header("device_load_ratio", "Share of the last interval in which it had a job.");
+	print_header("device_load_ratio", "Fraction of the last interval with a job running.");
 	for (size_t i = 0; i < snapshot->device_count; i++) {
 		if (!isnan(snapshot->devices[i].load)) {
 			print_device_labels("device_load_ratio", &snapshot->devices[i]);
@@ -86,9 +86,10 @@ void print_prometheus(const struct snapshot *snapshot)
 		}
 	}
 	of_devices(snapshot, DEVICE(queue), "device_queue_jobs", "Jobs waiting or running.");
-	of_devices(snapshot, DEVICE(slots), "device_slots", "Jobs that it holds at once.");
-	of_devices(snapshot, DEVICE(clock_hz), "device_clock_hertz", "Its clock, or 0 if unknown.");
-	of_devices(snapshot, DEVICE(jobs), "device_jobs_total", "Jobs that have ended.");
+	of_devices(snapshot, DEVICE(slots), "device_slots", "Number of job slots.");
+	of_devices(snapshot, DEVICE(clock_hz), "device_clock_hertz",
+		   "Clock rate, or 0 if unknown.");
+	of_devices(snapshot, DEVICE(jobs), "device_jobs_total", "Completed jobs.");
 
 	of_processes(snapshot, PROCESS(queue), "process_queue_jobs", "Jobs waiting or running.");
 	of_processes(snapshot, PROCESS(process.library.hardware), "process_hardware_total",

@@ -31,7 +31,7 @@ bool fpgaecc_secret_falls_back(const char *name, int err)
 	if (!fpgaecc_masking())
 		return true;
 
-	pr_warn_ratelimited("fpgaecc: %s: a request fails with %d, since software does not mask\n",
+	pr_warn_ratelimited("fpgaecc: %s: request failed with %d, since software cannot mask\n",
 			    name, err);
 	return false;
 }
@@ -108,7 +108,7 @@ int fpgaecc_work_run(struct fpgaecc_work *work)
 		err = fpgaecc_run(fdev, &work->req);
 		if (job->overruled || job->status == FPGAECC_HW_STATUS_CHECK_FAILED ||
 		    err == -EIO || err == -ETIMEDOUT)
-			pr_warn_ratelimited("fpgaecc%d: a crypto API job has met a fault\n",
+			pr_warn_ratelimited("fpgaecc%d: a crypto API job hit a device fault\n",
 					    fdev->index);
 		if (!work->fdev)
 			fpgaecc_device_put(fdev);

@@ -18,7 +18,7 @@ enum {
 
 static const ENGINE_CMD_DEFN commands[] = {
 	{ ENGINE_CMD_BASE + OFFLOAD_SETTING_DEVICE, offload_keys[OFFLOAD_SETTING_DEVICE],
-	  "Devices, with commas between them", ENGINE_CMD_FLAG_STRING },
+	  "A comma-separated list of devices", ENGINE_CMD_FLAG_STRING },
 	{ ENGINE_CMD_BASE + OFFLOAD_SETTING_STRICT, offload_keys[OFFLOAD_SETTING_STRICT],
 	  "1 to fail instead of falling back to software", ENGINE_CMD_FLAG_STRING },
 	{ ENGINE_CMD_BASE + OFFLOAD_SETTING_OPERATIONS, offload_keys[OFFLOAD_SETTING_OPERATIONS],

@@ -143,7 +143,8 @@ static int compute_key(unsigned char **out, size_t *out_len, const EC_POINT *pee
 static bool may_sign_in_halves(void)
 {
 	if (offload_is_masked()) {
-		offload_raise(OFFLOAD_REASON_MASKED, "ECDSA signing in two halves is never masked");
+		offload_raise(OFFLOAD_REASON_MASKED,
+			      "ECDSA signing with a separate setup step cannot be masked");
 	}
 	return !offload_is_masked();
 }

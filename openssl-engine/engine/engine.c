@@ -53,7 +53,7 @@ int bind_engine(ENGINE *engine, const char *id, const dynamic_fns *loader)
 	/* Another libcrypto's keys cannot take this one's methods. It gets an engine with none. */
 	if (loader->static_state != ENGINE_get_static_state()) {
 		offload_note_problem(OFFLOAD_OTHER_LIBCRYPTO);
-		fputs("fpgaecc: the engine offers nothing to a libcrypto that it is not linked with\n",
+		fputs("fpgaecc: the engine works only with the libcrypto that it is linked with\n",
 		      stderr);
 	} else if (!offer_methods(engine)) {
 		return 0;

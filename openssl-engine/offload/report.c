@@ -132,7 +132,7 @@ void offload_report_mistake(const char *description)
 	record.refusals[REASON_MISTAKE]++;
 	offload_raise(OFFLOAD_REASON_SETTING, "%s is refused: %s", description, offload_mistake());
 	if (!atomic_flag_test_and_set(&logged) && !offload_is_sandboxed()) {
-		syslog(LOG_ERR, "fpgaecc: %s; refusing every operation", offload_mistake());
+		syslog(LOG_ERR, "fpgaecc: %s; rejecting every operation", offload_mistake());
 	}
 }
 

@@ -16,7 +16,7 @@ void offload_note_loaded(module_kind kind);
 void offload_note_problem(const char *problem);
 
 #define OFFLOAD_OTHER_LIBCRYPTO \
-	"the program has an OpenSSL of its own, which the module cannot serve"
+	"the program has its own copy of OpenSSL, which cannot use the module"
 
 /* Software does the operation. */
 void offload_report_fallback(fpgaecc_status status, const char *description);

@@ -97,8 +97,8 @@ offload_setting offload_setting_called(const char *key)
 void offload_note_unknown_key(const char *key)
 {
 	_Static_assert(OFFLOAD_SETTING_COUNT == 4, "the message lists them");
-	note_mistake("no setting is called \"%s\", only %s, %s, %s and %s", key, offload_keys[0],
-		     offload_keys[1], offload_keys[2], offload_keys[3]);
+	note_mistake("unknown setting \"%s\"; the settings are %s, %s, %s and %s", key,
+		     offload_keys[0], offload_keys[1], offload_keys[2], offload_keys[3]);
 }
 
 static const char *value_of(offload_setting setting)
@@ -132,7 +132,7 @@ static bool look_up(unsigned *operations, struct text name)
 			return true;
 		}
 	}
-	note_mistake("no operation is called \"%.*s\"", (int)name.len, name.start);
+	note_mistake("unknown operation \"%.*s\"", (int)name.len, name.start);
 	return false;
 }
 
@@ -218,8 +218,7 @@ static bool store(stored_value *values, offload_setting setting, const char *val
 	}
 	const char *copy = interpret(&meaning, setting, text_of(value)) ? strdup(value) : NULL;
 	if (copy == NULL) {
-		note_mistake(
-			"there was no memory for a setting"); /* unless it has been explained */
+		note_mistake("out of memory for a setting"); /* unless it has been explained */
 		return false;
 	}
 	values[setting] = copy;

@@ -122,7 +122,8 @@ static bool make_offer(provider *self, const interface *own, const OSSL_ALGORITH
 		}
 		if (slot == own->slots) {
 			offload_raise(OFFLOAD_REASON_FAILED,
-				      "this OpenSSL has more than %zu like %s", own->slots, names);
+				      "this OpenSSL has more than %zu algorithms like %s",
+				      own->slots, names);
 			return false;
 		}
 		offer->algorithms[slot] = (algorithm){ self, own->operation, family_of(names),

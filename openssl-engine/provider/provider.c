@@ -170,7 +170,7 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
 	if (!is_own_libcrypto(in)) {
 		offload_note_problem(OFFLOAD_OTHER_LIBCRYPTO);
 		fprintf(stderr,
-			"fpgaecc: the provider offers nothing to a libcrypto other than the one that it is linked with, %s\n",
+			"fpgaecc: the provider works only with the libcrypto that it is linked with, %s\n",
 			OpenSSL_version(OPENSSL_VERSION));
 		*provctx = NULL;
 		return 1;

@@ -38,7 +38,7 @@ def kernel_node(address: int) -> Path | None:
             return DEV / node.name
         if _is_refused(platform_device):
             raise RuntimeError(
-                f"the kernel driver is loaded but has not taken {platform_device.name}: "
+                f"the kernel driver is loaded but is not bound to {platform_device.name}: "
                 "`fpgaecc doctor` says why"
             )
     return None

@@ -195,7 +195,7 @@ def test_the_path_of_the_modules_file_stays_text(systemd):
         ),
         ({"a@.service.d/override.conf": "DeviceAllow="}, "override.conf would undo this"),
         ({"a@.service.d/1.conf": "UnsetEnvironment=OPENSSL_CONF"}, "1.conf would undo this"),
-        ({"a@.service.d/1.conf": "RootDirectory=/srv"}, "has a root of its own"),
+        ({"a@.service.d/1.conf": "RootDirectory=/srv"}, "has its own root directory"),
         ({"a@.service.d/fpgaecc.conf": "Nice=1"}, "was not written by this tool"),
         ({"a@.service": ""}, "is masked"),
     ],

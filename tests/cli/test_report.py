@@ -95,7 +95,7 @@ def test_without_a_device_the_report_still_has_the_versions_and_the_cause(tmp_pa
     ("words", "status", "message"),
     [
         (["--seconds=0"], 2, "--seconds takes a number from 1 to 600, not '0'"),
-        (["ecdhp255"], 2, "no operation is called 'ecdhp255'"),
+        (["ecdhp255"], 2, "unknown operation 'ecdhp255'"),
         (["ecdhp256"] * 65, 2, "report takes up to 64 operations, not 65"),
         ([], 1, "/absent/report: No such file"),
     ],

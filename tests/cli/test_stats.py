@@ -258,7 +258,7 @@ def test_top_redraws_within_the_terminal(machine):
     ("conf", "step", "message"),
     [
         (None, "load", "its environment has no OPENSSL_CONF"),
-        ("absent.cnf", "load", "'absent.cnf', which it does not have"),
+        ("absent.cnf", "load", "'absent.cnf', which it cannot access"),
         ("/dev/null", "load", "loads neither the provider nor the engine"),
         (BUILD / "openssl-provider.cnf", "pid", "has not read it yet"),
     ],
@@ -277,13 +277,13 @@ def test_doctor_names_a_process_without_openssl_and_a_missing_one(machine):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("stats --json --prometheus", "does not go with"),
+        ("stats --json --prometheus", "cannot be combined with"),
         ("stats extra", "takes only options"),
         ("top --json", "--json"),
         ("top --count 0", "--count takes"),
         *((f"top --interval={value}", "--interval takes") for value in ("", "nan", "0", "1,5")),
         *((f"doctor --pid={value}", "--pid takes") for value in ("0", "-1", "nginx", 2**32 + 1)),
-        ("doctor --pid 1 --tree a", "no other option"),
+        ("doctor --pid 1 --tree a", "cannot be combined with other options"),
     ],
 )
 def test_a_wrong_command_line_is_explained(line, message):

@@ -63,8 +63,8 @@ def test_the_bitstream_the_clock_and_the_power_may_change_under_the_driver(arch,
     # The clock's driver has made a key in each of two suspensions.
     assert outputs["fallbacks"] == "2"
     assert len(re.findall(r"lowered the clock from \d+ Hz to 1000000 Hz", log)) == 3
-    assert "jobs fail from now on: another device is at this address" in log
-    assert "jobs fail from now on: known-answer test failed" in log
+    assert "device failed, rejecting jobs: another device is at this address" in log
+    assert "device failed, rejecting jobs: known-answer test failed" in log
     assert "the device works again" in log
 
 

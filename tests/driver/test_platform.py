@@ -15,7 +15,7 @@ ABI = ROOT / "docs/ABI/sysfs-class-misc-fpgaecc"
 REMOVALS = ["killed-process-frees-its-slots", "unbind-with-open-files"]
 REFUSALS = {
     "corrupt": "known-answer test failed",
-    "dead-bus": "no sound answer",
+    "dead-bus": "device not responding",
     "new-version": "interface version 2 is not supported",
     "stall": "the clock has stopped",
 }

@@ -142,7 +142,7 @@ def test_a_bad_tree_is_refused(steps, step, message):
     [
         ("unloaded", "the module fpgaecc is not loaded"),
         ("version", "a0000000.crypto has the wrong interface version"),
-        ("no-log", "the driver has not taken a0000000.crypto"),
+        ("no-log", "the driver is not bound to a0000000.crypto"),
         ("dead", "is the bitstream loaded?"),
         ("unbound", "has logged no reason"),
         ("permission", "you have no permission to open /dev/fpgaecc0"),
@@ -159,7 +159,7 @@ def test_with_no_obstacle_the_device_signs(steps):
     for kind in ("engine", "provider"):
         assert steps[kind] == (
             "ok       the device tree has /axi/crypto@a0000000, on interrupt 104\n"
-            "ok       the driver has taken a0000000.crypto\n"
+            "ok       the driver is bound to a0000000.crypto\n"
             "ok       the clock is 10.00 MHz, and timing was met at 10.00 MHz\n"
             "ok       /dev/fpgaecc0 opens: configuration prime, interface 1.0\n"
             f"ok       {kind}.cnf loads, with the {kind}\n"

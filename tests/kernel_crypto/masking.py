@@ -13,7 +13,7 @@ from spec.layout import Opcode
 from support import recording
 
 PARAMETER = "/sys/module/fpgaecc/parameters/masked"
-WARNING = "since software does not mask"
+WARNING = "since software cannot mask"
 
 
 def ecdh(name):

@@ -62,14 +62,14 @@ def test_the_manual_has_every_option():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "a command is needed"),
-        (["dance"], "no command is called 'dance'"),
+        ([], "missing command"),
+        (["dance"], "unknown command 'dance'"),
         (["--frobnicate", "info"], "--frobnicate"),
         (["info", "--device"], "--device"),
         (["info", "extra"], "takes no arguments"),
         (["selftest", "--json"], "belong to bench"),
         (["bench", "--full"], "belongs to selftest"),
-        (["bench", QUICK, "rsa2047-sign"], "no operation is called 'rsa2047-sign'"),
+        (["bench", QUICK, "rsa2047-sign"], "unknown operation 'rsa2047-sign'"),
         *(
             (["bench", f"--jobs={jobs}"], "--jobs takes a number")
             for jobs in ("0", "-1", "1025", "2x", "", "9" * 30)
@@ -146,7 +146,7 @@ def test_selftest_passes_on_the_hardware(tmp_path):
 
 def test_selftest_names_what_it_cannot_test(faulty):
     shown = succeeds("selftest", **faulty((ALL, 0x404, 1 << 2, 1 << 15))).stdout
-    assert "\nno known answer fits: opcode-15\n" in shown
+    assert "\nno known-answer test for: opcode-15\n" in shown
 
 
 def test_selftest_has_an_answer_for_every_operation():
@@ -171,7 +171,7 @@ def test_selftest_skips_what_the_device_does_not_offer(faulty):
 def test_a_selftest_that_tests_nothing_fails(faulty):
     result = fpgaecc("selftest", **faulty((ALL, 0x404, 0, 1 << 15)))
     assert result.returncode == 1
-    assert "takes none of the tests" in result.stderr
+    assert "supports none of the tests" in result.stderr
 
 
 def test_bench_latency_is_the_devices_count_for_one_job():
@@ -247,7 +247,7 @@ def test_bench_does_not_drop_masking_that_the_device_lacks(faulty):
 def test_bench_fails_on_a_device_that_takes_none_of_its_operations(faulty):
     result = fpgaecc("bench", **faulty(only_opcodes(2)))
     assert (result.returncode, result.stdout) == (1, "")
-    assert "takes none of the default operations" in result.stderr
+    assert "supports none of the default operations" in result.stderr
 
 
 def test_bench_leaves_out_the_operations_that_the_device_lacks(faulty):

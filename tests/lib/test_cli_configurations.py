@@ -48,7 +48,7 @@ SELFTEST_CYCLES = 10_000_000
 @pytest.mark.parametrize("config", [c if c == "csa" else slow(c) for c in configs.names()])
 def test_selftest_covers_every_operation_and_stays_short(config, tmp_path):
     shown = on(config, "selftest", FPGAECC_STATS=tmp_path / "stats")
-    assert "no known answer" not in shown
+    assert "no known-answer test" not in shown
     assert json.loads((tmp_path / "stats").read_text())["cycles"] < SELFTEST_CYCLES
 
 

@@ -174,7 +174,7 @@ def test_python_names_what_is_wrong(device):
         ):
             with pytest.raises(ValueError, match=complaint):
                 call()
-        with pytest.raises(fpgaecc.Error, match="ciphertext's length"):
+        with pytest.raises(fpgaecc.Error, match="ciphertext length"):
             python.mlkem_decaps(pair.private, bytes(768))
 
 

@@ -163,5 +163,5 @@ def test_signing_in_two_halves_cannot_be_masked(openssl, calls):
     key = openssl.file(der.ec_private_key(named_curve("secp128r1"), 12345))
     for call in (("sign-setup", key), ("sign-given", key, "01", "02", "03")):
         outcome = openssl.configured(calls, *call, FPGAECC_MASKED=1)
-        outcome.assert_refused("ECDSA signing in two halves is never masked")
+        outcome.assert_refused("ECDSA signing with a separate setup step cannot be masked")
         assert outcome.counts == (0, 0)

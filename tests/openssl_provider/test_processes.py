@@ -11,7 +11,7 @@ from openssl_engine.installations import INSTALLATIONS, SYSTEM
 from support.paths import BUILD
 
 EC, RSA = ("EC", "-pkeyopt", "group:secp112r1"), ("RSA", "-pkeyopt", "bits:512")
-NOTHING = "offers nothing to a libcrypto"
+NOTHING = "works only with the libcrypto"
 
 
 @pytest.mark.parametrize("kind", [EC, RSA], ids=lambda kind: kind[0])

@@ -220,7 +220,7 @@ def test_what_the_kernel_driver_refused_is_left_alone(system, compatible, bound,
     board = MappedBoard()
     overlay = pynq.Overlay(board.bitfile, device=board)
     if refused:
-        with pytest.raises(RuntimeError, match=r"has not taken 43c00000\.crypto.*doctor"):
+        with pytest.raises(RuntimeError, match=r"is not bound to 43c00000\.crypto.*doctor"):
             overlay.fpgaecc_0  # noqa: B018
         assert board.mappings == 0
     else:

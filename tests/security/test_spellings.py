@@ -107,8 +107,8 @@ def test_counts_may_have_leading_zeros_or_be_hexadecimal():
         (["bench", "--jobs", "0x\r"], "--jobs takes a number from 1 to 1024, not '0x'"),
         (["bench", "--jobs", str(2**64 + 1)], "--jobs takes a number"),
         (["bench", "--JSON"], "unrecognized option '--JSON'"),
-        (["bench", "ecdhP-255\r"], "no operation is called 'ecdhP-255'"),
-        (["bench", "ecdsaP-256"], "no operation is called 'ecdsaP-256'"),
+        (["bench", "ecdhP-255\r"], "unknown operation 'ecdhP-255'"),
+        (["bench", "ecdsaP-256"], "unknown operation 'ecdsaP-256'"),
         (["bench", *["ecdhp256"] * 257], "bench takes up to 256 operations"),
     ],
 )
@@ -204,7 +204,7 @@ def test_the_doctor_names_a_file_in_utf16(module):
 
 def test_separators_alone_are_not_a_list(module):
     outcome = module.configured(*KEYGEN, FPGAECC_OFFLOAD=",\r")
-    assert 'no operation is called ","' in outcome.stderr and outcome.counts == (0, 0)
+    assert 'unknown operation ","' in outcome.stderr and outcome.counts == (0, 0)
 
 
 @habits(FILE_HABITS)
