@@ -52,10 +52,10 @@ SHARES = dict(zip(Kind, (20, 25, 30, 15, 5, 5), strict=True))
 
 class Verdict(enum.Enum):
     HARMLESS = "Harmless"
-    RUN_AGAIN = "A job ran again"
-    WAITED = "Ran again after a deadline"
+    RUN_AGAIN = "Retried"
+    WAITED = "Retried after a timeout"
     WRONG = "Wrong"
-    LATER_WRONG = "A later job wrong"
+    LATER_WRONG = "Follow-up job wrong"
     HUNG = "Hung"
 
 

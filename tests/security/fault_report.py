@@ -50,7 +50,7 @@ def _table(heading, trials, key):
 
 
 def tables(trials):
-    by_kind = _table("Draw", trials, lambda trial: trial.kind.value)
+    by_kind = _table("Target", trials, lambda trial: trial.kind.value)
     return f"{_table('Part', trials, part_of)}\n\n{by_kind}"
 
 

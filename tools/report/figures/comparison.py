@@ -75,8 +75,9 @@ def bus(store: Store) -> str:
                 *(number(each.device) for each in projected),
             ]
         )
-    devices = [f"Device a second, {family.name}" for family in FAMILIES]
-    return table(["Operation", "Accesses", "Target", "Saturated", "Bus a second", *devices], rows)
+    headings = ["Accesses, one job", "Target", "Accesses, saturated", "Bus limit (ops/s)"]
+    devices = [f"Device limit, {family.name} (ops/s)" for family in FAMILIES]
+    return table(["Operation", *headings, *devices], rows)
 
 
 def _arm(store: Store, family: Family, *runs: Run) -> str:
@@ -92,7 +93,10 @@ def _arm(store: Store, family: Family, *runs: Run) -> str:
         ]
         for contest in contests(store, family, *runs)
     ]
-    headings = ["One job", "Saturated", family.processor, "One job / ARM", "Saturated / ARM"]
+    headings = [
+        *("One at a time (ops/s)", "Saturated (ops/s)", f"{family.processor} (ops/s)"),
+        *("Speed-up, one at a time", "Speed-up, saturated"),
+    ]
     return table(["Configuration", "Operation", *headings], rows, labels=2)
 
 
@@ -114,8 +118,8 @@ def software(store: Store) -> str:
         for run, row in store.rows(*ONE_ENGINE)
         if (theirs := store.software["rates"].get(row["op"]))
     ]
-    core = f"{store.software['openssl']}, one core of {store.software['cpu']}"
-    return table(["Operation", core, *(f"{family.name} / that" for family in FAMILIES)], rows)
+    core = f"{store.software['openssl']}, one core of {store.software['cpu']} (ops/s)"
+    return table(["Operation", core, *(f"Speed-up, {family.name}" for family in FAMILIES)], rows)
 
 
 def _ours(store: Store, other: Accelerator) -> tuple[float, float]:
@@ -128,8 +132,8 @@ def _ours(store: Store, other: Accelerator) -> tuple[float, float]:
     if other.measure in costs:
         return costs[other.measure], other.figure / costs[other.measure]
     yields = {
-        "a second": small,
-        "a second for each DSP block": large / store.area[run.config]["dsp"],
+        "ops/s": small,
+        "ops/s per DSP block": large / store.area[run.config]["dsp"],
     }
     return yields[other.measure], yields[other.measure] / other.figure
 
@@ -140,7 +144,7 @@ def accelerators(store: Store) -> str:
         ours, ratio = _ours(store, other)
         labels = [f"{other.design} ({other.source})", other.what, code(other.op), other.measure]
         rows.append([*labels, number(other.figure), number(ours), lead(ratio)])
-    headings = ["Design", "What", "Our operation", "Measure", "Theirs", "Ours", "Our lead"]
+    headings = ["Design", "Benchmark", "Our operation", "Unit", "Theirs", "Ours", "Speed-up"]
     return table(headings, rows, labels=4)
 
 
@@ -168,10 +172,10 @@ def headlines(store: Store) -> str:
         if contest.row["op"] in _HEADLINES
     ]
     headings = [
-        *("Operation", "Cycles, one job", "Cycles a job, saturated"),
-        f"Projected a second at {store.clock_hz('prime', family) / 1e6:.0f} MHz",
-        "Limit",
-        f"Over both {family.cpu} cores",
+        *("Operation", "Latency (cycles)", "Cycles per job, saturated"),
+        f"Projected ops/s at {store.clock_hz('prime', family) / 1e6:.0f} MHz",
+        "Bottleneck",
+        f"Speed-up over both {family.cpu} cores",
     ]
     return (
         f"The default configuration has one prime engine, of about {round(prime['lut'], -3):,} LUTs"

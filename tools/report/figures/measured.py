@@ -12,6 +12,7 @@ from .store import Store
 
 ACTIVITIES = ("multiplier", "adder", "inverter", "transfer", "waiting")
 _AREA = {"lut": "LUTs", "ff": "Flip-flops", "dsp": "DSP48", "bram36": "BRAM36"}
+_LATENCY, _SATURATED = "Latency (cycles)", "Saturated (cycles/job)"
 
 
 def cycles(store: Store) -> str:
@@ -24,7 +25,7 @@ def cycles(store: Store) -> str:
         ]
         for run, row in store.rows(plan.PRIME, plan.PRIME_LONG)
     ]
-    return table(["Operation", "Latency", "Target", "Saturated", "Target", "Jobs"], rows)
+    return table(["Operation", _LATENCY, "Target", _SATURATED, "Target", "Jobs"], rows)
 
 
 def profile(store: Store) -> str:
@@ -52,7 +53,7 @@ def scaling(store: Store) -> str:
             ratio = speed_up(one, four)
             shown = bold(f"{ratio:.2f}", ratio < references.SCALING_TARGET)
             rows.append([*_job(run, four), shown, str(references.SCALING_TARGET)])
-    return table([*_JOB_HEADINGS, "Times one engine", "Target"], rows) + _missing(store, plan.QUAD)
+    return table([*_JOB_HEADINGS, "Speed-up", "Target"], rows) + _missing(store, plan.QUAD)
 
 
 def configurations(store: Store) -> str:
@@ -61,7 +62,7 @@ def configurations(store: Store) -> str:
     return table(["Configuration", *_JOB_HEADINGS], rows, labels=2) + _missing(store, *runs)
 
 
-_JOB_HEADINGS = ("Operation", "Latency", "Saturated", "Jobs", "Prime multiplier")
+_JOB_HEADINGS = ("Operation", _LATENCY, _SATURATED, "Jobs", "Multiplier utilisation")
 
 
 def _job(run: Run, row: Row) -> list[str]:
@@ -83,7 +84,7 @@ def masking(store: Store) -> str:
             for key in ("latency_cycles", "saturated_cycles"):
                 cells += [number(row[key]), times(row[key] / plain[key])]
             rows.append([*cells, number(row["alone"]["accesses"])])
-    headings = ["Latency", "Over unmasked", "Saturated", "Over unmasked", "Accesses"]
+    headings = [_LATENCY, "Slowdown", _SATURATED, "Slowdown", "Bus accesses"]
     return table(["Configuration", "Operation", *headings], rows, labels=2)
 
 
@@ -134,4 +135,6 @@ def clocks(store: Store) -> str:
     for config, family in plan.BOARDS.items():
         period, mhz = store.period_ns(config, family), store.clock_hz(config, family) / 1e6
         rows.append([code(config), family.board_of(config).grade, f"{period:.2f} ns", f"{mhz:.0f}"])
-    return table(["Configuration", "Grade", "Estimated period", "Projected MHz"], rows, labels=2)
+    return table(
+        ["Configuration", "Speed grade", "Estimated period", "Projected MHz"], rows, labels=2
+    )

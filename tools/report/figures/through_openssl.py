@@ -64,8 +64,8 @@ def _details(store: Store, family: Family) -> str:
         rows[-1] += found.cells()
     headings = [
         *("Instructions, software", "Instructions, offloaded"),
-        *("Device allows", "Bus allows", "Processor allows"),
-        *("Software a second", "Offloaded a second", "Limit", "Gain"),
+        *("Device limit (ops/s)", "Bus limit (ops/s)", "CPU limit (ops/s)"),
+        *("Software (ops/s)", "Offloaded (ops/s)", "Bottleneck", "Speed-up"),
     ]
     return f"{family.processor}, with {counts.openssl} on Linux {counts.linux}.\n\n" + table(
         ["Work", *headings], rows
@@ -94,5 +94,5 @@ def handshakes(store: Store) -> str:
         for family in FAMILIES
         for workload in _default_handshakes()
     ]
-    headings = ["Projected handshakes a second, software", "Offloaded", "Limit", "Gain"]
+    headings = ["Projected handshakes/s, software", "Offloaded", "Bottleneck", "Speed-up"]
     return table(["Chip", "Certificate", *headings], rows, labels=2)
