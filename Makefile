@@ -29,7 +29,7 @@ export PKG_CONFIG_LIBDIR ?= /usr/lib/$(call machine,$(CC))/pkgconfig
 endif
 
 .PHONY: all software sim stage install speed area area-ultrascale generate lint test test-full fuzz clean \
-	callgrind instructions faults figures papers bitstream ip overlays rtl choose wheel deb \
+	callgrind instructions faults figures papers bitstream ip overlays rtl choose wheel deb docs \
 	configure everything setup-build setup-test
 .NOTPARALLEL:
 
@@ -102,6 +102,10 @@ wheel: setup-test
 
 deb:
 	packaging/build-debs $(BUILD)/deb $(DEB_FLAGS)
+
+docs: setup-test
+	.venv/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs . $(BUILD)/site
+	@echo "Open $(BUILD)/site/docs/index.html"
 
 generate: setup-test
 	$(PYTHON) -m gen

@@ -162,6 +162,12 @@ def shellcheck(build: Path) -> Iterator[Command]:
     yield ["shellcheck", *(path for path in source_files(ROOT) if is_shell(ROOT / path))]
 
 
+def docs(build: Path) -> Iterator[Command]:
+    """Resolve every link and anchor of the manual, without writing the site."""
+    options = ["--quiet", "--fail-on-warning", "--fresh-env", "--builder=dummy", "--conf-dir=docs"]
+    yield [VENV / "sphinx-build", *options, ".", build / "docs-lint"]
+
+
 LINTERS: dict[str, Callable[[Path], Iterator[Command]]] = {
     "verilator": verilator,
     "clang-format": clang_format,
@@ -172,6 +178,7 @@ LINTERS: dict[str, Callable[[Path], Iterator[Command]]] = {
     "ruff": ruff,
     "mypy": mypy,
     "shellcheck": shellcheck,
+    "docs": docs,
 }
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# Builds for a board; docs/guides/boards.md describes the goals and the settings.
+# Builds for a board; docs/reference/boards.md describes the goals and the settings.
 #
 #   vivado -mode batch -source main.tcl -tclargs bitstream|ip BOARD=b [SETTING=value...]
 #   tclsh main.tcl overlays|rtl [SETTING=value...]

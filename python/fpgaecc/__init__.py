@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Modular arithmetic, RSA and elliptic curves on the fpgaecc accelerator.
 
+For example::
+
     with fpgaecc.Device("sim") as device:
         key = device.ec_keygen("P-256")
         signature = device.ecdsa_sign(key, digest)

@@ -44,11 +44,12 @@ def _blocking(
             job.cancel()  # if a signal has ended the wait
             self._last.cycles, self._last.core_cycles = job.cycles, job.core_cycles
 
-    # For help(), which should show the result and not the job.
+    # For help() and the manual, which should show the result and not the job.
     functools.update_wrapper(method, operation)
     signature = inspect.signature(operation)
     (result,) = typing.get_args(signature.return_annotation)
     vars(method)["__signature__"] = signature.replace(return_annotation=result)
+    method.__annotations__ = operation.__annotations__ | {"return": result}
     return method
 
 

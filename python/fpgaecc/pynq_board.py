@@ -20,6 +20,8 @@ _WORD = struct.Struct("<I")
 class SimulatedBoard(pynq.Device):  # type: ignore[misc]
     """A `pynq.Device` that runs one configuration, whatever bitstream it is given.
 
+    For example::
+
         board = SimulatedBoard("prime")
         accelerator = pynq.Overlay(board.bitfile, device=board).fpgaecc_0
 

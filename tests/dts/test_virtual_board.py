@@ -2,13 +2,13 @@
 """`fpgaecc overlay` and `fpgaecc doctor` under Linux, with the driver and the simulated device."""
 
 import json
-import re
 import shlex
 import subprocess
 
 import pytest
 
 from dts.trees import apply, compile_tree, fpgaecc
+from support.manual import guide
 from support.paths import BUILD, ROOT
 from vivado.flow import succeed
 
@@ -83,8 +83,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def steps(folder):
     """One boot, on an overlay that the tool wrote, in which the obstacles go one by one."""
-    manual = (ROOT / "docs/guides/boards.md").read_text()
-    handshake = re.search(r"Shake hands\n\n```sh\n(.*?)```", manual, re.DOTALL)[1]
+    handshake = guide("boards")["4. Offload a handshake"]
     script = f"""
         step overlay fpgaecc {" ".join(OVERLAY)} --clock=10 --base base.dtb -o own.dtbo
         step written od -An -v -tx1 own.dtbo

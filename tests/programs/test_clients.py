@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The clients and languages of the table in docs/guides/programs.md."""
+"""The clients and languages of the table in docs/reference/programs.md."""
 
 import pytest
 

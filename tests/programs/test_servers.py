@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The servers of the table in docs/guides/programs.md. nginx is in openssl_provider/."""
+"""The servers of the table in docs/reference/programs.md. nginx is in openssl_provider/."""
 
 import os
 

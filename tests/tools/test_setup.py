@@ -19,6 +19,7 @@ MOCKS = {
     **dict.fromkeys(("udevadm", "tclsh", "bootgen", "groff", "berkeley-abc", "z3"), ""),
     **dict.fromkeys(("dh", "dh_dkms", "dpkg-buildpackage", "clang", "llvm-symbolizer"), ""),
     **dict.fromkeys(("ip", "node", "php", "ssh", "strace", "systemd-analyze", "awk", "dpkg"), ""),
+    "doxygen": "",
     "dpkg-query": "echo installed",
     "verilator": "echo Verilator 5.006 2023-01-22",
     "python3": '[ "$1" != --version ] || echo Python 3.11.2',

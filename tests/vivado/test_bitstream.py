@@ -208,6 +208,7 @@ def test_the_manual_has_the_board_s_facts(board, flow):
     family = "Zynq UltraScale+" if is_zynqmp(flow) else "Zynq-7000"
     text = (ROOT / "docs/guides/boards.md").read_text()
     assert re.search(rf"\| `{board}` \|.*\| {part} \| `{bytes.fromhex(name).decode()}` \|", text)
+    text = (ROOT / "docs/reference/boards.md").read_text()
     assert f"| {family} | {address} | {flow.spi()} | {flow.clocks_mhz()[0]:.0f} MHz |" in text
 
 

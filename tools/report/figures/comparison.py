@@ -158,7 +158,7 @@ _HEADLINES = {
 
 
 def headlines(store: Store) -> str:
-    family, prime = ZYNQ_7000, store.area["prime"]
+    family = ZYNQ_7000
     rows = [
         [
             _HEADLINES[contest.row["op"]],
@@ -177,8 +177,4 @@ def headlines(store: Store) -> str:
         "Bottleneck",
         f"Speed-up over both {family.cpu} cores",
     ]
-    return (
-        f"The default configuration has one prime engine, of about {round(prime['lut'], -3):,} LUTs"
-        f" and {prime['dsp']} DSP blocks, one\nbinary engine and one for ML-KEM.\n\n"
-        + table(headings, rows)
-    )
+    return table(headings, rows)

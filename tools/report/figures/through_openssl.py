@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 """The tables of what a program gains through OpenSSL, with the processor's work counted."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from report.instructions import arm
@@ -80,19 +79,16 @@ def openssl_ultrascale(store: Store) -> str:
     return _details(store, ULTRASCALE)
 
 
-def _default_handshakes() -> Iterable[Workload]:
-    return (workload for workload in HANDSHAKES.values() if DEFAULT_GROUP in workload.arguments)
-
-
-def handshakes(store: Store) -> str:
-    rows = [
-        [
-            f"{family.name}, {family.cores} {family.cpu}",
-            workload.title.removesuffix(f" and {DEFAULT_GROUP}"),
-            *gain(store, family, arm.load()[family.cpu], workload).cells(),
-        ]
-        for family in FAMILIES
-        for workload in _default_handshakes()
-    ]
-    headings = ["Projected handshakes/s, software", "Offloaded", "Bottleneck", "Speed-up"]
-    return table(["Chip", "Certificate", *headings], rows, labels=2)
+def gains(store: Store) -> str:
+    """The README's summary: a signature, and a whole default handshake, for each kind of key."""
+    work = {}
+    for name, key in {"rsa-pss": "RSA-2048", "ecdsa": "ECDSA P-256"}.items():
+        work[f"{key} signature"] = OPERATIONS[name]
+        work[f"Whole handshake, {key} certificate"] = HANDSHAKES[f"{name}-{DEFAULT_GROUP.lower()}"]
+    headings, rows = ["Work"], [[title] for title in work]
+    for family in FAMILIES:
+        headings += [f"{family.name}, per second", "Speed-up"]
+        for row, workload in zip(rows, work.values(), strict=True):
+            _, rate, limit, ratio = gain(store, family, arm.load()[family.cpu], workload).cells()
+            row += [f"{rate} ({limit})", ratio]
+    return table(headings, rows)
