@@ -11,14 +11,14 @@ BEGIN = "<!-- BEGIN TABLES -->"
 END = "<!-- END TABLES -->"
 OPERATIONS = (
     "Secret operands and results are in bold. The flags are those that have an effect, and"
-    " *held* marks the operations that take the id of a [held curve](#held-curves). Those marked"
-    " *long* need a [long slot](#long-jobs)."
+    " *built-in* marks the operations that accept the id of a [built-in curve](#built-in-curves)."
+    " Those marked *long* need a [long slot](#long-jobs)."
 )
 
 # For each enumeration: its heading, and the heading and format of its values.
 ENUMS = {
     "step": ("Steps inside the device", "Opcode", "d"),
-    "curve": ("Held curves", "Id", "d"),
+    "curve": ("Built-in curves", "Id", "d"),
     "flag": ("Flags", "Bit", "d"),
     "status": ("Status codes", "Code", "#04x"),
     "slot_state": ("Slot states", "Value", "d"),
@@ -59,7 +59,7 @@ def _operations(operations: Iterable[Operation]) -> str:
             ", ".join(f"**{name}**" if name in op.secret else name for name in names)
             for names in (op.operands, op.results)
         )
-        flags = ", ".join([*op.flags, *["*held*"] * op.held_curves, *["*long*"] * op.long])
+        flags = ", ".join([*op.flags, *["*built-in*"] * op.held_curves, *["*long*"] * op.long])
         meaning = " ".join([op.text, *sizes])
         rows.append((str(op.opcode), f"`{op.name}`", op.engine, meaning, *blocks, flags))
     return _table(("Opcode", "Name", "Engine", "Meaning", "Operands", "Results", "Flags"), rows)

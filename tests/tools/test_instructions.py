@@ -82,4 +82,4 @@ def test_the_count_of_a_handshake_with_an_mlkem_engine_is_the_manuals(family):
     )
     found = arm.count(BUILD, family, [], [handshake], "mlkem").offloaded[handshake.arguments]
     (row,) = (line.split(" | ") for line in manual.splitlines() if f"| {family.cpu} |" in line)
-    assert found == pytest.approx(int(row[3].replace(",", "")), rel=0.05)
+    assert found == pytest.approx(int(row[2].replace(",", "")), rel=0.05)

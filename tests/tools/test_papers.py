@@ -60,7 +60,7 @@ def test_the_page_marks_each_row_without_an_area():
                 " not run |" not in line for line in text.splitlines()[3:][: len(areas)]
             ] == areas
         else:
-            assert "None of these rows has been synthesised" in text
+            assert "has not synthesised these rows" in text
 
 
 def test_a_chosen_row_is_simulated_and_printed(tmp_path):

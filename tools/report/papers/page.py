@@ -76,7 +76,7 @@ def generated_files() -> dict[Path, str]:
 def _missing_areas(rows: Sequence[Row]) -> str:
     missing = sum("lut" not in row for row in rows)
     if missing == len(rows):
-        return "\n\nNone of these rows has been synthesised, so they have no area or delay."
+        return "\n\n`make papers` has not synthesised these rows, so the table has only cycles."
     if missing:
         done = len(rows) - missing
         return f"\n\nSynthesised: {done} of {len(rows)} rows. The rest say *{NOT_RUN}*."
