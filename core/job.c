@@ -29,14 +29,9 @@ static bool draw_mask(struct fpgaecc_hw_job *job)
 {
 	if (job->status == FPGAECC_HW_STATUS_PENDING &&
 	    job->command.flags & FPGAECC_HW_FLAG(MASKED)) {
-		const struct fpgaecc_hw_random *random = job->random;
-		uint8_t *mask = (uint8_t *)fpgaecc_hw_span(job, FPGAECC_BLOCK_RANDOM,
-							   FPGAECC_HW_BLOCK_WORDS);
-
-		fpgaecc_hw_require(
-			job,
-			random && random->fill(random->context, mask, FPGAECC_BLOCK_BYTES) == 0,
-			FPGAECC_HW_STATUS_NO_RANDOM);
+		fpgaecc_hw_draw(job,
+				fpgaecc_hw_span(job, FPGAECC_BLOCK_RANDOM, FPGAECC_HW_BLOCK_WORDS),
+				FPGAECC_BLOCK_BYTES);
 	}
 	return job->status == FPGAECC_HW_STATUS_PENDING;
 }

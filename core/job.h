@@ -113,6 +113,15 @@ static inline bool fpgaecc_hw_require(struct fpgaecc_hw_job *job, bool condition
 	return condition && job->status == FPGAECC_HW_STATUS_PENDING;
 }
 
+/* Fills `out` from the job's random source, or fails the job with NO_RANDOM. */
+static inline void fpgaecc_hw_draw(struct fpgaecc_hw_job *job, void *out, size_t len)
+{
+	const struct fpgaecc_hw_random *random = job->random;
+
+	fpgaecc_hw_require(job, random && random->fill(random->context, out, len) == 0,
+			   FPGAECC_HW_STATUS_NO_RANDOM);
+}
+
 /*
  * Completes the command; its sizes must be set already. Fails the job if the device does not
  * support it, and generates the mask of a masked job. A long operation must call this before it

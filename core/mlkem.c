@@ -23,12 +23,7 @@ static void put_seed(struct fpgaecc_hw_job *job, const uint8_t *seed, size_t len
 	if (seed) {
 		fpgaecc_hw_put_string(job, FPGAECC_BLOCK_KEM_SEED, seed, len);
 	} else if (job->status == FPGAECC_HW_STATUS_PENDING) {
-		uint8_t *drawn = (uint8_t *)fpgaecc_hw_span(job, FPGAECC_BLOCK_KEM_SEED, len / 4);
-
-		fpgaecc_hw_require(job,
-				   job->random &&
-					   job->random->fill(job->random->context, drawn, len) == 0,
-				   FPGAECC_HW_STATUS_NO_RANDOM);
+		fpgaecc_hw_draw(job, fpgaecc_hw_span(job, FPGAECC_BLOCK_KEM_SEED, len / 4), len);
 	}
 }
 

@@ -104,6 +104,74 @@ extern const uint8_t fpgaecc_hw_x25519_base[FPGAECC_HW_X25519_BYTES];
 /* RESULT_X. The result, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
 void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, const uint8_t *u);
 
+/* ---- ed25519.c. Keys and signatures are the strings of RFC 8032. ---- */
+
+#define FPGAECC_HW_ED25519_KEY_BYTES 32
+#define FPGAECC_HW_ED25519_SIGNATURE_BYTES 64
+#define FPGAECC_HW_ED25519_MAX_CONTEXT_BYTES 255
+#define FPGAECC_HW_SHA512_BYTES 64
+
+/*
+ * The host's SHA-512. digest() hashes the parts as one string, and leaves no copy of them or of the
+ * result. A part may be empty, with a null pointer. It returns 0, or anything else if it failed.
+ * That, or a null `digest`, gives the status NO_SHA512.
+ */
+struct fpgaecc_hw_sha512 {
+	void *context;
+	int (*digest)(void *context, uint8_t out[FPGAECC_HW_SHA512_BYTES],
+		      const struct fpgaecc_hw_int *parts, size_t count);
+};
+
+/* A number modulo the group's order, in two forms, so that no one fault changes both alike. */
+struct fpgaecc_hw_ed25519_scalar {
+	uint32_t form[2][8];
+};
+
+struct fpgaecc_hw_ed25519_key {
+	struct fpgaecc_hw_ed25519_scalar scalar;
+	uint8_t prefix[FPGAECC_HW_ED25519_KEY_BYTES];
+	uint8_t public_key[FPGAECC_HW_ED25519_KEY_BYTES];
+};
+
+/* Ed25519ph if `prehashed`, and `text` is then a SHA-512 digest. Else Ed25519ctx with a context. */
+struct fpgaecc_hw_ed25519_message {
+	struct fpgaecc_hw_int text, context;
+	bool prehashed;
+};
+
+/* Fails the job unless the message is valid. Signing and verification start with this. */
+bool fpgaecc_hw_ed25519_require_message(struct fpgaecc_hw_job *job,
+					const struct fpgaecc_hw_ed25519_message *message);
+
+/*
+ * Fills in `key`, except for its public key. That will be the string in RESULT_X, and the host
+ * copies it to the key. A signature with any other public key there gives the private key away.
+ */
+void fpgaecc_hw_ed25519_expand(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
+			       struct fpgaecc_hw_ed25519_key *key, const uint8_t *private_key);
+
+/* The first half of signing: R in RESULT_X. `nonce` is as secret as the key, and must be wiped. */
+void fpgaecc_hw_ed25519_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
+			     struct fpgaecc_hw_ed25519_scalar *nonce,
+			     const struct fpgaecc_hw_ed25519_key *key,
+			     const struct fpgaecc_hw_ed25519_message *message);
+
+/*
+ * The second half, once that job is concluded. A message that has changed in between gives the key
+ * away. Returns the status, and writes the signature only if that is OK.
+ */
+unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
+				       const struct fpgaecc_hw_sha512 *sha512, uint8_t *signature,
+				       const struct fpgaecc_hw_ed25519_scalar *nonce,
+				       const struct fpgaecc_hw_ed25519_key *key,
+				       const struct fpgaecc_hw_ed25519_message *message);
+
+/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is good. */
+void fpgaecc_hw_ed25519_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
+			       const uint8_t *public_key,
+			       const struct fpgaecc_hw_ed25519_message *message,
+			       const uint8_t *signature);
+
 /* ---- mlkem.c. These jobs are long, and all their operands and results are strings. ---- */
 
 /* `set` is the parameter set: 512, 768 or 1024. */

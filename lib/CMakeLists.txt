@@ -17,6 +17,18 @@ foreach(library fpgaecc fpgaecc_static)
   target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 
+find_path(LIBMD_INCLUDE_DIR sha2.h)
+find_library(LIBMD_LIBRARY md)
+if(LIBMD_INCLUDE_DIR AND LIBMD_LIBRARY)
+  target_compile_definitions(fpgaecc_objects PRIVATE HAVE_LIBMD)
+  target_include_directories(fpgaecc_objects SYSTEM PRIVATE "${LIBMD_INCLUDE_DIR}")
+  target_link_libraries(fpgaecc PRIVATE "${LIBMD_LIBRARY}")
+  target_link_libraries(fpgaecc_static PRIVATE "${LIBMD_LIBRARY}")
+  set(pc_libmd -lmd)
+else()
+  message(WARNING "Ed25519 is not built: it needs libmd (libmd-dev), for SHA-512")
+endif()
+
 set(version_script "${CMAKE_CURRENT_SOURCE_DIR}/libfpgaecc.map")
 set_target_properties(fpgaecc_static PROPERTIES OUTPUT_NAME fpgaecc)
 set_target_properties(fpgaecc PROPERTIES

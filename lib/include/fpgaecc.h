@@ -76,6 +76,7 @@ typedef struct fpgaecc_job fpgaecc_job;
 typedef struct fpgaecc_curve fpgaecc_curve;
 typedef struct fpgaecc_ec_key fpgaecc_ec_key;
 typedef struct fpgaecc_rsa_key fpgaecc_rsa_key;
+typedef struct fpgaecc_ed25519_key fpgaecc_ed25519_key;
 
 /* An integer inside a structure. To omit an optional member, set its length to 0. */
 typedef struct fpgaecc_bytes {
@@ -136,6 +137,11 @@ typedef enum fpgaecc_status {
 	FPGAECC_ERR_NO_PUBLIC_KEY = 67,	   /* the key has no public part */
 	FPGAECC_ERR_ZERO_X = 68,	   /* a point of a binary curve has x = 0, so order 2 */
 	FPGAECC_ERR_SMALL_ORDER = 69,	   /* a point has another small order */
+
+	/* Ed25519. */
+	FPGAECC_ERR_CONTEXT_LENGTH = 70, /* the context is longer than 255 bytes */
+	FPGAECC_ERR_DIGEST_LENGTH = 71,	 /* a prehashed message is not 64 bytes long */
+	FPGAECC_ERR_NO_SHA512 = 72,	 /* the library was built without libmd */
 
 	/* ML-KEM. */
 	FPGAECC_ERR_PARAMETER_SET = 80,	    /* the parameter set is not 512, 768 or 1024 */
@@ -725,6 +731,66 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_x25519_derive_public(
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_x25519_keygen(fpgaecc_device *device, uint8_t private_key[FPGAECC_X25519_BYTES],
 		      uint8_t public_key[FPGAECC_X25519_BYTES], uint32_t flags, fpgaecc_job **job);
+
+/* ---- Ed25519 ---- */
+
+/* Private keys, public keys and signatures are RFC 8032's byte strings, of exactly these lengths.
+ */
+#define FPGAECC_ED25519_KEY_BYTES 32
+#define FPGAECC_ED25519_SIGNATURE_BYTES 64
+#define FPGAECC_ED25519_MAX_CONTEXT_BYTES 255
+
+/*
+ * For signing and verification: selects Ed25519ph, and `message` is then the message's SHA-512
+ * digest. Without this flag, a context that is not empty selects Ed25519ctx.
+ */
+#define FPGAECC_PREHASHED 0x40U
+
+/*
+ * Copies a private key and derives its public key, in one job. A key never takes its public part
+ * from the caller, because signing with a wrong one would reveal the private key. *key is an output
+ * like any other: a submitted job writes it when it is collected. Flag: FPGAECC_MASKED.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ed25519_key_new(
+	fpgaecc_device *device, fpgaecc_ed25519_key **key,
+	const uint8_t private_key[FPGAECC_ED25519_KEY_BYTES], uint32_t flags, fpgaecc_job **job);
+
+/* The same with a private key from getrandom(). */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ed25519_keygen(fpgaecc_device *device,
+								    fpgaecc_ed25519_key **key,
+								    uint32_t flags,
+								    fpgaecc_job **job);
+
+/* Wipes and frees a key. NULL is ignored. */
+FPGAECC_API void fpgaecc_ed25519_key_free(fpgaecc_ed25519_key *key);
+
+/* Copy out the parts of a key. */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ed25519_key_get_private(
+	const fpgaecc_ed25519_key *key, uint8_t private_key[FPGAECC_ED25519_KEY_BYTES]);
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_ed25519_key_get_public(
+	const fpgaecc_ed25519_key *key, uint8_t public_key[FPGAECC_ED25519_KEY_BYTES]);
+
+/*
+ * Signs a message of any length, in one job. The library holds a copy of the message meanwhile, and
+ * hashes it before and after the job. For a submitted job, the call that collects it does the
+ * second hash, and other threads' calls on the device wait for that. Flags: FPGAECC_PREHASHED,
+ * FPGAECC_MASKED.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
+fpgaecc_ed25519_sign(fpgaecc_device *device, uint8_t signature[FPGAECC_ED25519_SIGNATURE_BYTES],
+		     const fpgaecc_ed25519_key *key, const uint8_t *message, size_t message_len,
+		     const uint8_t *context, size_t context_len, uint32_t flags, fpgaecc_job **job);
+
+/*
+ * Returns FPGAECC_OK for exactly the signatures that OpenSSL accepts. An invalid one gives
+ * FPGAECC_ERR_BAD_SIGNATURE, or FPGAECC_ERR_SIGNATURE_RANGE if S is not below the group's order. A
+ * public key that encodes no point gives FPGAECC_ERR_NOT_ON_CURVE. Flag: FPGAECC_PREHASHED.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
+fpgaecc_ed25519_verify(fpgaecc_device *device, const uint8_t public_key[FPGAECC_ED25519_KEY_BYTES],
+		       const uint8_t *message, size_t message_len, const uint8_t *context,
+		       size_t context_len, const uint8_t signature[FPGAECC_ED25519_SIGNATURE_BYTES],
+		       uint32_t flags, fpgaecc_job **job);
 
 /* ---- ML-KEM ---- */
 

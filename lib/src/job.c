@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "random.h"
@@ -32,7 +33,7 @@ fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
 	return job;
 }
 
-void fpgaecc_job_deliver(fpgaecc_job *job)
+fpgaecc_status fpgaecc_job_deliver(fpgaecc_job *job)
 {
 	for (size_t i = 0; i < job->output_count; i++) {
 		const struct output *output = &job->output[i];
@@ -46,6 +47,7 @@ void fpgaecc_job_deliver(fpgaecc_job *job)
 		*job->key_output = job->key;
 		job->key = NULL;
 	}
+	return job->sequel.finish ? job->sequel.finish(job) : FPGAECC_OK;
 }
 
 void fpgaecc_job_wipe(fpgaecc_job *job)
@@ -54,6 +56,12 @@ void fpgaecc_job_wipe(fpgaecc_job *job)
 	fpgaecc_hw_erase(job->x25519_key, sizeof job->x25519_key);
 	fpgaecc_ec_key_free(job->key);
 	job->key = NULL;
+	if (job->sequel.secret) {
+		fpgaecc_hw_erase(job->sequel.secret, job->sequel.secret_size);
+		fpgaecc_secret_free(job->sequel.secret, job->sequel.secret_size);
+		free(job->sequel.copy);
+		job->sequel.secret = NULL;
+	}
 }
 
 void fpgaecc_job_dispose(fpgaecc_job *job)

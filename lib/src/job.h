@@ -18,6 +18,17 @@ struct output {
 	void (*get)(const struct fpgaecc_hw_job *job, unsigned block, uint8_t *out, size_t len);
 };
 
+/* What the host has left to do once a job has succeeded, and the memory that the job owns for it.
+ */
+struct sequel {
+	/* Writes `output` and returns the job's final status. It may take long. */
+	fpgaecc_status (*finish)(fpgaecc_job *job);
+	void *output;
+	void *secret; /* from fpgaecc_secret_alloc(); null if there is no sequel */
+	size_t secret_size;
+	void *copy; /* from malloc(); optional */
+};
+
 struct fpgaecc_job {
 	fpgaecc_device *device;
 
@@ -30,6 +41,7 @@ struct fpgaecc_job {
 	/* The same for X25519. */
 	uint8_t x25519_key[FPGAECC_X25519_BYTES];
 	uint8_t *x25519_key_output;
+	struct sequel sequel;
 
 	/* Under the device's lock. */
 	TAILQ_ENTRY(fpgaecc_job) link;
@@ -56,8 +68,8 @@ fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
 				const struct fpgaecc_hw_description *description, uint8_t flags,
 				bool is_long);
 
-/* Writes the results to the caller's outputs. */
-void fpgaecc_job_deliver(fpgaecc_job *job);
+/* Writes the results to the caller's outputs, and returns the job's final status. */
+fpgaecc_status fpgaecc_job_deliver(fpgaecc_job *job);
 
 /* Wipes the operands and results, and frees a key that was not delivered. */
 void fpgaecc_job_wipe(fpgaecc_job *job);

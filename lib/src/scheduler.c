@@ -299,6 +299,14 @@ void fpgaecc_scheduler_run(fpgaecc_device *device, fpgaecc_job *job)
 		fpgaecc_scheduler_submit(device, job);
 		fpgaecc_scheduler_wait(device, job);
 	}
+	/* No other thread has this job, so none needs to wait for its sequel. */
+	if (job->sequel.finish && job->outcome == FPGAECC_OK) {
+		pthread_mutex_unlock(&device->lock);
+		const fpgaecc_status outcome = job->sequel.finish(job);
+		pthread_mutex_lock(&device->lock);
+		job->outcome = outcome;
+		job->sequel.finish = NULL;
+	}
 	unlink_job(device, job);
 }
 
@@ -311,7 +319,7 @@ fpgaecc_status fpgaecc_scheduler_collect(fpgaecc_device *device, fpgaecc_job *jo
 	}
 	job->collected = true;
 	if (job->outcome == FPGAECC_OK) {
-		fpgaecc_job_deliver(job);
+		job->outcome = fpgaecc_job_deliver(job);
 	}
 	if (!job->started) {
 		fpgaecc_job_wipe(job);

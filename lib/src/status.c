@@ -55,6 +55,9 @@ static const struct description descriptions[] = {
 	DESCRIBE(FPGAECC_ERR_NO_PUBLIC_KEY, "the key has no public part"),
 	DESCRIBE(FPGAECC_ERR_ZERO_X, "the point has x = 0, so its order is 2"),
 	DESCRIBE(FPGAECC_ERR_SMALL_ORDER, "the point has a small order"),
+	DESCRIBE(FPGAECC_ERR_CONTEXT_LENGTH, "the context is longer than 255 bytes"),
+	DESCRIBE(FPGAECC_ERR_DIGEST_LENGTH, "a prehashed message is not 64 bytes long"),
+	DESCRIBE(FPGAECC_ERR_NO_SHA512, "the library was built without libmd, which Ed25519 needs"),
 	DESCRIBE(FPGAECC_ERR_PARAMETER_SET, "the parameter set is not 512, 768 or 1024"),
 	DESCRIBE(FPGAECC_ERR_KEY_LENGTH, "wrong key length for the parameter set"),
 	DESCRIBE(FPGAECC_ERR_CIPHERTEXT_LENGTH, "wrong ciphertext length for the parameter set"),
@@ -134,6 +137,9 @@ fpgaecc_status fpgaecc_status_of(unsigned int core_status)
 		TRANSLATE(PARAMETER_SET, ERR_PARAMETER_SET);
 		TRANSLATE(KEY_LENGTH, ERR_KEY_LENGTH);
 		TRANSLATE(CIPHERTEXT_LENGTH, ERR_CIPHERTEXT_LENGTH);
+		TRANSLATE(CONTEXT_LENGTH, ERR_CONTEXT_LENGTH);
+		TRANSLATE(DIGEST_LENGTH, ERR_DIGEST_LENGTH);
+		TRANSLATE(NO_SHA512, ERR_NO_SHA512);
 	default:
 		return core_status > FPGAECC_HW_STATUS_HOST
 			       ? (fpgaecc_status)(core_status - FPGAECC_HW_STATUS_HOST)

@@ -42,13 +42,9 @@ fpgaecc_status fpgaecc_x25519_keygen(fpgaecc_device *device,
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		if (operation_require(operation, private_key != NULL, FPGAECC_ERR_ARGUMENT)) {
-			const struct fpgaecc_hw_random *random = operation->hw.random;
 			uint8_t *drawn = operation->x25519_key;
 
-			operation_require(
-				operation,
-				random->fill(random->context, drawn, FPGAECC_X25519_BYTES) == 0,
-				FPGAECC_ERR_RANDOM);
+			fpgaecc_hw_draw(&operation->hw, drawn, FPGAECC_X25519_BYTES);
 			operation->x25519_key_output = private_key;
 			multiply(operation, public_key, drawn, fpgaecc_hw_x25519_base);
 		}

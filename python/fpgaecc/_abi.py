@@ -19,6 +19,10 @@ PEER_VALIDATED = 0x10
 MASKED = 0x8
 VERIFYING = 0x20
 X25519_BYTES = 32
+ED25519_KEY_BYTES = 32
+ED25519_SIGNATURE_BYTES = 64
+ED25519_MAX_CONTEXT_BYTES = 255
+PREHASHED = 0x40
 MLKEM_SEED_BYTES = 64
 MLKEM_MESSAGE_BYTES = 32
 MLKEM_SECRET_BYTES = 32
@@ -115,6 +119,9 @@ class Status(enum.IntEnum):
     NO_PUBLIC_KEY = 67
     ZERO_X = 68
     SMALL_ORDER = 69
+    CONTEXT_LENGTH = 70
+    DIGEST_LENGTH = 71
+    NO_SHA512 = 72
     PARAMETER_SET = 80
     KEY_LENGTH = 81
     CIPHERTEXT_LENGTH = 82
@@ -435,6 +442,33 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     ),
     "fpgaecc_x25519_keygen": (
         c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_ed25519_key_new": (
+        c.c_int, c.c_void_p, c.POINTER(c.c_void_p), c.c_void_p,
+        c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_ed25519_keygen": (
+        c.c_int, c.c_void_p, c.POINTER(c.c_void_p), c.c_uint32,
+        c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_ed25519_key_free": (
+        None, c.c_void_p,
+    ),
+    "fpgaecc_ed25519_key_get_private": (
+        c.c_int, c.c_void_p, c.c_void_p,
+    ),
+    "fpgaecc_ed25519_key_get_public": (
+        c.c_int, c.c_void_p, c.c_void_p,
+    ),
+    "fpgaecc_ed25519_sign": (
+        c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_void_p, c.c_size_t, c.c_void_p, c.c_size_t,
+        c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_ed25519_verify": (
+        c.c_int, c.c_void_p, c.c_void_p, c.c_void_p,
+        c.c_size_t, c.c_void_p, c.c_size_t, c.c_void_p,
         c.c_uint32, c.POINTER(c.c_void_p),
     ),
     "fpgaecc_mlkem_keygen": (

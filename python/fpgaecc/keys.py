@@ -3,6 +3,7 @@
 
 import ctypes
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
 from typing import NamedTuple
@@ -190,6 +191,30 @@ class EcKey:
 
     def __repr__(self) -> str:
         return f"<EcKey on {self.curve!r}>"
+
+
+class Ed25519Key:
+    """A private key and the public key derived from it. `Device.ed25519_key()` makes one."""
+
+    def __init__(self) -> None:
+        self._handle = Handle(library().fpgaecc_ed25519_key_free)
+
+    def _part(self, get: Callable[..., int]) -> bytes:
+        part = output(8 * _abi.ED25519_KEY_BYTES)
+        check(get(self._handle, part))
+        return part.raw
+
+    @property
+    def private(self) -> bytes:
+        """A copy of the private key, which Python will not wipe."""
+        return self._part(library().fpgaecc_ed25519_key_get_private)
+
+    @property
+    def public(self) -> bytes:
+        return self._part(library().fpgaecc_ed25519_key_get_public)
+
+    def __repr__(self) -> str:
+        return "<Ed25519Key>"
 
 
 class RsaKey:

@@ -14,6 +14,7 @@ from .job import Job
 from .keys import (
     Curve,
     EcKey,
+    Ed25519Key,
     Encapsulation,
     MlkemKeyPair,
     Point,
@@ -25,6 +26,7 @@ from .keys import (
 
 Function = Callable[..., int]
 
+_INVALID_SIGNATURE: dict[int, bool] = {Status.BAD_SIGNATURE: False, Status.SIGNATURE_RANGE: False}
 _X25519_BITS = 8 * _abi.X25519_BYTES
 _MLKEM_BYTES = {
     512: {"public": 800, "private": 1632, "ciphertext": 768},
@@ -64,6 +66,11 @@ def _ec_key(key: EcKey) -> EcKey:
 def _digest(digest: bytes) -> tuple[bytes, int]:
     digest = octets(digest)
     return digest, len(digest)
+
+
+def _ed25519_message(message: bytes, context: bytes) -> tuple[bytes, int, bytes, int]:
+    message, context = octets(message), octets(context)
+    return message, len(message), context, len(context)
 
 
 def _masking(masked: bool) -> int:
@@ -222,7 +229,7 @@ class Submitter:
             library().fpgaecc_ecdsa_verify,
             (_ec_key(key)._handle, *_digest(digest), *integer_pair(signature), 0),
             lambda: True,
-            answers={Status.BAD_SIGNATURE: False, Status.SIGNATURE_RANGE: False},
+            answers=_INVALID_SIGNATURE,
         )
 
     def x25519(self, private: bytes, peer: bytes, *, masked: bool = False) -> Job[bytes]:
@@ -247,6 +254,59 @@ class Submitter:
             (private, public, _masking(masked)),
             lambda: X25519KeyPair(private.raw, public.raw),
         )
+
+    def ed25519_key(self, private: bytes, *, masked: bool = False) -> Job[Ed25519Key]:
+        """The key pair for RFC 8032's 32-byte private key. The device derives the public key."""
+        key, private = Ed25519Key(), _exactly(_abi.ED25519_KEY_BYTES, "an Ed25519 key", private)
+        arguments = (ctypes.byref(key._handle.pointer), private, _masking(masked))
+        return Job(self._connection, library().fpgaecc_ed25519_key_new, arguments, lambda: key)
+
+    def ed25519_keygen(self, *, masked: bool = False) -> Job[Ed25519Key]:
+        """A key pair. The private key comes from getrandom() and stays inside the library."""
+        key = Ed25519Key()
+        arguments = (ctypes.byref(key._handle.pointer), _masking(masked))
+        return Job(self._connection, library().fpgaecc_ed25519_keygen, arguments, lambda: key)
+
+    def ed25519_sign(
+        self,
+        key: Ed25519Key,
+        message: bytes,
+        *,
+        context: bytes = b"",
+        prehashed: bool = False,
+        masked: bool = False,
+    ) -> Job[bytes]:
+        """Signs a message of any length.
+
+        `prehashed` selects Ed25519ph, and `message` is then the message's SHA-512 digest.
+        Otherwise a `context` that is not empty selects Ed25519ctx.
+        """
+        if not isinstance(key, Ed25519Key):
+            raise TypeError(f"an Ed25519Key is needed, not {type(key).__name__}")
+        signature = output(8 * _abi.ED25519_SIGNATURE_BYTES)
+        flags = (_abi.PREHASHED if prehashed else 0) | _masking(masked)
+        arguments = (signature, key._handle, *_ed25519_message(message, context), flags)
+        function = library().fpgaecc_ed25519_sign
+        return Job(self._connection, function, arguments, lambda: signature.raw)
+
+    def ed25519_verify(
+        self,
+        public: bytes,
+        message: bytes,
+        signature: bytes,
+        *,
+        context: bytes = b"",
+        prehashed: bool = False,
+    ) -> Job[bool]:
+        """Whether the signature is valid. A public key that encodes no point raises `Error`."""
+        arguments = (
+            _exactly(_abi.ED25519_KEY_BYTES, "an Ed25519 key", public),
+            *_ed25519_message(message, context),
+            _exactly(_abi.ED25519_SIGNATURE_BYTES, "an Ed25519 signature", signature),
+            _abi.PREHASHED if prehashed else 0,
+        )
+        function = library().fpgaecc_ed25519_verify
+        return Job(self._connection, function, arguments, lambda: True, answers=_INVALID_SIGNATURE)
 
     def mlkem_keygen(self, size: int = 768, *, seed: bytes | None = None) -> Job[MlkemKeyPair]:
         """Generates an ML-KEM-512, -768 or -1024 key pair. `seed` is d then z, or else random."""

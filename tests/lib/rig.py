@@ -179,7 +179,7 @@ def compile_program(folder: Path, *sources: str, flags: tuple[str, ...] = ()) ->
         *("cc", "-std=c11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", "-o", program),
         *(f"-I{paths.ROOT / include}" for include in (".", "lib/include", "lib/src", "hw/sim")),
         *(Path(__file__).parent / "programs" / source for source in sources),
-        *(paths.BUILD / "lib" / "libfpgaecc.a", "-pthread", "-ldl", *flags),
+        *(paths.BUILD / "lib" / "libfpgaecc.a", "-pthread", "-ldl", "-lmd", *flags),
     ]
     subprocess.run(command, check=True)
     return program

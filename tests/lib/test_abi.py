@@ -34,11 +34,11 @@ def test_the_static_library_keeps_to_its_prefix():
     assert [s for s in symbols if not s.startswith("fpgaecc_") and not s.endswith(":")] == []
 
 
-def test_the_library_keeps_its_soname_and_needs_only_libc():
+def test_the_library_keeps_its_soname_and_needs_only_libc_and_libmd():
     dynamic = output("readelf", "-d", SHARED)
     assert re.findall(r"SONAME.*\[(.*)\]", dynamic) == ["libfpgaecc.so.0"]
     needed = set(re.findall(r"NEEDED.*\[(\w+)", dynamic))
-    assert {"libc"} <= needed <= {"libc", "libdl", "libpthread", "ld"}
+    assert {"libc", "libmd"} <= needed <= {"libc", "libmd", "libdl", "libpthread", "ld"}
 
 
 def test_the_version_is_the_projects():

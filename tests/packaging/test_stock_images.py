@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 TOOLS = (
     *("gcc_linux-64=11", "sysroot_linux-64=2.34", "cmake=3.22", "python=3.10"),
-    *("openssl=3.0.2", "libfdt"),
+    *("openssl=3.0.2", "libfdt", "libmd"),
 )
 PYTHON = """
 import sys, fpgaecc
@@ -29,7 +29,7 @@ with fpgaecc.Device("sim:prime") as device:
 INSTALLERS = ("dpkg", "libc-bin", "systemd-standalone-sysusers", "tar")
 # What the Debian packages of these libraries would tell dpkg-shlibdeps, had they been installed.
 SHLIBS = "libc 6 libc6\nlibm 6 libc6\nlibcrypto 3 libssl3\nlibfdt 1 libfdt1\nlibgcc_s 1 libgcc-s1\n"
-SHLIBS += "ld-linux-aarch64 1 libc6\nld-linux-armhf 3 libc6\n"
+SHLIBS += "ld-linux-aarch64 1 libc6\nld-linux-armhf 3 libc6\nlibmd 0 libmd0\n"
 
 
 @pytest.fixture
@@ -102,6 +102,7 @@ def libraries_to_link(folder, debian):
     folder.mkdir()
     (folder / "libcrypto.so").symlink_to(debian.libcrypto)
     (folder / "libfdt.so").symlink_to(debian.libcrypto.with_name("libfdt.so.1"))
+    (folder / "libmd.so").symlink_to(debian.libcrypto.with_name("libmd.so.0"))
     return folder
 
 

@@ -17,7 +17,7 @@ def nonces(tmp_path_factory):
     program = tmp_path_factory.mktemp("nonces") / "nonces"
     libraries = [BUILD / "lib" / name for name in ("libfpgaecc-offload.a", "libfpgaecc.a")]
     command = ["cc", f"-I{ROOT / 'lib/include'}", Path(__file__).with_name("nonces.c"), *libraries]
-    subprocess.run([*command, "-lcrypto", "-pthread", "-ldl", "-o", program], check=True)
+    subprocess.run([*command, "-lcrypto", "-pthread", "-ldl", "-lmd", "-o", program], check=True)
     return lambda *arguments: run_program(program, *arguments)
 
 

@@ -317,6 +317,30 @@ class _Operations:
         out = _Strings(2)
         return self._run("x25519_keygen", out.collect, *out.arguments, 0)
 
+    def ed25519_public(self, private: bytes) -> Any:
+        key = c_void_p()
+
+        def collect(status: int) -> bytes:
+            assert (status == OK) == bool(key)
+            check(status)
+            out = _Strings(1)
+            status = library().fpgaecc_ed25519_key_get_public(key, *out.arguments)
+            library().fpgaecc_ed25519_key_free(key)
+            return out.collect(status)
+
+        return self._run("ed25519_key_new", collect, byref(key), private, 0)
+
+    def ed25519_sign(self, key: Any, message: bytes, context: bytes = b"", flags: int = 0) -> Any:
+        """`key` is from Device.ed25519_key()."""
+        out, inputs = _Prefixes(64), (key, message, len(message), context, len(context), flags)
+        return self._run("ed25519_sign", out.collect, out.arguments[0], *inputs)
+
+    def ed25519_verify(
+        self, public: bytes, message: bytes, signature: bytes, context: bytes = b"", flags: int = 0
+    ) -> Any:
+        inputs = (public, message, len(message), context, len(context), signature, flags)
+        return self._run("ed25519_verify", _Outputs(0, 0).collect, *inputs)
+
     def mlkem_keygen(self, size: int, seed: bytes | None = None) -> Any:
         """Give (private, public)."""
         out = _Prefixes(3 * size + 96, 3 * size // 2 + 32)
@@ -421,6 +445,11 @@ class Device(_Operations):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def ed25519_key(self, private: bytes) -> contextlib.AbstractContextManager[Any]:
+        """A key's handle, which costs one job."""
+        make = functools.partial(library().fpgaecc_ed25519_key_new, self.handle)
+        return _handle(make, library().fpgaecc_ed25519_key_free, private, 0, None)
 
     def info(self) -> _abi.DeviceInfo:
         info = sized(_abi.DeviceInfo)

@@ -96,5 +96,6 @@ def install_programs(sources: Sequence[Path], arch: Arch, userland: Userland, ro
     includes += [f"-isystem{folder}" for folder in userland.include_folders]
     libraries = ["-Wl,--as-needed", f"-L{root}/usr/lib/{arch.triplet}", "-lfpgaecc"]
     libraries += [str(userland.libcrypto.with_name("libssl.so.3")), str(userland.libcrypto)]
+    libraries += [f"-Wl,-rpath-link={userland.libcrypto.parent}"]
     for source in sources:
         run(arch.gcc, *C_FLAGS, *includes, source, *libraries, "-o", root / "usr/bin" / source.stem)

@@ -2,6 +2,7 @@
 """The guest's programs that are not ours: Debian 12's BusyBox, OpenSSL, keyutils and kmod."""
 
 import shutil
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from board.targets import Arch
 
 PACKAGES = (
     *("busybox", "openssl", "libssl3", "keyutils", "libkeyutils1"),
-    *("kmod", "liblzma5", "libzstd1", "libfdt1"),
+    *("kmod", "liblzma5", "libzstd1", "libfdt1", "libmd0"),
 )
 # The C library is the cross compiler's, and only installation scripts need the others.
 LEFT_OUT = ("libc6", "libgcc-s1", "dpkg", "tar", "debconf", "perl-base")
@@ -34,12 +35,13 @@ def fetch(arch: Arch) -> Userland:
         archive = Archive("bookworm", arch.name)
         archive.unpack(folder / "root", *PACKAGES)
         shutil.rmtree(folder / "root/usr/share")
-        archive.unpack(folder / "dev", "libssl-dev", "libfdt-dev")
+        archive.unpack(folder / "dev", "libssl-dev", "libfdt-dev", "libmd-dev")
         # For a linker that is given the folder to search.
         libraries = folder / "root/usr/lib" / arch.triplet
         (libraries / "libfdt.so").symlink_to("libfdt.so.1")
+        (libraries / "libmd.so").symlink_to("libmd.so.0")
 
-    folder = cached(f"userland-{arch.name}", fill)
+    folder = cached(f"userland-{arch.name}-{zlib.crc32(repr(PACKAGES).encode()):08x}", fill)
     include = folder / "dev/usr/include"
     libcrypto = folder / "root/usr/lib" / arch.triplet / "libcrypto.so.3"
     return Userland(folder / "root", (include, include / arch.triplet), libcrypto)

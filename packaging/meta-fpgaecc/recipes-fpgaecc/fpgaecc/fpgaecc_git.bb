@@ -6,7 +6,7 @@ LICENSE = "MIT"
 
 require fpgaecc-source.inc
 
-DEPENDS += "dtc"
+DEPENDS += "dtc libmd"
 
 inherit bash-completion cmake pkgconfig useradd
 
