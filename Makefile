@@ -30,7 +30,7 @@ endif
 
 .PHONY: all software sim stage install speed area area-ultrascale generate lint test test-full fuzz clean \
 	callgrind instructions faults figures papers bitstream ip overlays rtl choose wheel deb docs \
-	configure everything setup-build setup-test
+	diagrams configure everything setup-build setup-test
 .NOTPARALLEL:
 
 ifeq ($(CROSS),)
@@ -102,6 +102,9 @@ wheel: setup-test
 
 deb:
 	packaging/build-debs $(BUILD)/deb $(DEB_FLAGS)
+
+diagrams: setup-test configure
+	FPGAECC_BUILD=$(abspath $(BUILD)) PYTHONPATH=hw:python:tests:tools .venv/bin/python -m hw.diagrams
 
 docs: setup-test
 	.venv/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs . $(BUILD)/site
