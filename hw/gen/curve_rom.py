@@ -3,6 +3,7 @@
 
 from collections.abc import Sequence
 
+from microcode import repaired_rom
 from spec.curves import NamedCurve
 from spec.layout import Block
 
@@ -29,22 +30,22 @@ TEMPLATE = """\
 // the operand reaches that far. Bit 32 makes the word's parity even. The sizes answer at once.
 module fpgaecc_curve_rom (
     input  logic        clk_i,
+    input  logic        rst_ni,
     input  logic [4:0]  curve_i,
     input  logic [2:0]  block_i,
     input  logic [4:0]  index_i,
     output logic [32:0] word_o,
     output logic        held_o,
-    output logic        flipped_o,  // in the address or in held_o
+    output logic        repairing_o,  // see fpgaecc_rom_repair
+    output logic        flipped_o,    // in a word, in the address or in held_o
 
     input  logic [4:0]  sized_curve_i,
     output logic [15:0] field_bits_o,
     output logic [15:0] order_bits_o
 );
 
-  (* rom_style = "block" *) logic [32:0] words[{depth}];
-
   logic [$clog2({depth})-1:0] address_d, address;
-  logic held_d, held;
+  logic held_d, held, place_flipped;
 
   always_comb begin
     case (curve_i)
@@ -60,21 +61,19 @@ module fpgaecc_curve_rom (
       .enable_i (1'b1),
       .d_i      ({{held, held_d, address_d}}),
       .q_o      ({{held_o, held, address}}),
-      .flipped_o
+      .flipped_o(place_flipped)
   );
 
-  always_ff @(posedge clk_i) if (held) word_o <= words[address];
+{words}
+
+  assign word_o    = word;
+  assign flipped_o = place_flipped || word_flipped;
 
   always_comb begin
     case (sized_curve_i)
 {sizes}
       default: {{field_bits_o, order_bits_o}} = '0;
     endcase
-  end
-
-  initial begin
-    for (int unused = 0; unused < {depth}; unused++) words[unused] = '0;
-{words}
   end
 
 endmodule
@@ -89,7 +88,7 @@ def _length(curve: NamedCurve) -> int:
 def render(curves: Sequence[NamedCurve]) -> str:
     """Returns the text of fpgaecc_curve_rom.sv."""
     width = (sum(map(_length, curves)) - 1).bit_length()
-    places, sizes, words = [], [], []
+    places, sizes, words, comments = [], [], [0] * (ROWS << width), {}
     column = 0
     for curve in curves:
         label = f"      5'd{curve.id}:"
@@ -99,17 +98,13 @@ def render(curves: Sequence[NamedCurve]) -> str:
         bits = ", ".join(f"16'd{curve.numbers[member].bit_length()}" for member in "pn")
         sizes.append(f"{label} {{field_bits_o, order_bits_o}} = {{{bits}}};")
         for operand, member in MEMBERS.items():
-            words.append(f"    // {curve.name}, {operand}")
-            words += _words(Block[operand] << width | column, curve.numbers[member])
+            first, number = Block[operand] << width | column, curve.numbers[member]
+            comments[first] = f"{curve.name}, {operand}"
+            for index in range(_length(curve)):
+                value = number >> 32 * index & 0xFFFFFFFF
+                words[first + index] = repaired_rom.with_parity(value, 32)
         column += _length(curve)
-    parts = {"places": places, "sizes": sizes, "words": words}
+    body = repaired_rom.body(words, 33, "address", comments=comments)
+    parts = {"places": places, "sizes": sizes, "words": body}
     lines = {name: "\n".join(part) for name, part in parts.items()}
     return TEMPLATE.format(depth=ROWS << width, **lines)
-
-
-def _words(first: int, number: int) -> list[str]:
-    values = [number >> shift & 0xFFFFFFFF for shift in range(0, number.bit_length(), 32)]
-    return [
-        f"    words[{address}] = 33'h{value.bit_count() % 2}{value:08x};"
-        for address, value in enumerate(values, first)
-    ]

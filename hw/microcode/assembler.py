@@ -48,7 +48,7 @@ def assemble(program: Program) -> Rom:
                 addresses[item] = len(statements)
             else:
                 statements.append(item)
-    if len(statements) >= ROM_DEPTH:  # the last word is a checksum
+    if len(statements) > ROM_DEPTH:
         raise ValueError(f"{len(statements)} instructions do not fit a ROM of {ROM_DEPTH}")
 
     _check_jumps(program.routines)

@@ -380,8 +380,13 @@ class Program:
         self.emit(Statement(Instruction(Op.INVERT), dst, value, modulus))
         return dst
 
-    def comb_coordinate(self, dst: Register, table: int, coordinate: int, digit: int) -> Register:
-        self.emit(Statement(Instruction(Op.COMB, a=coordinate, b=table, digit=digit), dst))
+    def comb_entry(self, dst: Register, column: int, digit: int) -> Register:
+        self.emit(Statement(Instruction(Op.COMB, b=column, digit=digit), dst))
+        return dst
+
+    def fixed_entry(self, words: int, column: int, entry: int) -> Register:
+        dst = register(words)
+        self.emit(Statement(Instruction(Op.COMB, a=entry, b=column, erase=True), dst))
         return dst
 
     def power_of_two(self, words: int) -> Register:

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
-"""The multiples of P-256's base point that the signed comb adds up.
+"""The multiples of P-256's base point that the signed comb adds up, and how any comb's are made.
 
 An odd scalar is a sum of +1 or -1 times each power of two below 2 ** BITS. A digit collects the
 signs of TEETH powers that lie STEP apart. Its last is the sign of the whole entry, so a table needs
 only the entries in which that is +1.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 from spec import curves
@@ -28,6 +29,23 @@ def entry_of(digit: int) -> int:
     return (digit if digit & 1 else ~digit) >> 1 & (ENTRIES - 1)
 
 
+def signed_sums(
+    base: Point, add: Callable[[Point, Point], Point], negate: Callable[[Point], Point], rounds: int
+) -> list[list[Point]]:
+    """The tables of a comb with this many rounds, which must divide STEP."""
+    powers = [base]
+    while len(powers) < BITS:
+        powers.append(add(powers[-1], powers[-1]))
+
+    def entry(first: int, index: int) -> Point:
+        *lower, total = powers[first::STEP]
+        for bit, power in enumerate(reversed(lower)):
+            total = add(total, power if index >> bit & 1 else negate(power))
+        return total
+
+    return [[entry(first, index) for index in range(ENTRIES)] for first in range(0, STEP, rounds)]
+
+
 @cache
 def tables() -> list[list[Point]]:
     """In Montgomery form: for a length of 256 bits, every multiplier has R = 2 ** WORD_BITS."""
@@ -41,14 +59,5 @@ def tables() -> list[list[Point]]:
         x = (slope * slope - x1 - x2) % p
         return x, (slope * (x1 - x) - y1) % p
 
-    powers = [(numbers["gx"], numbers["gy"])]
-    while len(powers) < BITS:
-        powers.append(add(powers[-1], powers[-1]))
-
-    def entry(table: int, index: int) -> Point:
-        *lower, total = powers[table * ROUNDS :: STEP]
-        for bit, (x, y) in enumerate(reversed(lower)):
-            total = add(total, (x, y if index >> bit & 1 else p - y))
-        return (total[0] << WORD_BITS) % p, (total[1] << WORD_BITS) % p
-
-    return [[entry(table, index) for index in range(ENTRIES)] for table in range(TABLES)]
+    sums = signed_sums((numbers["gx"], numbers["gy"]), add, lambda xy: (xy[0], p - xy[1]), ROUNDS)
+    return [[((x << WORD_BITS) % p, (y << WORD_BITS) % p) for x, y in table] for table in sums]

@@ -62,7 +62,7 @@ def state_effects(instruction: Instruction) -> Effects:
         case Op.POWER:
             reads |= {"length", "count"}
         case Op.COMB:
-            reads |= {"length", digit}
+            reads |= {"length"} if instruction.erase else {"length", digit}
         case Op.INVERT:
             reads.add("length")
         case Op.STORE:

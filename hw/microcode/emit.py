@@ -3,12 +3,11 @@
 
 from collections.abc import Collection, Mapping
 from enum import IntEnum
-from functools import cache, reduce
-from operator import xor
+from functools import cache
 
 from spec.layout import Flag, Opcode, Status, Step
 
-from . import comb_table, isa
+from . import comb_rom, comb_table, isa, repaired_rom
 from .assembler import Rom
 from .builder import EXITS
 from .isa import INSTRUCTION_BITS
@@ -44,6 +43,7 @@ def package() -> str:
         "AbortAddress": isa.ABORT_ADDRESS,
         "DigitBits": isa.DIGIT_BITS,
         "CombCurve": comb_table.CURVE.value,
+        "CombColumnBits": comb_rom.CONSTANTS.bit_length(),
         "CombPieceBits": _COMB_PIECE_BITS,
     }
     lines = [
@@ -74,75 +74,85 @@ def rom_files(opcodes: tuple[Opcode | Step, ...], one_pass: bool) -> Mapping[str
     """By file name, the ROMs of an engine with these operations, and first the package that
     declares them."""
     rom = build_rom(opcodes, one_pass)
-    has_comb = any(instruction.op == isa.Op.COMB for instruction in rom.instructions)
     files = {
-        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass, _depth(rom)),
+        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass),
         "fpgaecc_microcode_rom.sv": _microcode_module(rom),
-        "fpgaecc_comb_rom.sv": _comb_module(filled=has_comb),
+        "fpgaecc_comb_rom.sv": _comb_module(rom),
     }
     return {name: _file(lines, "the build") for name, lines in files.items()}
 
 
-def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool, depth: int) -> list[str]:
+def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool) -> list[str]:
     return [
         "// The operations and steps that the microcode ROM has, and whether it is for a",
         "// multiplier that reduces in one pass.",
         "package fpgaecc_rom_pkg;",
         f"  localparam logic [31:0] PrimeOpcodes = {_mask(opcodes)};",
         f"  localparam bit OnePass = 1'b{one_pass:d};",
-        f"  localparam int RomWords = {depth};",
         "endpackage",
     ]
 
 
-def _depth(rom: Rom) -> int:
-    """The least power of two that holds it and a checksum."""
-    return 1 << len(rom.instructions).bit_length()
-
-
 def _microcode_module(rom: Rom) -> list[str]:
     """Only a wild jump reaches the words after the program."""
-    depth = _depth(rom)
-    address = f"address_i[{depth.bit_length() - 2}:0]"
     stray = isa.Instruction(isa.Op.JUMP)
     stray.immediate = rom.addresses[EXITS[Status.CHECK_FAILED]]
-    names = {place: label.name for label, place in rom.addresses.items() if label.name}
-    strays = [stray] * (depth - 1 - len(rom.instructions))
-    checksum = reduce(xor, (each.encode() for each in (*rom.instructions, *strays)))
-    lines = [
+    words = [instruction.encode() for instruction in rom.instructions]
+    comments = {place: isa.Op(each.op).name for place, each in enumerate(rom.instructions)}
+    for label, place in rom.addresses.items():
+        if label.name:
+            comments[place] += f", at {label.name}"
+    body = repaired_rom.body(
+        words, INSTRUCTION_BITS, _low_address(words), filler=stray.encode(), comments=comments
+    )
+    return [
         "// The microcode. An instruction arrives on the cycle after its address, late in it.",
-        "module fpgaecc_microcode_rom",
+        *_module("microcode", "[$clog2(RomDepth)-1:0]", "instruction_t", body, "word"),
+    ]
+
+
+def _comb_module(rom: Rom) -> list[str]:
+    """It ends with the last column that the microcode reads."""
+    used = [each.b + 1 for each in rom.instructions if each.op == isa.Op.COMB]
+    words = [
+        repaired_rom.with_parity(number >> low & (1 << _COMB_PIECE_BITS) - 1, _COMB_PIECE_BITS)
+        for column in comb_rom.columns()[: max(used, default=0)]
+        for number in (*column, *[0] * (comb_table.ENTRIES - len(column)))
+        for low in range(0, isa.length_of(1), _COMB_PIECE_BITS)
+    ]
+    body = repaired_rom.body(words, _COMB_PIECE_BITS + 1, _low_address(words)) if words else None
+    piece = "logic [CombPieceBits-1:0]"
+    return [
+        "// The combs' tables (hw/microcode/comb_rom.py). An address is the column, the entry and",
+        "// the half. That arrives on the next cycle, late in it.",
+        *_module("comb", "[CombColumnBits+DigitBits-1:0]", piece, body, "word[CombPieceBits-1:0]"),
+    ]
+
+
+def _low_address(words: Collection[int]) -> str:
+    return f"address_i[{repaired_rom.address_bits(len(words)) - 1}:0]"
+
+
+def _module(name: str, address: str, word: str, body: list[str] | None, output: str) -> list[str]:
+    """Without a body, the ROM is empty."""
+    outputs = f"{{{output}, word_flipped}}" if body else "'0"
+    return [
+        f"module fpgaecc_{name}_rom",
         "  import fpgaecc_microcode_pkg::*;",
         "(",
-        "    input  logic                        clk_i,",
         "    /* verilator lint_off UNUSEDSIGNAL */",
-        "    input  logic [$clog2(RomDepth)-1:0] address_i,",
+        "    input  logic clk_i,",
+        "    input  logic rst_ni,",
+        f"    input  logic {address} address_i,",
         "    /* verilator lint_on UNUSEDSIGNAL */",
-        "    output instruction_t                instruction_o,",
-        "    input  logic                        write_i,  // only to mend a word",
-        "    input  instruction_t                instruction_i",
+        f"    output {word} word_o,",
+        "    output logic repairing_o,  // see fpgaecc_rom_repair",
+        "    output logic flipped_o",
         ");",
         "",
-        f'  (* ram_style = "block" *) logic [{INSTRUCTION_BITS - 1}:0] words[{depth}];',
+        *(body or ["  assign repairing_o = 1'b0;"]),
         "",
-        "  always @(posedge clk_i) begin",
-        f"    instruction_o <= words[{address}];",
-        f"    if (write_i) words[{address}] <= instruction_i;",
-        "  end",
-        "",
-        "  initial begin",
-    ]
-    for place, instruction in enumerate(rom.instructions):
-        if place in names:
-            lines.append(f"    // {names[place]}")
-        name = isa.Op(instruction.op).name
-        lines.append(f"    words[{place}] = {_literal(instruction.encode())};  // {name}")
-    return [
-        *lines,
-        f"    for (int n = {len(rom.instructions)}; n < {depth - 1}; n++)",
-        f"      words[n] = {_literal(stray.encode())};",
-        f"    words[{depth - 1}] = {_literal(checksum)};  // the XOR of all the others",
-        "  end",
+        f"  assign {{word_o, flipped_o}} = {outputs};",
         "",
         "endmodule",
     ]
@@ -150,42 +160,6 @@ def _microcode_module(rom: Rom) -> list[str]:
 
 def _mask(opcodes: Collection[Opcode | Step]) -> str:
     return f"32'h{sum(1 << code for code in opcodes):08x}"
-
-
-def _literal(word: int) -> str:
-    return f"{INSTRUCTION_BITS}'h{word:0{-(-INSTRUCTION_BITS // 4)}x}"
-
-
-def _comb_module(*, filled: bool) -> list[str]:
-    """Synthesis removes one that has only zeros."""
-    pieces = [
-        coordinate >> low & ((1 << _COMB_PIECE_BITS) - 1) if filled else 0
-        for table in comb_table.tables()
-        for entry in table
-        for coordinate in entry
-        for low in range(0, isa.length_of(1), _COMB_PIECE_BITS)
-    ]
-    return [
-        "// The comb's tables (hw/microcode/comb_table.py). An address is the table, the entry,",
-        "// x or y, and the half. That arrives on the next cycle, late in it.",
-        "module fpgaecc_comb_rom",
-        "  import fpgaecc_microcode_pkg::*;",
-        "(",
-        "    input  logic                     clk_i,",
-        f"    input  logic [{(len(pieces) - 1).bit_length() - 1:>15}:0] address_i,",
-        "    output logic [CombPieceBits-1:0] piece_o",
-        ");",
-        "",
-        f'  (* rom_style = "block" *) logic [CombPieceBits-1:0] words[{len(pieces)}];',
-        "",
-        "  always_ff @(posedge clk_i) piece_o <= words[address_i];",
-        "",
-        "  initial begin",
-        *(f"    words[{n}] = {_COMB_PIECE_BITS}'h{piece:032x};" for n, piece in enumerate(pieces)),
-        "  end",
-        "",
-        "endmodule",
-    ]
 
 
 def _enum(enum: type[IntEnum], width: int) -> list[str]:

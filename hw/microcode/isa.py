@@ -31,6 +31,7 @@ STATUS_CONTINUE = 0xC0  # fpgaecc_job_pkg's
 # The jobs on a curve. They use, and so wipe, only the first words of a context.
 CURVE_OPCODES = frozenset(
     {Opcode.POINT_MUL, Opcode.POINT_CHECK, Opcode.ECDSA_SIGN, Opcode.ECDSA_VERIFY, Opcode.X25519}
+    | {Opcode.ED25519_BASE_MUL, Opcode.ED25519_VERIFY}
     | set(Step)
 )
 CURVE_JOB_WORDS = 96
@@ -61,7 +62,8 @@ class Op(IntEnum):
     # is bit count + a, and each next one lies `step` further on.
     BITS = 18
     RAISE = 19  # dst = LOAD's `length` - a bits of block b, times 2 ** (count rounded down to 16)
-    COMB = 20  # dst = coordinate `a` of the entry of the comb's table b that `digit` selects
+    # dst = the entry that `digit` selects in column b of the comb's ROM; with `erase`, entry a.
+    COMB = 20
     INVERT = 21  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from math import gcd
 
-from microcode import comb_table
+from microcode import comb_rom, comb_table
 from microcode.effects import Effects, state_effects, state_held
 from microcode.isa import (
     ADDRESS_WORDS,
@@ -257,7 +257,7 @@ class _Context:
                 self.write(i.dst, 1 << self.count)
             case Op.COMB:
                 entry = comb_table.entry_of(_low(self.digits[i.digit], DIGIT_BITS))
-                self.write(i.dst, comb_table.tables()[i.b][entry][i.a])
+                self.write(i.dst, comb_rom.columns()[i.b][i.a if i.erase else entry])
             case Op.STORE:
                 old = _low(self.outcome.slot >> position, moved_bits)
                 new = _low(self.read(i, i.a, i.lookup_a), moved_bits)

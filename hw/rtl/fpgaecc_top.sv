@@ -130,7 +130,7 @@ module fpgaecc_top
     job_t engine_job;
     job_end_t engine_end;
     logic [31:0] engine_data;
-    logic curves_flipped, engine_flipped;
+    logic curves_flipped, engine_flipped, repairing;
 
     assign info[e]  = PrimeInfo;
     assign upset[e] = curves_flipped || engine_flipped;
@@ -148,6 +148,7 @@ module fpgaecc_top
         .access_i   (access[e]),
         .slot_data_i(read_data[e]),
         .read_data_o(engine_data),
+        .repairing_o(repairing),
         .flipped_o  (curves_flipped)
     );
 
@@ -162,6 +163,7 @@ module fpgaecc_top
         .job_valid_i(job_valid[e]),
         .job_ready_o(job_ready[e]),
         .job_i      (engine_job),
+        .pause_i    (repairing),
         .abort_i    (aborting),
         .end_o      (engine_end),
         .access_o   (access[e]),

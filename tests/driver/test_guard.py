@@ -10,8 +10,8 @@ from unittest import mock
 import pytest
 
 from driver.guest import passed, programs, run_steps, scenarios
-from gen import curve_rom, probe_answers
-from microcode import comb_table
+from gen import probe_answers
+from microcode import comb_rom, comb_table
 from microcode.routines import build_rom
 from model import prime_engine
 from model.reference import named_curve
@@ -68,32 +68,33 @@ def test_the_bitstream_the_clock_and_the_power_may_change_under_the_driver(arch,
     assert "the device works again" in log
 
 
-def test_the_known_answers_read_every_entry_of_the_comb():
+def test_the_known_answers_read_every_entry_of_p256s_comb():
     read, rom = set(), build_rom().instructions
 
-    class Table(list):
+    class Column(list):
         def __getitem__(self, index):
             read.add((id(self), index))
             return super().__getitem__(index)
 
-    tables, curve = [Table(table) for table in comb_table.tables()], named_curve("P-256")
-    with mock.patch.object(comb_table, "tables", lambda: tables):
+    columns, curve = [Column(column) for column in comb_rom.columns()], named_curve("P-256")
+    with mock.patch.object(comb_rom, "columns", lambda: columns):
         for test in PRIME_TESTS:
             if test.curve == curve.name:
                 key, digest, nonce = test.operands
                 case = jobs.sign(curve, key, nonce, digest).held(Curve.P_256)
                 case.check(prime_engine.run(rom, case.job))
-    assert len(read) == comb_table.TABLES * comb_table.ENTRIES
+    assert len(read) == 2 * comb_table.TABLES * comb_table.ENTRIES
 
 
 @pytest.mark.slow
 def test_one_wrong_word_in_either_engine_fails_the_probe(tmp_path):
     comb, curves = "u_comb.words", "u_curves.u_rom.words"
+    columns = 64  # the words of all built-in curves, rounded up to a power of two
     damage = [
         (0, comb, 0, "P-256"),
         (1, comb, 511, "P-256"),
-        (1, curves, Block.BASE_Y * curve_rom.COLUMNS + 8, "P-384"),
-        (1, curves, Block.CURVE_N * curve_rom.COLUMNS + 21, "P-521"),
+        (1, curves, Block.BASE_Y * columns + 8, "P-384"),
+        (1, curves, Block.CURVE_N * columns + 21, "P-521"),
     ]
     paths = {comb: f"u_engine.u_transfer.{comb}", curves: curves}
     spoil = " ".join(f"gen_prime[{n}].{paths[name]} {word}" for n, name, word, _ in damage)

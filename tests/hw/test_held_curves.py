@@ -22,6 +22,9 @@ SLOT, FROM_THE_SLOT = 5, 0x51075107
 async def each_id_gives_its_own_curve(dut):
     cocotb.start_soon(Clock(dut.clk_i, 2, "ns").start())
     dut.slot_data_i.value = FROM_THE_SLOT
+    dut.rst_ni.value = 0
+    await ClockCycles(dut.clk_i, 2)
+    dut.rst_ni.value = 1
 
     async def read(block, word):
         dut.access_i.value = SLOT << 45 | (32 * block + word) << 34
@@ -45,6 +48,6 @@ def test_ten_curves_are_held_under_ids_up_to_31():
     rom = BUILD / "roms/ten_curves.sv"
     rom.parent.mkdir(exist_ok=True)
     rom.write_text(curve_rom.render(HELD))
-    names = ("regs_pkg", "job_pkg", "guarded_register", "held_curves")
+    names = ("regs_pkg", "job_pkg", "guarded_register", "rom_repair", "held_curves")
     sources = [ROOT / f"hw/rtl/common/fpgaecc_{name}.sv" for name in names]
     run_cocotb("fpgaecc_held_curves", __file__, sources=[*sources, rom])

@@ -37,7 +37,7 @@ PRIME_ENGINE = {
     # A bit for a digit, and the word for the slot.
     **_of("u_engine.u_scanner", "value_q first_value_q data_q"),
     # A digit also chooses an entry of the comb's ROM.
-    **_of("u_transfer", "comb_entry_q u_comb.piece_o u_comb.words"),
+    **_of("u_transfer", "comb_entry_q u_comb.word u_comb.words"),
     "gen_prime#.*u_transfer.word_o": ALL,
 }
 

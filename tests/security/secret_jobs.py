@@ -5,7 +5,7 @@ import functools
 import random
 from dataclasses import replace
 
-from hw.prime.cases import masked, poly_mul, x25519
+from hw.prime.cases import ed25519_base_mul, masked, poly_mul, x25519
 from model.reference import BinaryCurve, RsaKey, gf2m_mul, named_curve, rsa_key
 from spec.layout import Block, Curve, Opcode
 from support import jobs, mlkem_jobs
@@ -86,8 +86,7 @@ def held(cases, curve=Curve.P_256):
     return [case.held(curve) for case in cases]
 
 
-def x25519_secrets():
-    return [x25519(k, 9) for k in (random.Random(1).getrandbits(256), 0, 2**256 - 1)]
+SCALARS_25519 = (random.Random(1).getrandbits(256), 0, 2**256 - 1)
 
 
 def mlkem_keys(size):
@@ -143,7 +142,9 @@ PRIME_KEYS = {
     "point-mul": lambda: multiples("secp112r1"),
     "cofactor-mul": lambda: multiples("secp112r2", cofactor=True),
     "sign": lambda: signatures("secp112r1"),
-    "x25519": x25519_secrets,
+    "x25519": lambda: [x25519(k, 10) for k in SCALARS_25519],
+    "x25519-key": lambda: [x25519(k, 9) for k in SCALARS_25519],
+    "ed25519": lambda: [ed25519_base_mul(k, k ^ 1) for k in SCALARS_25519],
 }
 BINARY_KEYS = {
     "binary-mul": lambda: multiples("K-163"),

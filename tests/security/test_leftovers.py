@@ -61,8 +61,11 @@ def secret_jobs(config, seed):
             found[f"{name} on {curve.name}"] = job, case.status
 
     if config == CONFIG:
-        operands = {Block.SCALAR: rng.getrandbits(256), Block.POINT_X: 9}
-        found["X25519"] = Job(Opcode.X25519, [], operands), Status.OK
+        scalar, other = ({Block.SCALAR: rng.getrandbits(256)} for _ in range(2))
+        for name, u in (("X25519", 10), ("X25519's comb", 9)):
+            found[name] = Job(Opcode.X25519, [], {**scalar, Block.POINT_X: u}), Status.OK
+        operands = {**other, Block.NONCE: rng.getrandbits(256)}
+        found["Ed25519"] = Job(Opcode.ED25519_BASE_MUL, [], operands), Status.OK
         # The small curve has a cofactor, so it takes neither the comb nor the fast ladder.
         p256 = reference.named_curve("P-256")
         d, k = (rng.randrange(1, p256.n) for _ in range(2))
@@ -71,7 +74,12 @@ def secret_jobs(config, seed):
             "the fast ladder": jobs.point_mul(p256, d, p256.mul(5, p256.g)),
         }.items():
             found[name] = case.held(Curve.P_256).job, Status.OK
-        for name in ("RSA-CRT", f"signing on {small.name}", f"signing on {BINARY_CURVE}"):
+        for name in (
+            "RSA-CRT",
+            "Ed25519",
+            f"signing on {small.name}",
+            f"signing on {BINARY_CURVE}",
+        ):
             job = found[name][0]
             operands = {**job.operands, Block.RANDOM: rng.getrandbits(1024)}
             masked = replace(job, operands=operands, flags=1 << Flag.MASKED)

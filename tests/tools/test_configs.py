@@ -37,8 +37,8 @@ def test_binary_engines_become_parameters(tmp_path, polynomial, field):
 @pytest.mark.parametrize(
     ("text", "opcodes"),
     [
-        (GOOD, [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12]),
-        (GOOD + 'multiplier = "csa"\n', [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]),
+        (GOOD, [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14]),
+        (GOOD + 'multiplier = "csa"\n', [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14]),
         (GOOD + 'operations = ["x25519", "rsa_crt"]\n', [6, 12]),
         (GOOD + 'operations = ["x25519"]\n' + BINARY, [12, 24, 25, 27]),
     ],

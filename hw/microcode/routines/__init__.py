@@ -27,7 +27,7 @@ from ..isa import (
     Op,
     length_of,
 )
-from . import ecdsa, ecdsa_steps, mod_exp, modular, point, polynomial, rsa, x25519
+from . import ecdsa, ecdsa_steps, ed25519, mod_exp, modular, point, polynomial, rsa, x25519
 
 Part = Callable[[Program], None]
 
@@ -57,6 +57,8 @@ OPERATIONS: dict[Opcode | Step, tuple[Part, ...]] = {
     Opcode.ECDSA_SIGN: (ecdsa.multiply_by_nonce, ecdsa_steps.finish_signing),
     Opcode.ECDSA_VERIFY: _VERIFYING,
     Opcode.X25519: (x25519.x25519,),
+    Opcode.ED25519_BASE_MUL: (ed25519.multiply_base,),
+    Opcode.ED25519_VERIFY: (ed25519.verify,),
     Step.SIGN_FINISH: (ecdsa_steps.finish_signing,),
     Step.VERIFY_SCALARS: _VERIFYING,
     Step.VERIFY_FINISH: (ecdsa_steps.finish_verifying,),

@@ -7,17 +7,16 @@ so no scalar is an exception.
 A masked job runs the comb twice, on two random shares of its scalar.
 """
 
-from dataclasses import replace
 from functools import partial
 
-from spec.layout import BLOCK_BYTES, Block, Status
+from spec.layout import Block, Status
 
-from .. import comb_table
+from .. import comb_rom, comb_table
 from ..builder import BIT_SET, COUNT_NEGATIVE, EQUAL, Index, Label, Register, register
-from ..isa import ADDRESS_WORDS, Lookup, Term, words_for
+from ..isa import Lookup, Term
 from .curve import FIELD_SIZE, ORDER_SIZE, SCANNED, Curve, Projective
-from .field import Element, doubled, reduce_once, require_equal
-from .masking import MASKED, random_factor
+from .field import Element, difference_modulo, doubled, reduce_once, require_equal
+from .masking import MASKED, random_factor, store_random_share
 
 _BOUND = 4
 _FIRST_SHARE = Block.SCRATCH_1
@@ -33,7 +32,7 @@ def multiply_base(curve: Curve) -> None:
     done = Label()
     with code.when(MASKED):
         whole = code.add(field.register(), curve.scalar, None)
-        _draw_first_share(curve)
+        store_random_share(code, _FIRST_SHARE, ORDER_SIZE, curve.restore_length)
         shares = partial(_first_share, curve), partial(code.call, _second_share, curve, whole)
         for share in shares:
             code.add(curve.scalar, share(), None)
@@ -45,15 +44,6 @@ def multiply_base(curve: Curve) -> None:
     code.place(done)
 
 
-def _draw_first_share(curve: Curve) -> None:
-    """From the upper half of RANDOM, which the random factors do not reach."""
-    code, bits = curve.code, 8 * BLOCK_BYTES
-    code.length(bits)
-    random = code.load(words_for(bits), Block.RANDOM, bits)
-    curve.restore_length()
-    code.store(_FIRST_SHARE, replace(random, words=ADDRESS_WORDS)[1], ORDER_SIZE)
-
-
 def _first_share(curve: Curve) -> Register:
     code = curve.code
     return reduce_once(code, code.load(curve.field.words, _FIRST_SHARE, ORDER_SIZE), curve.order)
@@ -63,8 +53,7 @@ def _second_share(curve: Curve, whole: Register) -> Register:
     """What the scalar lacks once the second run has doubled the first share."""
     code, first = curve.code, _first_share(curve)
     code.count_set(comb_table.ROUNDS - 1)
-    rest = code.compare(whole, doubled(code, first, curve.order))
-    return code.add(rest, rest, curve.order, Term.PLUS_IF_NEGATIVE)
+    return difference_modulo(code, whole, doubled(code, first, curve.order), curve.order)
 
 
 def _double_and_add(curve: Curve) -> None:
@@ -155,6 +144,6 @@ class _Entry:
         code, table, digit, ys = self.code, self.table, self._digit, self._either_y
         offset = 1 + table * comb_table.ROUNDS
         code.shift_in(digit, SCANNED, comb_table.TEETH, offset=offset, step=comb_table.STEP)
-        code.comb_coordinate(self.x.register, table, 0, digit)
-        code.comb_coordinate(ys[1].register, table, 1, digit)
+        for coordinate, into in enumerate((self.x, ys[1])):
+            code.comb_entry(into.register, comb_rom.p256_column(table, coordinate), digit)
         ys[0].set(-ys[1].bounded(1))

@@ -8,7 +8,7 @@ from spec.layout import Block, Status
 from ..builder import EQUAL, HELD_CURVE, Program, Register
 from ..isa import Source
 from . import limits
-from .field import Element, Field, load_below, load_modulus
+from .field import Element, Field, load_below, load_modulus, require_stored
 
 FIELD_SIZE = Source.SIZE0
 ORDER_SIZE = Source.SIZE1
@@ -79,6 +79,11 @@ class Curve:
 
     def count_order_bits(self) -> None:
         self.code.count_set(ORDER_SIZE)
+
+    def store_scanned(self, scalar: Register) -> None:
+        """Copies as many bits as the count says to SCANNED, and reads them back."""
+        self.code.store(SCANNED, scalar, None)
+        require_stored(self.code, SCANNED, scalar, None)
 
     def load_point(self, x: Block, y: Block, status: Status | None = None) -> None:
         """Into `point`. Exits unless it is on the curve: with `status`, or else with one that names

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ..builder import COUNT_NEGATIVE, EQUAL, NEGATIVE, Index, Label, register
 from ..isa import Lookup, Term
 from .curve import FIELD_SIZE, SCANNED, Affine, Curve, Projective
-from .field import Element, require_stored
+from .field import Element
 
 _DOUBLED = Index(Lookup.EARLY_CHANGED)
 _OTHER = Index(Lookup.EARLY_UNCHANGED)
@@ -60,8 +60,7 @@ def multiply(curve: Curve) -> None:
     rise.set(field.zero())
     state.y[1].set(field.zero())
 
-    code.store(SCANNED, scalar, None)
-    require_stored(code, SCANNED, scalar, None)
+    curve.store_scanned(scalar)
     code.count_sub(1)
     code.shift_in(0, SCANNED, restart=True)
     code.drain()

@@ -77,6 +77,11 @@ class Element:
     def twice_plus(self, other: "Element") -> "Element":
         return self._sum(other, Term.PLUS, 2 * self.bound + other.bound, double=True)
 
+    def twice_minus(self, other: "Element") -> "Element":
+        """Only in a field that keeps its multiple."""
+        bound = 2 * self.bound + self.field.multiple_above(other).bound
+        return self._sum(other, Term.KEPT_MINUS, bound, double=True)
+
     def plus_if_equal(self, other: "Element") -> "Element":
         """Adds `other` if the EQUAL flag is set, in the same time either way."""
         return self._sum(other, Term.PLUS_IF_EQUAL, self.bound + other.bound)
@@ -166,7 +171,14 @@ def reduce_once(
     code: Program, value: Register, modulus: Register, into: Register | None = None
 ) -> Register:
     """From [0, 2 M) to [0, M)."""
-    difference = code.add(register(value.words), value, modulus, Term.MINUS, flags=True)
+    return difference_modulo(code, value, modulus, modulus, into)
+
+
+def difference_modulo(
+    code: Program, a: Register, b: Register, modulus: Register, into: Register | None = None
+) -> Register:
+    """a - b in [0, M), if it is in [-M, M)."""
+    difference = code.compare(a, b)
     return code.add(into or difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
 
 
@@ -319,6 +331,10 @@ class Field:
         """From any plain number of the current length, below M or not."""
         return self.product(value, self.r.register)
 
+    def reduced_element(self, value: Register) -> Element:
+        """From a plain number that is at most M."""
+        return self.element(value)
+
     def product(self, a: Register, b: Register) -> Element:
         """a * b / R, where the caller knows that a * b is at most R * M."""
         return Element(self, self.code.multiply(self.register(), a, b, self.number), PRODUCT_BOUND)
@@ -333,6 +349,9 @@ class FoldingField(Field):
     def derive_constants(self, size: Amount) -> Field:
         self.one = self.r = Element(self, self.plain_one(), 1)
         return self
+
+    def reduced_element(self, value: Register) -> Element:
+        return Element(self, value, 1)
 
     def product(self, a: Register, b: Register) -> Element:
         return Element(self, self.code.fold(self.register(), a, b), PRODUCT_BOUND)

@@ -4,10 +4,13 @@
 A random factor comes from the low bits of RANDOM, and each blinding number from its top bits.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from spec.layout import BLOCK_BYTES, Block, Flag
 
 from ..builder import COUNT_NEGATIVE, Amount, Index, Label, Program, Register, job_flag, register
-from ..isa import Lookup, Term
+from ..isa import ADDRESS_WORDS, Lookup, Term, words_for
 from .field import Element, Field
 from .limits import BLINDING_BITS, LONG_BLINDING_BITS
 
@@ -26,6 +29,16 @@ def random_factor(field: Field, size: Amount) -> Element:
         drawn.is_zero()
         factor.set(drawn.plus_if_equal(field.one) * field.one)
     return factor
+
+
+def store_random_share(
+    code: Program, block: Block, size: Amount, restore_length: Callable[[], None]
+) -> None:
+    """From the upper half of RANDOM, which the random factors do not reach."""
+    code.length(_RANDOM_BITS)
+    random = code.load(words_for(_RANDOM_BITS), Block.RANDOM, _RANDOM_BITS)
+    restore_length()
+    code.store(block, replace(random, words=ADDRESS_WORDS)[1], size)
 
 
 def blinded_exponent(code: Program, secret: Register, period: Register, number: int) -> Register:

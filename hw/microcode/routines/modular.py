@@ -4,10 +4,11 @@
 from spec.layout import Block, Status
 
 from ..builder import Program, Register
-from ..isa import Source, Term
+from ..isa import Source
 from . import limits
 from .field import (
     Field,
+    difference_modulo,
     load_below,
     load_modulus,
     reduce_once,
@@ -65,8 +66,7 @@ def multiply(code: Program) -> None:
     second = _load_operand(code, Block.SECOND, modulus)
     field = field_of(code, modulus)
     code.add(first, first, field.plain_one())
-    product = code.compare(field.element(second).times_plain(first), second)
-    code.add(product, product, modulus, Term.PLUS_IF_NEGATIVE)
+    product = difference_modulo(code, field.element(second).times_plain(first), second, modulus)
     require_stored(code, Block.RESULT, product, MODULUS_SIZE)
 
 
@@ -78,8 +78,7 @@ def _sum(code: Program) -> Register:
 
 def _difference(code: Program) -> Register:
     modulus, first = load_modulus_and_input(code)
-    difference = code.compare(first, _load_operand(code, Block.SECOND, modulus))
-    return code.add(difference, difference, modulus, Term.PLUS_IF_NEGATIVE)
+    return difference_modulo(code, first, _load_operand(code, Block.SECOND, modulus), modulus)
 
 
 def _load_operand(code: Program, block: Block, modulus: Register) -> Register:

@@ -41,7 +41,7 @@ def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | No
 
     code.place(complete)
     count_bits()
-    store_scanned(curve, curve.scalar)
+    curve.store_scanned(curve.scalar)
     scale = curve.field.one
     if masking:
         count_bits = _blind_if_masked(curve, count_bits, masking)
@@ -49,12 +49,6 @@ def multiply(curve: Curve, count_bits: Callable[[], None], masking: Masking | No
     curve.scale.set(scale.copy())
     complete_ladder.multiply(curve, count_bits)
     code.place(done)
-
-
-def store_scanned(curve: Curve, scalar: Register) -> None:
-    """As many bits as the count says."""
-    curve.code.store(SCANNED, scalar, None)
-    require_stored(curve.code, SCANNED, scalar, None)
 
 
 @contextmanager

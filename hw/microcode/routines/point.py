@@ -31,7 +31,7 @@ def check(code: Program) -> None:
         curve.load_point(Block.POINT_X, Block.POINT_Y)
     with code.when(job_flag(Flag.SUBGROUP)):
         curve.count_order_bits()
-        multiples.store_scanned(curve, curve.order)
+        curve.store_scanned(curve.order)
         require_stored(code, Block.CURVE_N, curve.order, ORDER_SIZE)
         curve.scale.set(curve.field.one.copy())
         xs, zs = complete_ladder.climb(curve, curve.count_order_bits)

@@ -6,9 +6,9 @@
 // of a slot and whatever the slot has there. If the job's first two sizes are not the curve's, the
 // engine gets it with no id and a size that it must refuse: a held curve is never seen cut short.
 //
-// The engine's ends pass through a register. A job that has read a word with a wrong parity, or
-// whose id has flipped, ends with CHECK_FAILED. No reset would mend the ROM, but the host can send
-// the curve itself. Any other flip shows on flipped_o.
+// The engine's ends pass through a register. A job whose id has flipped, or a word on its way to it,
+// ends with CHECK_FAILED. Any other flip shows on flipped_o. After one in the ROM, the engine must
+// pause until the ROM is repaired.
 module fpgaecc_held_curves
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
@@ -31,6 +31,7 @@ module fpgaecc_held_curves
     input  logic [31:0]  slot_data_i,
     output logic [31:0]  read_data_o,
 
+    output logic repairing_o,
     output logic flipped_o
 );
 
@@ -64,6 +65,8 @@ module fpgaecc_held_curves
 
   fpgaecc_curve_rom u_rom (
       .clk_i,
+      .rst_ni,
+      .repairing_o,
       .curve_i      (curve),
       .block_i      (block[2:0]),
       .index_i      (access_i.address[4:0]),

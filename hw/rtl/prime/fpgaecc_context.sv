@@ -316,8 +316,12 @@ module fpgaecc_context
   );
 
 `ifndef SYNTHESIS
+  // rst_ni comes from a register, so it may be high in a simulation's very first cycle.
+  bit was_reset = 1'b0;
+
   always @(posedge clk_i) begin
-    if (rst_ni) begin
+    if (!rst_ni) was_reset <= 1'b1;
+    else if (was_reset) begin
       job_comes_only_when_idle: assert (!take_job_i || idle_o);
       grant_comes_only_when_ready: assert (!grant_i || ready_o);
       tag_is_free: assert (!grant_i || (flow.pending & taken) == '0);

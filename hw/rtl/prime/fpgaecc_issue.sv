@@ -134,6 +134,7 @@ module fpgaecc_issue
 
   assign read_o = streams || progress.fetches;
   assign comb_entry_o = op != DoComb ? '0
+      : instruction_i.erase ? comb_entry_t'(instruction_i.a)
       : digit.bits[DigitBits-1:1] ^ {DigitBits - 1{!digit.bits[0]}};
 
   // The units.

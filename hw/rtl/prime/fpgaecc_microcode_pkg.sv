@@ -5,7 +5,7 @@
 package fpgaecc_microcode_pkg;
 
   localparam logic [7:0] PrimeFlags = 8'h1f;
-  localparam logic [31:0] CurveOpcodes = 32'h0f001f00;
+  localparam logic [31:0] CurveOpcodes = 32'h0f007f00;
   localparam int MaxModulusBits = 4096;
   localparam int CheckBits = 32;
   localparam int MaxCurveBits = 521;
@@ -23,6 +23,7 @@ package fpgaecc_microcode_pkg;
   localparam int AbortAddress = 32;
   localparam int DigitBits = 6;
   localparam int CombCurve = 1;
+  localparam int CombColumnBits = 4;
   localparam int CombPieceBits = 128;
 
   typedef enum logic [4:0] {

@@ -4,7 +4,8 @@
 //
 // A job is taken when job_valid_i and job_ready_o are high. It ends, wiped, with one cycle of end_o;
 // abort_i for its slot, held until then, makes that soon. After reset, which must last two cycles,
-// every context wipes itself before it takes a job.
+// every context wipes itself before it takes a job. So it does after pause_i, which drops every job
+// and so may rise only with an upset.
 //
 // All control has parity. upset_o pulses two cycles after a bit of it has flipped, and then nothing
 // that the engine does can be trusted until it is reset. Flips in numbers are for the microcode.
@@ -21,6 +22,7 @@ module fpgaecc_prime_engine
 ) (
     input  logic                        clk_i,
     input  logic                        rst_ni,
+    input  logic                        pause_i,
     input  logic                        job_valid_i,
     output logic                        job_ready_o,
     input  job_t                        job_i,
@@ -74,6 +76,7 @@ module fpgaecc_prime_engine
   slot_access_t transfer_access;
   scan_t scan;
   comb_entry_t comb_entry;
+  logic comb_repairing;
   request_t request;
   response_t response;
   tag_t modulus_tag;  // like the response's, a ticket under its parity
@@ -86,6 +89,7 @@ module fpgaecc_prime_engine
   ) u_sequencer (
       .clk_i,
       .rst_ni,
+      .pause_i       (pause_i || comb_repairing),
       .job_valid_i,
       .job_ready_o,
       .idle_o        (idle),
@@ -232,6 +236,7 @@ module fpgaecc_prime_engine
       .fetch_grant_i  (fetch_grant),
       .fetched_i      (operands[0]),
       .completion_o   (completions[2]),
+      .repairing_o    (comb_repairing),
       .flipped_o      (flipped[4])
   );
 

@@ -19,6 +19,7 @@ module fpgaecc_sequencer
 ) (
     input  logic                         clk_i,
     input  logic                         rst_ni,
+    input  logic                         pause_i,        // holds the contexts in reset
     input  logic                         job_valid_i,
     output logic                         job_ready_o,
     output logic                         idle_o,
@@ -58,7 +59,7 @@ module fpgaecc_sequencer
   job_end_t end_d;
   word_index_t last_index;
   logic [14:0] curve_cycles_q;
-  logic gives_way_q, mending, runs, unsound_q;
+  logic gives_way_q, repairing, will_run, runs, unsound_q;
   logic [3:0] flipped;
 
   assign job_ready_o = |idle;
@@ -141,19 +142,21 @@ module fpgaecc_sequencer
     end
   end
 
-  fpgaecc_mended_rom u_rom (
+  fpgaecc_microcode_rom u_rom (
       .clk_i,
       .rst_ni,
-      .address_i    (chosen_address),
-      .instruction_o(fetched),
-      .mending_o    (mending),
-      .flipped_o    (flipped[3])
+      .address_i  (chosen_address),
+      .word_o     (fetched),
+      .repairing_o(repairing),
+      .flipped_o  (flipped[3])
   );
+
+  assign will_run = rst_ni && !repairing && !pause_i;
 
   fpgaecc_guarded_register #($bits({runs, issued_o, goes_before, last_index, end_o})) u_turns (
       .clk_i,
       .enable_i (1'b1),
-      .d_i      ({rst_ni && !mending, issued_d, goes_before_d, last_word(length_o), end_d}),
+      .d_i      ({will_run, issued_d, goes_before_d, last_word(length_o), end_d}),
       .q_o      ({runs, issued_o, goes_before, last_index, end_o}),
       .flipped_o(flipped[0])
   );

@@ -31,6 +31,7 @@ module fpgaecc_transfer
     input  logic                 fetch_grant_i,
     input  word_t                fetched_i,        // on the cycle after the grant
     output completion_t          completion_o,
+    output logic                 repairing_o,      // the comb's ROM
     output logic                 flipped_o         // in the cycle before
 );
 
@@ -113,7 +114,7 @@ module fpgaecc_transfer
   comb_entry_t comb_entry_q;
   logic [10:0] address;
   logic is_inversion, is_last_word, in_limit, last_step, inverted, inverter_idle;
-  logic [2:0] flipped;
+  logic [3:0] flipped;
 
   assign is_inversion = order.op == DoInvert;
   assign is_last_word = q.index == order.last_index;
@@ -284,8 +285,11 @@ module fpgaecc_transfer
 
   fpgaecc_comb_rom u_comb (
       .clk_i,
-      .address_i({order.b[1:0], comb_entry_q, order.a[0], q.looks_again}),
-      .piece_o  (comb_piece)
+      .rst_ni,
+      .address_i({order.b[CombColumnBits-1:0], comb_entry_q, q.looks_again}),
+      .word_o   (comb_piece),
+      .repairing_o,
+      .flipped_o(flipped[3])
   );
 
   fpgaecc_inverter #(

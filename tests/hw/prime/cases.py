@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""POLY_MUL, X25519 and the steps of binary ECDSA as the engine takes them, with their outcomes."""
+"""POLY_MUL, X25519, Ed25519 and the steps of binary ECDSA as jobs, with their outcomes."""
 
 from dataclasses import replace
 
 from microcode.isa import STATUS_CONTINUE
+from model import edwards
 from model.prime_engine import Job
 from model.reference import gf2m_mul
 from spec.layout import Block, Flag, Opcode, Status, Step
@@ -45,6 +46,22 @@ def x25519(k, u):
     result = low[0] * pow(low[1], P25519 - 2, P25519) % P25519
     job = Job(Opcode.X25519, [], {Block.SCALAR: k, Block.POINT_X: u})
     return Case(job, results={Block.RESULT_X: result}) if result else Case(job, Status.AT_INFINITY)
+
+
+def ed25519_base_mul(first, second):
+    job = Job(Opcode.ED25519_BASE_MUL, [], {Block.SCALAR: first, Block.NONCE: second})
+    x, y = (edwards.encode(edwards.mul(scalar, edwards.B)) for scalar in (first, second))
+    return Case(job, results={Block.RESULT_X: x, Block.RESULT_Y: y})
+
+
+def ed25519_verify(key, k, s):
+    job = Job(
+        Opcode.ED25519_VERIFY, [], {Block.POINT_Y: key, Block.DIGEST: k, Block.SIGNATURE_S: s}
+    )
+    if (point := edwards.decode(key)) is None:
+        return Case(job, Status.NOT_ON_CURVE)
+    total = edwards.mul(k, edwards.neg(point), edwards.mul(s, edwards.B))
+    return Case(job, results={Block.RESULT_X: edwards.encode(total)})
 
 
 def masked(case, random):

@@ -12,7 +12,7 @@ from cocotb.triggers import ClockCycles, FallingEdge
 
 import configs
 from hw.frontend.bench import inside
-from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars
+from hw.prime.cases import masked, sign_finish, verify_finish, verify_scalars, x25519
 from microcode.isa import (
     CALL_DEPTH,
     CONTEXT_WORDS,
@@ -66,6 +66,7 @@ class Bench:
     async def start(self):
         self.clock = cocotb.start_soon(Clock(self.dut.clk_i, 2, "ns").start())
         self.dut.job_valid_i.value = 0
+        self.dut.pause_i.value = 0
         self.dut.abort_i.value = 0
         self.dut.rst_ni.value = 0
         await ClockCycles(self.dut.clk_i, 2)
@@ -192,6 +193,7 @@ async def every_operation_follows_the_model_beside_others(dut):
         *(jobs.point_mul(curve, k, g) for k in (1, curve.n - 1)),
         *(jobs.point_mul(fast, k, fast.g) for k in (1, 6, fast.n - 1)),
         jobs.sign(named_curve("P-256"), 3**150, 5**100, 7).held(Curve.P_256),
+        x25519(3**150, 9),
         jobs.point_mul(with_cofactor, 1, (0, 0), cofactor=True),
         jobs.point_check(with_cofactor, (0, 0), subgroup=False),
         jobs.point_check(curve, g, subgroup=True),

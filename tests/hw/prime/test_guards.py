@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from microcode.isa import INSTRUCTION_BITS, ROM_DEPTH
+from microcode.isa import ROM_DEPTH
 from model.reference import named_curve
 from security.data_registers import data_bits, matches
 from security.workloads import CONFIG
-from spec.layout import Block, Curve, Opcode, Status
+from spec.layout import Block, Curve, Opcode, SlotState, Status
 from support import jobs
 from support.probe import RESET_CYCLES, Probe
 
@@ -27,8 +27,8 @@ UNGUARDED = (
     *("curve_cycles_q", "gives_way_q"),
     # Its parity is checked once it is the next to issue.
     "following_q",
-    # They do nothing unless the ROM is being mended.
-    *("u_rom.step_q", "u_rom.total_q"),
+    # They do nothing unless a ROM is being repaired.
+    *("u_repair.step_q", "u_repair.total_q"),
 )
 
 
@@ -89,13 +89,22 @@ def test_a_bit_that_is_read_wrongly_once_upsets_the_engine(device):
     assert upsets >= 2
 
 
-@pytest.mark.parametrize("bit", [0, INSTRUCTION_BITS - 1])
-def test_a_flipped_word_of_the_microcode_is_mended(device, bit):
-    rom = device.state[ENGINE + "u_sequencer.u_rom.u_words.words"]
+@pytest.mark.parametrize("top_bit", [False, True])
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        ("u_engine.u_sequencer.u_rom", Opcode.ECDSA_SIGN),
+        ("u_engine.u_transfer.u_comb", 0),
+        ("u_curves.u_rom", 0),
+    ],
+)
+def test_a_flipped_word_of_a_rom_is_repaired(device, name, word, top_bit):
+    rom = device.state[f"gen_prime[0].{name}.words"]
     sound = rom.raw()
-    assert device.flip(rom.name, Opcode.ECDSA_SIGN, bit)
+    assert device.flip(rom.name, word, rom.width - 1 if top_bit else 0)
     device.start(0, SIGNING.job, curve=Curve.P_256)
-    assert is_upset_within(device, 100)
+    device.step(500)
+    assert device.status(0).state == SlotState.UPSET
 
     device.pulse_reset()
     device.step(RESET_CYCLES)

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from hw.prime.cases import masked, sign_finish, x25519
+from hw.prime.cases import ed25519_base_mul, masked, sign_finish, x25519
 from microcode import comb_table
 from microcode.isa import WORD_BITS
 from microcode.routines import build_rom
@@ -31,7 +31,9 @@ CASES = {
     "sign": jobs.sign(P256, 3**150, 5**100, 7**90),
     "comb": jobs.sign(P256, 3**150, 5**100, 7**90).held(Curve.P_256),
     "sign 521": jobs.sign(P521, 1, P521.n - 1, 0),
-    "x25519": x25519(3**150, 9),
+    "x25519": x25519(3**150, 10),
+    "x25519 key": x25519(3**150, 9),
+    "ed25519": ed25519_base_mul(3**150, 5**100),
     "binary sign": sign_finish(163, named_curve("B-163").n, 11**40, 3**100, 5**60, 7**50),
 }
 

@@ -216,10 +216,10 @@ def test_the_assembler_refuses_too_many_registers():
         (prime_engine.smallest_radix, False),
     ],
 )
-def test_x25519_takes_one_path_for_every_input(radix, one_pass):
+def test_x25519s_ladder_takes_one_path_for_every_input(radix, one_pass):
     rom = build_rom([Opcode.X25519], one_pass).instructions
     rng, p = random.Random(25519), P25519
-    inputs = [(0, 9), (2**256 - 1, 2**256 - 1), (8, p + 2), (2**253, 2**255 + 9)]
+    inputs = [(0, 10), (2**256 - 1, 2**256 - 1), (8, p + 2), (2**253, 2**255 + 10)]
     inputs.append((rng.getrandbits(256), rng.getrandbits(256)))
     assert len({tuple(run(x25519(k, u), radix, rom).path) for k, u in inputs}) == 1
     for u in (0, 1, p - 1, p, p + 1):

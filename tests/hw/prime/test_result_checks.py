@@ -9,10 +9,11 @@ from unittest import mock
 
 import pytest
 
-from hw.prime.cases import masked, poly_mul, sign_finish, x25519
+from hw.prime.cases import ed25519_base_mul, masked, poly_mul, sign_finish, x25519
 from microcode.isa import Op
 from microcode.routines import build_rom, mod_exp
 from model import prime_engine
+from model.edwards import L
 from model.reference import is_prime, named_curve, rsa_key
 from spec.layout import Block, Curve, Flag, Opcode, Status
 from support import jobs
@@ -53,8 +54,12 @@ QUICK = {
     "ecdh": vouched(jobs.point_mul(PRIME_ORDER, K, PRIME_ORDER.g)),
     "comb": jobs.sign(P256, 3**150, 5**100, Z).held(Curve.P_256),
     "x25519": x25519(3**150, 5**100),
+    "x25519 key": x25519(3**150, 9),
+    "ed25519": ed25519_base_mul(3**150, 3**150 + L),
 }
 SLOW = {
+    "masked x25519 key": masked(QUICK["x25519 key"], RANDOM),
+    "masked ed25519": masked(QUICK["ed25519"], RANDOM),
     "masked power": masked(QUICK["secret power"], RANDOM),
     "rsa": jobs.rsa(KEY, A % KEY.n, crt=False),
     "rsa-crt": jobs.rsa(KEY, A % KEY.n),
@@ -110,9 +115,12 @@ def test_one_wrong_number_gives_the_right_result_or_none(name):
         # The model refuses too large a number or an even modulus, where the RTL would carry on.
         with suppress(prime_engine.MicrocodeError, ValueError):
             outcome = run_with_fault(case, rng.choice(steps[address]), spoil)
-            caught += outcome.status != Status.OK
             results = {block: outcome.result(block) for block in case.results}
-            if outcome.status == Status.OK and (case.status, case.results) != (Status.OK, results):
+            accepted = outcome.status == Status.OK
+            if case.job.opcode == Opcode.ED25519_BASE_MUL:  # the host compares the two
+                accepted &= len(set(results.values())) == 1
+            caught += not accepted
+            if accepted and (case.status, case.results) != (Status.OK, results):
                 wrong.append((address, ROM[address], spoilers.index(spoil)))
     assert not wrong
     assert caught
