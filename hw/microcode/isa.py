@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The sequencer's instruction set. The RTL's types are generated from this file."""
+"""The sequencer's instruction set. The RTL's types and the manual's reference come from here."""
 
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
@@ -38,87 +38,143 @@ CURVE_JOB_WORDS = 96
 
 
 class Op(IntEnum):
-    """What an instruction does. Numbers have as many words as `length` needs."""
+    """The opcode. Register operands have as many words as `length` needs."""
 
     NOP = 0
-    DISPATCH = 1  # wait for a job and go to its opcode
-    JUMP = 2  # to `immediate`, if Condition `choice` differs from `invert`
-    CALL = 3  # go to `immediate`, and keep the next address for RETURN
-    RETURN = 4  # with no CALL before it, the job ends with CHECK_FAILED
-    STATUS = 5  # the job will end with `immediate`, and can no longer be aborted
-    END = 6  # report the status, if there was a job, and forget its calls
-    COUNT_SET = 7  # count = Source `choice`
+    """Does nothing, apart from waiting for its tags."""
+    DISPATCH = 1
+    """Waits for a job, then jumps to the address that equals the job's opcode."""
+    JUMP = 2
+    """Jumps to `immediate` if the Condition in `choice` is true, or with `invert` if it is false.
+    """
+    CALL = 3
+    """Pushes the next address and jumps to `immediate`."""
+    RETURN = 4
+    """Pops an address and jumps to it. Without a matching CALL, the job fails with CHECK_FAILED."""
+    STATUS = 5
+    """Sets the job's status to `immediate`. From then on the job cannot be aborted."""
+    END = 6
+    """Reports the status, if there is a job, and clears the return addresses."""
+    COUNT_SET = 7
+    """`count` = the Source in `choice`."""
     COUNT_ADD = 8
+    """Adds the Source in `choice` to `count`."""
     COUNT_SUB = 9
-    LENGTH = 10  # length = Source `choice`
-    LOOP = 11  # the next instruction is a loop's first; see Round
-    ADD = 12  # dst = Scale(a) + Term(b), in two's complement; with `keeps`, the adder keeps it too
-    MULTIPLY = 13  # dst = a * b / R mod `modulus`; with `polynomial`, over GF(2)
-    SET_MODULUS = 14  # `modulus` = b; with `erase` and b = 0, wipe the multiplier's RAMs too
-    LOAD = 15  # dst = `count` bits, rounded up to 16, of the slot's block b
-    POWER = 16  # dst = 2 ** count
-    STORE = 17  # the slot's block b = `count` bits, rounded up to 16, of a
-    # Shifts `choice` bits of the slot's block b into `digit`, which `erase` clears first. The first
-    # is bit count + a, and each next one lies `step` further on.
+    """Subtracts the Source in `choice` from `count`."""
+    LENGTH = 10
+    """`length` = the Source in `choice`."""
+    LOOP = 11
+    """Marks the next instruction as the start of a loop. See Round."""
+    ADD = 12
+    """`dst` = Scale(`a`) + Term(`b`), in two's complement."""
+    MULTIPLY = 13
+    """`dst` = `a` * `b` / R modulo the selected `modulus`, not fully reduced."""
+    SET_MODULUS = 14
+    """Sets the selected `modulus` to `b`. With `erase` and `b` = 0, also wipes the multiplier's
+    RAMs.
+    """
+    LOAD = 15
+    """Loads `count` bits, rounded up to a multiple of 16, from slot block `b` into `dst`."""
+    POWER = 16
+    """`dst` = 2 ^ `count`."""
+    STORE = 17
+    """Stores `count` bits of `a`, rounded up to a multiple of 16, in slot block `b`."""
     BITS = 18
-    RAISE = 19  # dst = LOAD's `length` - a bits of block b, times 2 ** (count rounded down to 16)
-    # dst = the entry that `digit` selects in column b of the comb's ROM; with `erase`, entry a.
+    """Shifts `choice` bits of slot block `b` into the selected `digit`, which `erase` clears first.
+    The first is bit `count` + `a`, and each later one is `step` bits further on.
+    """
+    RAISE = 19
+    """Like LOAD, but loads `length` - `a` bits, and shifts them left by `count` rounded down to a
+    multiple of 16.
+    """
     COMB = 20
-    INVERT = 21  # dst = 1 / a mod b, below INVERSE_BOUND * b, for a < 2 b; 0 mod b if a is
+    """`dst` = the entry that the selected `digit` chooses in column `b` of the fixed-base ROM. With
+    `erase`, it is entry `a` instead.
+    """
+    INVERT = 21
+    """`dst` = 1 / `a` mod `b`, for `a` < 2 `b`. The result is below INVERSE_BOUND * `b`, and is 0
+    mod `b` if `a` is.
+    """
 
 
 INVERSE_BOUND = 1 << 11
 
 
 class Scale(IntEnum):
-    """What ADD takes of a."""
+    """The first term of ADD, in the field `scale`."""
 
     ONE = 0
+    """`a`."""
     TWO = 1
+    """2 `a`."""
     ZERO = 2
+    """0."""
 
 
 class Term(IntEnum):
-    """What ADD takes of b."""
+    """The second term of ADD, in the field `term`. No flag affects its timing."""
 
     PLUS = 0
+    """Adds `b`."""
     MINUS = 1
+    """Subtracts `b`."""
     NONE = 2
+    """Adds nothing."""
     PLUS_IF_NEGATIVE = 3
+    """Adds `b` if the negative flag is set."""
     PLUS_IF_EQUAL = 4
+    """Adds `b` if the equal flag is set."""
     PLUS_IF_NEGATIVE_ELSE_MINUS = 5
-    XOR_UNLESS_NEGATIVE = 6  # only in an engine whose multiplier takes polynomials
-    KEPT_MINUS = 7  # the number that the adder keeps, less b
+    """Adds `b` if the negative flag is set, and subtracts it otherwise."""
+    XOR_UNLESS_NEGATIVE = 6
+    """XORs `b` unless the negative flag is set. It needs a multiplier that supports polynomials."""
+    KEPT_MINUS = 7
+    """Adds the value that was saved with `keeps`, and subtracts `b`."""
 
 
 class Lookup(IntEnum):
-    """Which entry of a table an operand is, by the instruction's digit.
+    """A table index for an operand, computed from the selected `digit`.
 
-    A digit has *started* once a 1 is older than its newest two bits.
+    It goes in the field `lookup_a` or `lookup_b`. A digit has *started* once any bit older than its
+    newest two is 1.
     """
 
     NONE = 0
-    BIT = 1  # the newest
+    """0: the operand is not in a table."""
+    BIT = 1
+    """The digit's newest bit."""
     THREE_BITS = 2
+    """Its newest three bits."""
     FOUR_BITS = 3
-    CHANGED = 4  # 1 if the newest two bits differ
-    EARLY = 5  # 2 if it has not started
-    EARLY_CHANGED = 6  # the sum of those two
-    EARLY_UNCHANGED = 7  # that with its low bit inverted
+    """Its newest four bits."""
+    CHANGED = 4
+    """1 if its newest two bits differ, and 0 otherwise."""
+    EARLY = 5
+    """2 if it has not started, and 0 otherwise."""
+    EARLY_CHANGED = 6
+    """EARLY + CHANGED."""
+    EARLY_UNCHANGED = 7
+    """EARLY + 1 - CHANGED."""
 
 
 class Round(IntEnum):
-    """What an instruction does besides, to go on to a loop's next round.
+    """Loop control that an instruction does in addition to its opcode, in the field `round`.
 
-    It subtracts its Source from the count. Unless it is LOOP itself or the count was 0, the loop
-    starts again after one more instruction. A scan also shifts digit 1's newest bit into digit 0,
-    and then fetches bit count - 1 of a block into digit 1. A bit below bit 0 is 0.
+    Any value but NONE subtracts the Source in `choice` from `count`. One more instruction then
+    runs, and the loop restarts, unless `count` was 0 or the opcode is LOOP itself.
+
+    A *scan* also shifts the newest bit of digit 1 into digit 0, and then fetches bit `count` - 1 of
+    a slot block into digit 1. Bits below bit 0 read as 0.
     """
 
     NONE = 0
+    """No loop control."""
     COUNT = 1
-    SCRATCH = 2  # scans SCRATCH_0
-    CLAMPED_SCALAR = 3  # scans SCALAR, and takes its lowest CLAMPED_BITS as 0
+    """Only counts."""
+    SCRATCH = 2
+    """Counts, and scans the block SCRATCH_0."""
+    CLAMPED_SCALAR = 3
+    """Counts, and scans the block SCALAR, reading its lowest CLAMPED_BITS bits as 0."""
 
 
 CLAMPED_BITS = 3
@@ -129,40 +185,67 @@ SCANNED_BLOCKS: dict[int, Block] = {
 
 
 class Source(IntEnum):
-    """A small public number."""
+    """A small public number, in the field `choice`."""
 
     SIZE0 = 0
+    """The job's size0."""
     SIZE1 = 1
+    """The job's size1."""
     SIZE2 = 2
+    """The job's size2."""
     SIZE3 = 3
+    """The job's size3."""
     IMMEDIATE = 4
+    """The instruction's `immediate`."""
     LENGTH = 5
-    RADIX = 6  # log2(R) at this length
+    """The current `length`."""
+    RADIX = 6
+    """log2(R) at the current `length`."""
     RADIX_SIXTEENTH = 7
-    MODULUS_LIMIT = 8  # the bits of the longest modulus that this engine declares
-    PADDING = 9  # what rounds the length up to 16
-    COUNT = 10  # for LENGTH
+    """RADIX / 16."""
+    MODULUS_LIMIT = 8
+    """The bit length of the longest modulus that this engine declares."""
+    PADDING = 9
+    """The number of bits that round `length` up to a multiple of 16."""
+    COUNT = 10
+    """The current `count`, for the opcode LENGTH."""
     ONE = 11
+    """1."""
 
 
 class Condition(IntEnum):
-    """What JUMP tests."""
+    """The condition of a JUMP, in the field `choice`."""
 
     ALWAYS = 0
-    NEGATIVE = 1  # the last ADD that set the flags gave a negative number
-    EQUAL = 2  # it subtracted equal numbers
+    """True."""
+    NEGATIVE = 1
+    """The negative flag: the last ADD with `sets_flags` had a negative result."""
+    EQUAL = 2
+    """The equal flag: the last ADD with `sets_flags` subtracted equal numbers."""
     COUNT_NEGATIVE = 3
-    BIT = 4  # the newest bit of digit 0
-    FLAG0 = 5  # of the job
+    """`count` < 0."""
+    BIT = 4
+    """The newest bit of digit 0 is 1."""
+    FLAG0 = 5
+    """Bit 0 of the job's flags is set."""
     FLAG1 = 6
+    """Bit 1 of the job's flags is set."""
     FLAG2 = 7
+    """Bit 2 of the job's flags is set."""
     FLAG3 = 8
+    """Bit 3 of the job's flags is set."""
     FLAG4 = 9
-    HELD_CURVE = 10  # the job names a curve that the device holds
-    COMB_CURVE = 11  # and that is the comb's
-    STEP = 12  # the job came from a binary engine
-    MASKED_OR_SUBGROUP = 13  # the job has either flag
-    CURVE_JOB = 14  # there is a job, with one of CURVE_OPCODES
+    """Bit 4 of the job's flags is set."""
+    HELD_CURVE = 10
+    """The job uses a built-in curve."""
+    COMB_CURVE = 11
+    """The job uses the built-in P-256, which has a fixed-base table."""
+    STEP = 12
+    """The job was handed over by a binary engine."""
+    MASKED_OR_SUBGROUP = 13
+    """The job has the flag MASKED or SUBGROUP."""
+    CURVE_JOB = 14
+    """There is a job, and its opcode is in CURVE_OPCODES."""
 
 
 def _bits(width: int) -> int:
@@ -171,36 +254,56 @@ def _bits(width: int) -> int:
 
 @dataclass
 class Instruction:
-    """One word of the ROM, most significant field first. A last bit makes its parity even.
+    """One word of the ROM, most significant field first. A final bit makes its parity even.
 
-    An instruction issues once every tag in `wait` has completed. One that takes more than a cycle
-    then holds `tag` until it completes. That is the only hazard check: it sees no address.
-
-    An operand is read at its address plus its Lookup's entry << `stride`.
+    Two values reuse other fields: `immediate` is `dst` and `a` concatenated, and `step` is `dst`
+    read as a signed number.
     """
 
     op: int = _bits(5)
+    """The Op."""
     dst: int = _bits(REGISTER_BITS)
+    """The destination register."""
     a: int = _bits(REGISTER_BITS)
+    """The first source register, or a small constant."""
     b: int = _bits(REGISTER_BITS)
+    """The second source register, or a slot block or ROM column."""
     scale: int = _bits(2)
+    """The Scale of ADD."""
     term: int = _bits(3)
+    """The Term of ADD."""
     sets_flags: int = _bits(1)
+    """ADD updates the negative and equal flags."""
     keeps: int = _bits(1)
+    """ADD saves its result, of up to KEPT_WORDS words, for the Term KEPT_MINUS."""
     round: int = _bits(2)
+    """The Round, for loop control."""
     choice: int = _bits(4)
+    """A Source, a Condition, or the number of bits for BITS."""
     invert: int = _bits(1)
+    """JUMP negates its Condition."""
     modulus: int = _bits(1)
+    """Selects one of the context's two moduli."""
     erase: int = _bits(1)
+    """Modifies SET_MODULUS, BITS and COMB, as described there."""
     polynomial: int = _bits(1)
-    fold: int = _bits(1)  # MULTIPLY gives a * b mod FOLDING_PRIME; needs one-pass reduction
-    square: int = _bits(1)  # MULTIPLY's operands are the same
+    """MULTIPLY works on polynomials over GF(2)."""
+    fold: int = _bits(1)
+    """MULTIPLY computes `a` * `b` mod 2^255 - 19 instead. It needs one-pass reduction."""
+    square: int = _bits(1)
+    """MULTIPLY's operands are equal, which allows a faster squaring."""
     lookup_a: int = _bits(3)
+    """The Lookup for `a`."""
     lookup_b: int = _bits(3)
+    """The Lookup for `b`."""
     digit: int = _bits(1)
+    """Selects one of the context's two digits."""
     stride: int = _bits(2)
+    """A Lookup's index is shifted left by this much, and added to the register number."""
     tag: int = _bits((TAGS - 1).bit_length())
+    """The tag that a multi-cycle instruction holds until it completes."""
     wait: int = _bits(TAGS)
+    """A mask of the tags that must complete before this instruction issues."""
 
     @property
     def immediate(self) -> int:

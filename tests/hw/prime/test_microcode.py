@@ -25,6 +25,7 @@ from microcode.__main__ import PACKAGE
 from microcode.assembler import assemble
 from microcode.builder import Program, register
 from microcode.isa import CONTEXT_WORDS, CURVE_JOB_WORDS, Op
+from microcode.reference import PAGE, page
 from microcode.routines import build_rom, limits
 from microcode.routines.field import Field
 from model import prime_engine
@@ -50,6 +51,10 @@ def run(case, radix=prime_engine.whole_words, rom=ROM):
 
 def test_the_generated_package_is_current():
     assert PACKAGE.read_text() == emit.package(), "run `make generate`"
+
+
+def test_the_instruction_reference_is_current():
+    assert PAGE.read_text() == page(), "run `make generate`"
 
 
 @both_radices
