@@ -91,7 +91,7 @@ def projection(family: Family, measured: Sequence[Row]) -> Iterator[str]:
             ]
         )
     yield (
-        f"Projected operations a second: {family.name} at an assumed {family.assumed_mhz} MHz, "
+        f"Projected operations per second: {family.name} at an assumed {family.assumed_mhz} MHz, "
         f"ARM at {family.cpu_mhz:,} MHz"
     )
     yield from table(rows)
@@ -108,7 +108,7 @@ def report(device: str, measured: Sequence[Row]) -> Iterator[str]:
         yield from projection(family, measured)
     yield ""
     yield "Latency is one job alone; saturated is the cycles per job with every slot busy."
-    yield "A projection counts the device's cycles and the bus. It leaves out the host's work."
+    yield "A projection counts the device's cycles and the bus. It excludes the host's work."
     yield "The ARM figures count every core. They are OpenSSL runs on other chips with the same"
     yield "cores, scaled by clock, and ~ marks an estimate."
     yield f"Sources: {BASELINES.relative_to(ROOT)}."
