@@ -13,10 +13,12 @@ if(FPGAECC_ENGINE)
 endif()
 if(FPGAECC_ENGINE AND OPENSSL_FOUND)
   target_sources(fpgaecc-cli PRIVATE
+    key/commands.c key/convert.c key/key_file.c key/keyring.c
     openssl_conf.c report/child.c report/command.c report/projection.c run.c
     service/commands.c service/settings.c service/unit.c)
   target_compile_definitions(fpgaecc-cli PRIVATE
     HAVE_OPENSSL CONFIGURATION_FOLDER="${CMAKE_INSTALL_FULL_SYSCONFDIR}/fpgaecc")
+  target_include_directories(fpgaecc-cli PRIVATE .. ../core/uapi)
   target_link_libraries(fpgaecc-cli PRIVATE OpenSSL::Crypto)
 endif()
 include(devicetree/devicetree.cmake)

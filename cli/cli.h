@@ -41,6 +41,7 @@ enum exit_code command_report(int argc, char **argv);
 enum exit_code command_run(int argc, char **argv);
 enum exit_code command_enable(int argc, char **argv);
 enum exit_code command_disable(int argc, char **argv);
+enum exit_code command_key(int argc, char **argv);
 enum exit_code command_stats(int argc, char **argv);
 enum exit_code command_top(int argc, char **argv);
 

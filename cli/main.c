@@ -16,6 +16,7 @@ static const char help[] =
 	"  run -- COMMAND     run a program with offload on (see run --help)\n"
 	"  enable SERVICE     turn offload on for a systemd service (see enable --help)\n"
 	"  disable SERVICE    turn it off again\n"
+	"  key COMMAND        manage the private keys that the kernel stores (see key --help)\n"
 	"  top                show who uses the devices, live (see top --help)\n"
 	"  stats              print the same once (see stats --help)\n"
 	"  overlay            write a device-tree overlay (see overlay --help)\n"
@@ -275,6 +276,7 @@ static const struct command {
 	{ "run", WITH_OPENSSL(command_run) },
 	{ "enable", WITH_OPENSSL(command_enable) },
 	{ "disable", WITH_OPENSSL(command_disable) },
+	{ "key", WITH_OPENSSL(command_key) },
 	{ "top", command_top, NULL },
 	{ "stats", command_stats, NULL },
 	{ "overlay", WITH_LIBFDT(command_overlay) },

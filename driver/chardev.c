@@ -15,6 +15,7 @@
 #include <linux/uaccess.h>
 
 #include "chardev.h"
+#include "keys/keys.h"
 #include "queue.h"
 #include "uapi.h"
 
@@ -56,6 +57,7 @@ struct fpgaecc_file {
  * @err: how it ended
  * @node: in one of the file's lists, if it was submitted
  * @ended: what a blocking job's thread waits for
+ * @key: what a stored key's job has besides, or NULL
  * @room: the data of a long job
  */
 struct fpgaecc_user_job {
@@ -65,6 +67,7 @@ struct fpgaecc_user_job {
 	int err;
 	struct list_head node;
 	struct completion ended;
+	struct fpgaecc_key_work *key;
 	u32 room[];
 };
 
@@ -88,6 +91,7 @@ static int read_token(const struct fpgaecc_file *file, const u64 __user *from)
 static void free_job(struct fpgaecc_user_job *job)
 {
 	fpgaecc_hw_wipe(&job->req.job);
+	fpgaecc_key_free_work(job->key);
 	kfree(job);
 }
 
@@ -110,7 +114,11 @@ static struct fpgaecc_user_job *new_job(struct fpgaecc_file *file,
 	if (!job)
 		return ERR_PTR(-ENOMEM);
 
-	err = fpgaecc_import_job(&job->req.job, is_long ? job->room : NULL, &in);
+	job->key = NULL;
+	if (in.key)
+		err = fpgaecc_key_import_job(&job->req.job, &job->key, file->fdev, &in);
+	else
+		err = fpgaecc_import_job(&job->req.job, is_long ? job->room : NULL, &in);
 	if (err) {
 		free_job(job);
 		return ERR_PTR(err);
@@ -127,12 +135,38 @@ static int add_to_queue(struct fpgaecc_user_job *job)
 	return fpgaecc_queue_add(job->file->fdev->queue, &job->file->clients[slow], &job->req);
 }
 
+/* Only a stored key's job can need another run: any other is its owner's to retry. */
+static bool runs_again(struct fpgaecc_user_job *job, int err)
+{
+	job->err = err;
+	if (job->req.job.status != FPGAECC_HW_STATUS_PENDING)
+		return false;
+
+	err = READ_ONCE(job->req.cancelled) ? -ECANCELED : add_to_queue(job);
+	if (!err)
+		return true;
+
+	job->err = err;
+	fpgaecc_hw_wipe(&job->req.job);
+	return false;
+}
+
+static int export_outcome(struct fpgaecc_ioc_outcome __user *to, unsigned int blocks,
+			  struct fpgaecc_user_job *job)
+{
+	if (job->key && !job->err)
+		job->err = fpgaecc_key_release_result(&job->req.job, job->key);
+	fpgaecc_key_free_work(job->key);
+	job->key = NULL;
+	return fpgaecc_export_outcome(to, blocks, &job->req.job, job->id, job->err);
+}
+
 static void blocking_job_ended(struct fpgaecc_request *req, int err)
 {
 	struct fpgaecc_user_job *job = container_of(req, struct fpgaecc_user_job, req);
 
-	job->err = err;
-	complete(&job->ended);
+	if (!runs_again(job, err))
+		complete(&job->ended);
 }
 
 static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg, unsigned int blocks)
@@ -161,8 +195,7 @@ static int run(struct fpgaecc_file *file, struct fpgaecc_ioc_run __user *arg, un
 		wait_for_completion(&job->ended);
 		err = -EINTR;
 	} else {
-		err = fpgaecc_export_outcome(&arg->outcome, blocks, &job->req.job, job->id,
-					     job->err);
+		err = export_outcome(&arg->outcome, blocks, job);
 	}
 free:
 	free_job(job);
@@ -174,7 +207,9 @@ static void submitted_job_ended(struct fpgaecc_request *req, int err)
 	struct fpgaecc_user_job *job = container_of(req, struct fpgaecc_user_job, req);
 	struct fpgaecc_file *file = job->file;
 
-	job->err = err;
+	if (runs_again(job, err))
+		return;
+
 	spin_lock_irq(&file->lock);
 	list_move_tail(&job->node, &file->ended);
 	wake_up_poll(&file->wait, EPOLLIN | EPOLLRDNORM);
@@ -228,7 +263,7 @@ static int collect(struct fpgaecc_file *file, struct fpgaecc_ioc_collect __user 
 	if (!job)
 		return err;
 
-	err = fpgaecc_export_outcome(&arg->outcome, blocks, &job->req.job, job->id, job->err);
+	err = export_outcome(&arg->outcome, blocks, job);
 
 	/* A bad pointer or too little room does not cost the caller the outcome. */
 	spin_lock_irq(&file->lock);
@@ -378,6 +413,8 @@ static long fpgaecc_ioctl(struct file *filp, unsigned int cmd, unsigned long add
 		return counters(file, arg);
 	case FPGAECC_IOC_REOPEN:
 		return reopen(filp, arg);
+	case FPGAECC_IOC_OPEN_KEY:
+		return read_token(file, arg) ?: fpgaecc_key_open(arg);
 	default:
 		/* isatty() and its like expect ENOTTY. */
 		return _IOC_TYPE(cmd) == FPGAECC_IOC_TYPE ? -EINVAL : -ENOTTY;

@@ -12,6 +12,7 @@
 #include "compat.h"
 #include "device.h"
 #include "guard.h"
+#include "keys/keys.h"
 #include "queue.h"
 
 /* Lets one device at a time come to the crypto API or leave it. */
@@ -183,9 +184,17 @@ static int __init fpgaecc_init(void)
 	if (err)
 		return err;
 
-	err = platform_driver_register(&fpgaecc_driver);
+	err = fpgaecc_keys_init();
 	if (err)
-		fpgaecc_devices_exit();
+		goto no_keys;
+
+	err = platform_driver_register(&fpgaecc_driver);
+	if (!err)
+		return 0;
+
+	fpgaecc_keys_exit();
+no_keys:
+	fpgaecc_devices_exit();
 	return err;
 }
 module_init(fpgaecc_init);
@@ -194,6 +203,7 @@ static void __exit fpgaecc_exit(void)
 {
 	platform_driver_unregister(&fpgaecc_driver);
 	fpgaecc_crypto_exit();
+	fpgaecc_keys_exit();
 	fpgaecc_devices_exit();
 }
 module_exit(fpgaecc_exit);

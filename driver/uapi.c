@@ -27,6 +27,7 @@ static_assert(sizeof(struct fpgaecc_ioc_run) == 640);
 static_assert(sizeof(struct fpgaecc_ioc_collect) == 552);
 static_assert(sizeof(struct fpgaecc_ioc_cancel) == 16);
 static_assert(sizeof(struct fpgaecc_ioc_counters) == 64);
+static_assert(sizeof(struct fpgaecc_ioc_open_key) == 4232);
 
 /* Whether what starts in the blocks from @first to before @end lies within them, in order. */
 static bool ranges_fit(const u8 *words, unsigned int first, unsigned int end)
@@ -43,7 +44,7 @@ static bool ranges_fit(const u8 *words, unsigned int first, unsigned int end)
 	return used <= end * FPGAECC_HW_BLOCK_WORDS;
 }
 
-static int copy_from_address(void *to, u64 from, size_t offset, size_t len)
+int fpgaecc_copy_from_address(void *to, u64 from, size_t offset, size_t len)
 {
 	/* A 32-bit kernel would drop the upper half. */
 	if (from != (uintptr_t)from)
@@ -59,15 +60,15 @@ int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgae
 
 	fpgaecc_hw_begin(job, NULL, NULL, in->flags);
 	job->once = true; /* Only its owner knows what an outcome means. */
-	if (in->transfer || memchr_inv(in->reserved, 0, sizeof(in->reserved)))
+	if (in->transfer || in->key || in->key_fd || in->input_len || in->reserved[0])
 		return -EINVAL;
 
 	memcpy(words, in->words, sizeof(in->words));
 	if (in->first_result || in->upper_words) {
 		if (!room || !in->first_result || in->first_result >= FPGAECC_HW_LONG_BLOCKS)
 			return -EINVAL;
-		if (copy_from_address(words + FPGAECC_IOC_BLOCKS, in->upper_words, 0,
-				      FPGAECC_IOC_BLOCKS))
+		if (fpgaecc_copy_from_address(words + FPGAECC_IOC_BLOCKS, in->upper_words, 0,
+					      FPGAECC_IOC_BLOCKS))
 			return -EFAULT;
 		fpgaecc_hw_lengthen(job, room);
 		job->first_result = in->first_result;
@@ -89,8 +90,8 @@ int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgae
 
 		span = fpgaecc_hw_span(job, block, words[block]);
 		if (block < job->first_result &&
-		    copy_from_address(span, in->operands, (size_t)block * FPGAECC_BLOCK_BYTES,
-				      words[block] * sizeof(u32)))
+		    fpgaecc_copy_from_address(span, in->operands, block * FPGAECC_BLOCK_BYTES,
+					      words[block] * sizeof(u32)))
 			return -EFAULT;
 	}
 	return 0;

@@ -10,6 +10,9 @@
 /* The blocks of results that an outcome has room for, unless its request is longer. */
 #define FPGAECC_OUTCOME_BLOCKS	(FPGAECC_IOC_RESULT_WORDS / FPGAECC_IOC_BLOCK_WORDS)
 
+/* Copies from user memory, at an address that a request holds. */
+int fpgaecc_copy_from_address(void *to, u64 from, size_t offset, size_t len);
+
 /*
  * Begins @job, checks @in and copies its operands from user memory. Wipe @job in any case.
  * A long job goes to @room, and is refused if that is NULL.

@@ -19,5 +19,7 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_fpgaecc"
   DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
 
 # systemd reads these in lib/ itself, wherever libraries go.
+configure_file(fpgaecc-key@.service.in fpgaecc-key@.service @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fpgaecc-key@.service" DESTINATION lib/systemd/system)
 install(FILES 60-fpgaecc.rules DESTINATION lib/udev/rules.d)
 install(FILES fpgaecc.sysusers RENAME fpgaecc.conf DESTINATION lib/sysusers.d)

@@ -35,6 +35,7 @@ ENUMERATIONS = {
     "HELD_": "Held(enum.IntFlag)",
     "MULTIPLIER_": "Multiplier(enum.IntEnum)",
     "OP_": "Operation(enum.IntFlag)",
+    "USE_": "Use(enum.IntFlag)",
 }
 
 

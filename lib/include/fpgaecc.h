@@ -77,6 +77,7 @@ typedef struct fpgaecc_curve fpgaecc_curve;
 typedef struct fpgaecc_ec_key fpgaecc_ec_key;
 typedef struct fpgaecc_rsa_key fpgaecc_rsa_key;
 typedef struct fpgaecc_ed25519_key fpgaecc_ed25519_key;
+typedef struct fpgaecc_stored_key fpgaecc_stored_key;
 
 /* An integer inside a structure. To omit an optional member, set its length to 0. */
 typedef struct fpgaecc_bytes {
@@ -148,7 +149,15 @@ typedef enum fpgaecc_status {
 	FPGAECC_ERR_KEY_LENGTH = 81,	    /* wrong key length for the parameter set */
 	FPGAECC_ERR_CIPHERTEXT_LENGTH = 82, /* wrong ciphertext length for the set */
 	FPGAECC_ERR_KEY_RANGE = 83,	    /* a public key fails the modulus check */
-	FPGAECC_ERR_KEY_HASH = 84	    /* a private key fails the hash check */
+	FPGAECC_ERR_KEY_HASH = 84,	    /* a private key fails the hash check */
+
+	/* Stored keys. */
+	FPGAECC_ERR_NO_SUCH_KEY = 86,	 /* it does not exist, was deleted or has expired */
+	FPGAECC_ERR_KEY_USE = 87,	 /* its uses do not allow this operation or RSA padding */
+	FPGAECC_ERR_KEY_PERMISSION = 88, /* the caller may not use it */
+	FPGAECC_ERR_KEY_NAME = 89,	 /* a malformed name */
+	FPGAECC_ERR_KEY_STORED = 90,	 /* the call would reveal the private key */
+	FPGAECC_ERR_NO_DRIVER = 91	 /* the module is not loaded, or the device is no node */
 } fpgaecc_status;
 
 /* Returns a static message, such as "the point is not on the curve". Never returns NULL. */
@@ -834,6 +843,76 @@ FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_mlkem_decaps(
 	fpgaecc_device *device, uint8_t secret[FPGAECC_MLKEM_SECRET_BYTES], uint32_t set,
 	const uint8_t *private_key, size_t private_key_len, const uint8_t *ciphertext,
 	size_t ciphertext_len, uint32_t flags, fpgaecc_job **job);
+
+/* ---- Stored keys ---- */
+
+/*
+ * A stored key is a private key that the kernel driver keeps: see `fpgaecc key`. Its handle holds
+ * the public part. Operations take it like any other key, on any device node, except that:
+ *
+ *  - reading the private key, or signing with a given nonce, gives FPGAECC_ERR_KEY_STORED;
+ *  - Ed25519 signs a message of at most 1 MiB;
+ *  - FPGAECC_PEER_VALIDATED is ignored;
+ *  - an operation that the key's uses do not include gives FPGAECC_ERR_KEY_USE.
+ *
+ * fpgaecc_rsa_private() takes any input only if the key may both sign and decrypt. If it may only
+ * sign, the input must be padded as PKCS #1 v1.5, or as PSS with a salt of at most 64 bytes. If it
+ * may only decrypt, the result is returned only if it is padded as OAEP with an empty label.
+ */
+
+/* A name has letters, digits, '.', '_' and '-', and starts with a letter or a digit. */
+#define FPGAECC_MAX_KEY_NAME 63
+
+#define FPGAECC_KEY_RSA 1U
+#define FPGAECC_KEY_EC 2U
+#define FPGAECC_KEY_ED25519 3U
+
+#define FPGAECC_USE_SIGN 0x1U
+#define FPGAECC_USE_DECRYPT 0x2U
+#define FPGAECC_USE_DERIVE 0x4U
+
+typedef struct fpgaecc_stored_key_info {
+	size_t size;
+	const char *name;
+	uint32_t id;	     /* its serial number in the kernel's keyring */
+	uint32_t type;	     /* FPGAECC_KEY_* */
+	uint32_t uses;	     /* FPGAECC_USE_* */
+	uint32_t bits;	     /* of n, or of the curve's field */
+	const char *curve;   /* the main name of an EC key's curve; otherwise NULL */
+	fpgaecc_bytes n, e;  /* RSA */
+	fpgaecc_bytes point; /* EC: 0x04, x and y. Ed25519: the public key */
+	/* The handle for operations, which the stored key owns. Those of other types are NULL. */
+	const fpgaecc_rsa_key *rsa;
+	const fpgaecc_ec_key *ec;
+	const fpgaecc_ed25519_key *ed25519;
+} fpgaecc_stored_key_info;
+
+/*
+ * Opens one of root's keys, or else one of the calling user's. Whitespace around the name is
+ * ignored. The key may outlive `device`. No flags.
+ *
+ * The handle holds a close-on-exec file descriptor, and with it the caller's present credentials.
+ * So it goes on working after the process, or a forked child, has dropped its privileges.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_stored_key_open(fpgaecc_device *device,
+								     fpgaecc_stored_key **key,
+								     const char *name,
+								     uint32_t flags);
+
+/* Frees the handle. The key stays in the kernel, and pending jobs go on. NULL is ignored. */
+FPGAECC_API void fpgaecc_stored_key_free(fpgaecc_stored_key *key);
+
+/* The pointers in `info` are valid until the key is freed. */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status
+fpgaecc_stored_key_get_info(const fpgaecc_stored_key *key, fpgaecc_stored_key_info *info);
+
+/*
+ * Calls `visit` for each of root's keys, and then for each of the calling user's. It needs no
+ * device. `info` is valid during that call and has no handle for operations. For a key that the
+ * caller may not use it has only `name` and `id`.
+ */
+FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_stored_key_list(
+	void (*visit)(void *context, const fpgaecc_stored_key_info *info), void *context);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A way to run whole jobs on a device. Nothing above this interface knows of registers or slots.
- * One thread at a time calls a back end, apart from run() and refresh(). A job belongs to the back
+ * One thread at a time calls a back end, except where noted. A job belongs to the back
  * end from start() until collect(), and comes back with a status that is not PENDING.
  */
 #ifndef FPGAECC_BACKEND_H
@@ -11,12 +11,16 @@
 #include "fpgaecc.h"
 
 struct backend;
+struct fpgaecc_ioc_open_key;
 
 struct backend_ops {
 	/* Optional. Runs a job to its end. Any number of threads may call it at any time. */
 	void (*run)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Optional. Brings `description` up to date. Any thread may call it at any time. */
 	void (*refresh)(struct backend *backend);
+	/* Optional, and needed for stored keys' jobs. Any thread may call it at any time. */
+	fpgaecc_status (*open_key)(struct backend *backend, int *fd,
+				   struct fpgaecc_ioc_open_key *key);
 	/* Takes a job, with fewer than description->slots uncollected. Errors come by collect(). */
 	void (*start)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Hurries a started job to its end, and is done with its operands. Still collect it. */

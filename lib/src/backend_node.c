@@ -5,8 +5,10 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 #include "backend.h"
+#include "job.h"
 #include "node.h"
 #include "status.h"
 
@@ -60,10 +62,45 @@ static fpgaecc_status request(struct node_backend *self, struct connection *conn
 	}
 }
 
+static fpgaecc_status node_open_key(struct backend *backend, int *fd,
+				    struct fpgaecc_ioc_open_key *key)
+{
+	struct node *node = &from_base(backend)->node;
+	struct connection connection;
+
+	fpgaecc_node_refresh(node);
+	fpgaecc_status status = fpgaecc_node_connect(node, &connection);
+	if (status != FPGAECC_OK) {
+		return status;
+	}
+	key->token = connection.token;
+	*fd = ioctl(connection.fd, FPGAECC_IOC_OPEN_KEY, key);
+	/* An older driver does not know the request. */
+	return *fd >= 0		 ? FPGAECC_OK
+	       : errno == EINVAL ? FPGAECC_ERR_NO_DRIVER
+				 : fpgaecc_node_status(errno);
+}
+
+static struct fpgaecc_ioc_job describe_with_key(const fpgaecc_job *job, uint64_t id)
+{
+	return (struct fpgaecc_ioc_job){
+		.id = id,
+		.operands = (uintptr_t)job->stored.input,
+		.opcode = job->stored.opcode,
+		.flags = job->hw.command.flags & FPGAECC_HW_FLAG(MASKED),
+		.key = job->stored.key->id,
+		.key_fd = job->stored.key->fd,
+		.input_len = job->stored.input_len,
+	};
+}
+
 /* `words` lasts as long as the description. */
-static struct fpgaecc_ioc_job describe(const struct fpgaecc_hw_job *job, uint64_t id,
+static struct fpgaecc_ioc_job describe(struct fpgaecc_hw_job *job, uint64_t id,
 				       uint8_t words[FPGAECC_HW_LONG_BLOCKS])
 {
+	if (owner_of(job)->stored.key) {
+		return describe_with_key(owner_of(job), id);
+	}
 	const struct fpgaecc_hw_command *command = &job->command;
 	struct fpgaecc_ioc_job described = {
 		.id = id,
@@ -308,6 +345,7 @@ fpgaecc_status fpgaecc_backend_open_node(struct backend **backend, const char *p
 	static const struct backend_ops ops = {
 		.run = node_run,
 		.refresh = node_refresh,
+		.open_key = node_open_key,
 		.start = node_start,
 		.cancel = node_cancel,
 		.advance = node_advance,

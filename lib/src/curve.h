@@ -19,6 +19,7 @@ struct fpgaecc_curve {
 struct fpgaecc_ec_key {
 	fpgaecc_curve *curve;
 	bool has_private, has_public;
+	struct key_file *stored; /* borrowed, if it is a stored key, whose `scalar` is 0 */
 	uint8_t scalar[FPGAECC_HW_MAX_CURVE_BYTES]; /* as long as n */
 	/* As long as a coordinate. */
 	uint8_t x[FPGAECC_HW_MAX_CURVE_BYTES], y[FPGAECC_HW_MAX_CURVE_BYTES];

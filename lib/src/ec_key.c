@@ -87,6 +87,9 @@ fpgaecc_status fpgaecc_ec_key_get_private(const fpgaecc_ec_key *key, uint8_t *sc
 	if (!key->has_private) {
 		return FPGAECC_ERR_NO_PRIVATE_KEY;
 	}
+	if (key->stored) {
+		return FPGAECC_ERR_KEY_STORED;
+	}
 	if (scalar_len < key->curve->hw.n.len) {
 		return FPGAECC_ERR_SHORT_BUFFER;
 	}

@@ -9,10 +9,15 @@ static fpgaecc_status sign(fpgaecc_device *device, uint8_t *r, uint8_t *s, size_
 	struct call call = call_of(device, flags, FPGAECC_MASKED, job);
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
-		if (require_private_key(operation, key)) {
+		if (require_private_key(operation, key) &&
+		    operation_require(operation, !nonce || !key->stored, FPGAECC_ERR_KEY_STORED)) {
 			const struct fpgaecc_hw_curve *curve = &key->curve->hw;
 
 			fpgaecc_hw_ecdsa_sign(&operation->hw, curve, scalar_of(key), digest, nonce);
+			/* Only the leftmost bits count. */
+			digest.len = digest.len < curve->n.len ? digest.len : curve->n.len;
+			fpgaecc_operation_send_to_key(operation, key->stored, FPGAECC_IOC_ECDSA,
+						      &digest, 1, 0);
 			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_X, r, len,
 						 curve->order_bits);
 			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT_Y, s, len,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ed25519.h"
 #include "operation.h"
 #include "secret_memory.h"
 
@@ -10,11 +11,6 @@ _Static_assert(FPGAECC_ED25519_KEY_BYTES == FPGAECC_HW_ED25519_KEY_BYTES &&
 		       FPGAECC_ED25519_SIGNATURE_BYTES == FPGAECC_HW_ED25519_SIGNATURE_BYTES &&
 		       FPGAECC_ED25519_MAX_CONTEXT_BYTES == FPGAECC_HW_ED25519_MAX_CONTEXT_BYTES,
 	       "the core's lengths");
-
-struct fpgaecc_ed25519_key {
-	struct fpgaecc_hw_ed25519_key hw;
-	uint8_t private_key[FPGAECC_ED25519_KEY_BYTES];
-};
 
 /* What the second half of signing needs. */
 struct signing {
@@ -95,6 +91,7 @@ static fpgaecc_status make_key(fpgaecc_device *device, fpgaecc_ed25519_key **out
 		if (!key) {
 			continue;
 		}
+		key->stored = NULL;
 		if (private_key) {
 			memcpy(key->private_key, private_key, sizeof key->private_key);
 		} else {
@@ -131,6 +128,9 @@ fpgaecc_status fpgaecc_ed25519_key_get_private(const fpgaecc_ed25519_key *key,
 {
 	if (!key || !private_key) {
 		return FPGAECC_ERR_ARGUMENT;
+	}
+	if (key->stored) {
+		return FPGAECC_ERR_KEY_STORED;
 	}
 	memcpy(private_key, key->private_key, sizeof key->private_key);
 	return FPGAECC_OK;
@@ -186,6 +186,32 @@ static fpgaecc_status finish_signature(fpgaecc_job *job)
 							   &signing->message));
 }
 
+static void sign_in_driver(fpgaecc_job *operation, uint8_t *signature, struct key_file *key,
+			   struct fpgaecc_hw_ed25519_message message)
+{
+	const size_t half = FPGAECC_ED25519_SIGNATURE_BYTES / 2;
+	const uint8_t context_len = (uint8_t)message.context.len;
+	const struct fpgaecc_hw_int parts[] = { { &context_len, 1 },
+						message.context,
+						message.text };
+
+	if (!operation_require(operation, signature != NULL, FPGAECC_ERR_ARGUMENT) ||
+	    !fpgaecc_hw_ed25519_require_message(&operation->hw, &message)) {
+		return;
+	}
+	operation_require(operation, message.text.len <= FPGAECC_IOC_MAX_MESSAGE,
+			  FPGAECC_ERR_TOO_LARGE);
+	fpgaecc_hw_set_opcode(&operation->hw, FPGAECC_HW_OP_ED25519_BASE_MUL);
+	for (unsigned i = 0; i < 2; i++) {
+		fpgaecc_hw_fetch(&operation->hw, FPGAECC_BLOCK_RESULT_X + i, 8 * half);
+		fpgaecc_operation_output_string(operation, FPGAECC_BLOCK_RESULT_X + i,
+						signature + i * half, half);
+	}
+	fpgaecc_operation_send_to_key(
+		operation, key, message.prehashed ? FPGAECC_IOC_ED25519PH : FPGAECC_IOC_ED25519,
+		parts, 3, 0);
+}
+
 fpgaecc_status fpgaecc_ed25519_sign(fpgaecc_device *device,
 				    uint8_t signature[FPGAECC_ED25519_SIGNATURE_BYTES],
 				    const fpgaecc_ed25519_key *key, const uint8_t *message,
@@ -196,6 +222,12 @@ fpgaecc_status fpgaecc_ed25519_sign(fpgaecc_device *device,
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		if (!operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
+			continue;
+		}
+		if (key->stored) {
+			sign_in_driver(
+				operation, signature, key->stored,
+				message_of(message, message_len, context, context_len, flags));
 			continue;
 		}
 		struct signing *signing =

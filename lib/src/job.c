@@ -67,5 +67,7 @@ void fpgaecc_job_wipe(fpgaecc_job *job)
 void fpgaecc_job_dispose(fpgaecc_job *job)
 {
 	fpgaecc_job_wipe(job);
+	fpgaecc_key_file_release(job->stored.key);
+	free(job->stored.input);
 	fpgaecc_secret_free(job, size_of(job->hw.data != job->hw.page));
 }

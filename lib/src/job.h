@@ -7,6 +7,7 @@
 
 #include "core/operations.h"
 #include "fpgaecc.h"
+#include "key_file.h"
 
 #define MAX_OUTPUTS 4
 
@@ -43,6 +44,14 @@ struct fpgaecc_job {
 	uint8_t *x25519_key_output;
 	struct sequel sequel;
 
+	/* With a stored key, this is what the driver gets. `hw` only receives the results. */
+	struct stored_request {
+		struct key_file *key; /* a reference, or NULL */
+		uint8_t opcode;	      /* enum fpgaecc_ioc_key_op */
+		uint32_t input_len;
+		uint8_t *input;
+	} stored;
+
 	/* Under the device's lock. */
 	TAILQ_ENTRY(fpgaecc_job) link;
 	LIST_HEAD(, sleeper) sleepers; /* the threads that wait for its outcome */
@@ -62,6 +71,11 @@ struct fpgaecc_job {
 	struct fpgaecc_hw_job hw;
 	uint32_t room[]; /* the data of a long job */
 };
+
+static inline fpgaecc_job *owner_of(struct fpgaecc_hw_job *hw)
+{
+	return (fpgaecc_job *)((char *)hw - offsetof(fpgaecc_job, hw));
+}
 
 /* `flags` are those of the core's command. Returns NULL without memory. */
 fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,

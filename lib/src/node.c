@@ -48,6 +48,16 @@ fpgaecc_status fpgaecc_node_status(int error)
 		return FPGAECC_ERR_TIMEOUT;
 	case EIO:
 		return FPGAECC_ERR_BUS;
+	case ENOKEY:
+		return FPGAECC_ERR_NO_SUCH_KEY;
+	case EOPNOTSUPP:
+		return FPGAECC_ERR_KEY_USE;
+	case EKEYREJECTED:
+		return FPGAECC_ERR_KEY_PERMISSION;
+	case EBADMSG:
+		return FPGAECC_ERR_CHECK_FAILED;
+	case ERANGE:
+		return FPGAECC_ERR_UNSUPPORTED;
 	case EBADF:
 	case ENOTTY:
 		return FPGAECC_ERR_ABORTED;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "operation.h"
 
+#include <stdlib.h>
+
 #include "scheduler.h"
 
 static uint8_t command_flags(uint32_t flags)
@@ -30,6 +32,42 @@ void fpgaecc_operation_output_string(fpgaecc_job *operation, unsigned block, uin
 				     size_t len)
 {
 	add_output(operation, (struct output){ buffer, len, block, fpgaecc_hw_get_string }, 0);
+}
+
+void fpgaecc_operation_send_to_key(fpgaecc_job *operation, struct key_file *key,
+				   enum fpgaecc_ioc_key_op opcode,
+				   const struct fpgaecc_hw_int *parts, size_t count,
+				   size_t part_len)
+{
+	struct stored_request *request = &operation->stored;
+	size_t len = 0;
+
+	if (!key || !operation_require(operation, operation->device->backend->ops->open_key,
+				       FPGAECC_ERR_NO_DRIVER)) {
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		len += part_len ? part_len : parts[i].len;
+	}
+	request->input = malloc(len + 1);
+	if (!operation_require(operation, request->input, FPGAECC_ERR_NO_MEMORY)) {
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		len = part_len ? part_len : parts[i].len;
+		fpgaecc_hw_int_copy(request->input + request->input_len, len, parts[i]);
+		request->input_len += (uint32_t)len;
+	}
+	request->opcode = (uint8_t)opcode;
+	request->key = key;
+	atomic_fetch_add(&key->holders, 1);
+
+	/* The driver checks a peer's subgroup and draws a second nonce by itself. */
+	if (operation->hw.next.opcode) {
+		operation->hw.command = operation->hw.next;
+		operation->hw.next.opcode = 0;
+	}
+	operation->hw.conclude = NULL;
 }
 
 static fpgaecc_status run_locked(fpgaecc_device *device, fpgaecc_job *job)

@@ -15,6 +15,8 @@
 #ifndef FPGAECC_OPERATION_H
 #define FPGAECC_OPERATION_H
 
+#include <linux/fpgaecc.h>
+
 #include "curve.h"
 #include "job.h"
 #include "status.h"
@@ -63,5 +65,16 @@ void fpgaecc_operation_output(fpgaecc_job *operation, unsigned block, uint8_t *b
 /* The same for a string of exactly `len` bytes. */
 void fpgaecc_operation_output_string(fpgaecc_job *operation, unsigned block, uint8_t *buffer,
 				     size_t len);
+
+/*
+ * A stored key's handle has zeros for its secret. An operation builds its job from that as from any
+ * other key, which checks the arguments and sizes the results. Unless `key` is NULL, this then has
+ * only the input sent, from which the driver builds the real job. The input is the parts in order:
+ * integers of `part_len` bytes each, or with 0 strings of their own length.
+ */
+void fpgaecc_operation_send_to_key(fpgaecc_job *operation, struct key_file *key,
+				   enum fpgaecc_ioc_key_op opcode,
+				   const struct fpgaecc_hw_int *parts, size_t count,
+				   size_t part_len);
 
 #endif

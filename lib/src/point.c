@@ -75,7 +75,13 @@ fpgaecc_status fpgaecc_ec_derive_public(fpgaecc_device *device, uint8_t *x, uint
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		if (require_private_key(operation, key)) {
-			multiply(operation, x, y, point_len, key->curve, scalar_of(key), NULL, 0);
+			const struct fpgaecc_hw_point known =
+				point_of(key->x, key->y, coordinate_len(key->curve));
+
+			/* A stored key knows its public key, and 1 times that is the answer. */
+			multiply(operation, x, y, point_len, key->curve,
+				 key->stored ? fpgaecc_hw_int("\1", 1) : scalar_of(key),
+				 key->stored ? &known : NULL, 0);
 		}
 	}
 	return call.status;
@@ -136,6 +142,12 @@ fpgaecc_status fpgaecc_ecdh(fpgaecc_device *device, uint8_t *secret, size_t secr
 				 &peer,
 				 cofactor_option(flags) | check_option(key->curve, flags) |
 					 FPGAECC_HW_X_ONLY);
+			fpgaecc_operation_send_to_key(
+				operation, key->stored,
+				flags & FPGAECC_COFACTOR ? FPGAECC_IOC_COFACTOR_ECDH
+							 : FPGAECC_IOC_ECDH,
+				(const struct fpgaecc_hw_int[]){ peer.x, peer.y }, 2,
+				coordinate_len(key->curve));
 		}
 	}
 	return call.status;

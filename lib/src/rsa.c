@@ -3,12 +3,9 @@
 #include <string.h>
 
 #include "operation.h"
+#include "rsa.h"
 #include "secret_memory.h"
 #include "sized.h"
-
-struct fpgaecc_rsa_key {
-	struct fpgaecc_hw_rsa_key hw;
-};
 
 fpgaecc_status fpgaecc_rsa_key_new(fpgaecc_rsa_key **key, const fpgaecc_rsa_params *params,
 				   uint32_t flags)
@@ -83,8 +80,11 @@ fpgaecc_status fpgaecc_rsa_private(fpgaecc_device *device, uint8_t *result, size
 
 	for (fpgaecc_job *operation; (operation = fpgaecc_call_next(&call));) {
 		if (operation_require(operation, key != NULL, FPGAECC_ERR_ARGUMENT)) {
-			fpgaecc_hw_rsa_private(&operation->hw, &key->hw,
-					       fpgaecc_hw_int(input, input_len));
+			const struct fpgaecc_hw_int block = fpgaecc_hw_int(input, input_len);
+
+			fpgaecc_hw_rsa_private(&operation->hw, &key->hw, block);
+			fpgaecc_operation_send_to_key(operation, key->stored, FPGAECC_IOC_RSA,
+						      &block, 1, FPGAECC_HW_BYTES(key->hw.n.bits));
 			fpgaecc_operation_output(operation, FPGAECC_BLOCK_RESULT, result,
 						 result_len, key->hw.n.bits);
 		}

@@ -58,11 +58,6 @@ void fpgaecc_scheduler_wake_all(fpgaecc_device *device)
 	}
 }
 
-static fpgaecc_job *owner_of(struct fpgaecc_hw_job *hw)
-{
-	return (fpgaecc_job *)((char *)hw - offsetof(fpgaecc_job, hw));
-}
-
 /* The device's descriptor is readable exactly while some handle has an outcome to collect. */
 static void signal_outcome(fpgaecc_device *device, const fpgaecc_job *job)
 {

@@ -63,6 +63,15 @@ static const struct description descriptions[] = {
 	DESCRIBE(FPGAECC_ERR_CIPHERTEXT_LENGTH, "wrong ciphertext length for the parameter set"),
 	DESCRIBE(FPGAECC_ERR_KEY_RANGE, "a coefficient of the public key is not below 3329"),
 	DESCRIBE(FPGAECC_ERR_KEY_HASH, "the hash in the private key does not match its public key"),
+	DESCRIBE(FPGAECC_ERR_NO_SUCH_KEY, "no such stored key"),
+	DESCRIBE(FPGAECC_ERR_KEY_USE,
+		 "the stored key's uses do not allow this operation or padding"),
+	DESCRIBE(FPGAECC_ERR_KEY_PERMISSION, "no permission to use the stored key"),
+	DESCRIBE(
+		FPGAECC_ERR_KEY_NAME,
+		"a key's name is 1 to 63 letters, digits, '.', '_' or '-', and starts with a letter or digit"),
+	DESCRIBE(FPGAECC_ERR_KEY_STORED, "the call would reveal a stored key"),
+	DESCRIBE(FPGAECC_ERR_NO_DRIVER, "stored keys need the fpgaecc kernel driver"),
 };
 
 static const struct description *describe(fpgaecc_status status)

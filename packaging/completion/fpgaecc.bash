@@ -31,22 +31,24 @@ _fpgaecc() {
 	fi
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		case $word in
-		info | selftest | bench | run | enable | disable | top | stats | overlay | doctor | report) command=${command:-$word} ;;
+		info | selftest | bench | run | enable | disable | key | top | stats | overlay | doctor | report) command=${command:-$word} ;;
 		esac
 	done
 
 	case $previous in
 	-d | --device) choices=$(_fpgaecc_devices) ;;
 	--family) choices='zynq zynqmp' ;;
+	--use) choices='sign decrypt derive sign,decrypt sign,derive' ;;
+	--group) choices=$(compgen -g) ;;
 	--port-width) choices='32 64 128' ;;
 	--jobs | --address | --clock | --interrupt | --firmware | --count | --interval | --pid | --seconds) ;;
-	-o | --output | --base | --tree | --openssl-conf)
+	-o | --output | --base | --tree | --openssl-conf | --passphrase-file | --save)
 		compopt -o default 2>/dev/null
 		;;
 	*)
 		case $command,$current in
 		,-*) choices='--device --help --version' ;;
-		,*) choices='info selftest bench run enable disable top stats overlay doctor report' ;;
+		,*) choices='info selftest bench run enable disable key top stats overlay doctor report' ;;
 		info,*) choices='--device --help' ;;
 		selftest,*) choices='--device --help --full' ;;
 		bench,-*) choices='--device --help --json --jobs --list --masked --quiet' ;;
@@ -57,6 +59,14 @@ _fpgaecc() {
 		enable,-*) choices='--device --help --engine --now' ;;
 		disable,-*) choices='--help --now' ;;
 		enable,* | disable,*) choices=$(_fpgaecc_services) ;;
+		key,-*) choices='--help --use --group --replace --passphrase-file --private --save' ;;
+		key,*)
+			case $previous in
+			key) choices='import generate list public reference delete' ;;
+			public | reference | delete) choices=$("$1" key list 2>/dev/null | sed '1d; s/ .*//') ;;
+			*) compopt -o default 2>/dev/null ;;
+			esac
+			;;
 		top,*) choices='--help --count --interval' ;;
 		stats,*) choices='--help --interval --json --prometheus' ;;
 		overlay,*)

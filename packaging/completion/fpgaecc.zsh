@@ -22,6 +22,7 @@ _arguments -C $device $help \
     run\:"run a program with offload on"
     enable\:"turn offload on for a systemd service"
     disable\:"turn offload off for a systemd service"
+    key\:"manage the private keys that the kernel stores"
     top\:"show who uses the devices, live"
     stats\:"print who uses the devices"
     overlay\:"write a device-tree overlay"
@@ -55,6 +56,16 @@ case $words[1] in
     ;;
   disable)
     _arguments $help $service
+    ;;
+  key)
+    _arguments $help '--use=[what the key may do]:uses:_values -s , use sign decrypt derive' \
+      '--group=[a group that may use the key]:group:_groups' \
+      '--replace[take the name of an existing key]' \
+      '--passphrase-file=[its first line decrypts the key]:file:_files' \
+      '--private[reject a file that other users have access to]' \
+      '--save=[write the new key there too]:file:_files' \
+      '1:command:(import generate list public reference delete)' \
+      '2:name:{compadd -- ${${${(f)"$($program key list 2>/dev/null)"}[2,-1]}%% *}}' '3:file:_files'
     ;;
   top)
     _arguments $help '--count=[stop after so many updates]:count:' \

@@ -14,7 +14,7 @@ For example::
 import importlib
 from typing import TYPE_CHECKING
 
-from ._abi import VERSION, Field, Multiplier, Operation, Status
+from ._abi import VERSION, Field, Multiplier, Operation, Status, Use
 from ._library import Error, library_version
 from .bus import Bus
 from .device import Device
@@ -35,6 +35,7 @@ from .keys import (
 )
 from .operations import Submitter
 from .simulator import Simulator, simulators
+from .stored import StoredKeyInfo, stored_keys
 
 __version__ = VERSION
 
@@ -61,13 +62,16 @@ __all__ = [
     "Simulator",
     "Stats",
     "Status",
+    "StoredKeyInfo",
     "Submitter",
+    "Use",
     "X25519KeyPair",
     "count_fallback",
     "curves",
     "library_version",
     "simulators",
     "stats",
+    "stored_keys",
 ]
 
 if TYPE_CHECKING:

@@ -26,6 +26,10 @@ PREHASHED = 0x40
 MLKEM_SEED_BYTES = 64
 MLKEM_MESSAGE_BYTES = 32
 MLKEM_SECRET_BYTES = 32
+MAX_KEY_NAME = 63
+KEY_RSA = 1
+KEY_EC = 2
+KEY_ED25519 = 3
 
 
 class Field(enum.IntEnum):
@@ -73,6 +77,12 @@ class Operation(enum.IntFlag):
     MLKEM_KEYGEN = 1 << 21
     MLKEM_ENCAPS = 1 << 22
     MLKEM_DECAPS = 1 << 23
+
+
+class Use(enum.IntFlag):
+    SIGN = 0x1
+    DECRYPT = 0x2
+    DERIVE = 0x4
 
 
 class Status(enum.IntEnum):
@@ -127,6 +137,12 @@ class Status(enum.IntEnum):
     CIPHERTEXT_LENGTH = 82
     KEY_RANGE = 83
     KEY_HASH = 84
+    NO_SUCH_KEY = 86
+    KEY_USE = 87
+    KEY_PERMISSION = 88
+    KEY_NAME = 89
+    KEY_STORED = 90
+    NO_DRIVER = 91
 
 
 class Bytes(c.Structure):
@@ -234,6 +250,24 @@ class CurveParams(c.Structure):
         ("gy", Bytes),
         ("n", Bytes),
         ("h", Bytes),
+    )
+
+
+class StoredKeyInfo(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        ("name", c.c_char_p),
+        ("id", c.c_uint32),
+        ("type", c.c_uint32),
+        ("uses", c.c_uint32),
+        ("bits", c.c_uint32),
+        ("curve", c.c_char_p),
+        ("n", Bytes),
+        ("e", Bytes),
+        ("point", Bytes),
+        ("rsa", c.c_void_p),
+        ("ec", c.c_void_p),
+        ("ed25519", c.c_void_p),
     )
 
 
@@ -485,5 +519,18 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         c.c_int, c.c_void_p, c.c_void_p, c.c_uint32,
         c.c_void_p, c.c_size_t, c.c_void_p, c.c_size_t,
         c.c_uint32, c.POINTER(c.c_void_p),
+    ),
+    "fpgaecc_stored_key_open": (
+        c.c_int, c.c_void_p, c.POINTER(c.c_void_p), c.c_char_p,
+        c.c_uint32,
+    ),
+    "fpgaecc_stored_key_free": (
+        None, c.c_void_p,
+    ),
+    "fpgaecc_stored_key_get_info": (
+        c.c_int, c.c_void_p, c.POINTER(StoredKeyInfo),
+    ),
+    "fpgaecc_stored_key_list": (
+        c.c_int, c.CFUNCTYPE(None, c.c_void_p, c.POINTER(StoredKeyInfo)), c.c_void_p,
     ),
 }

@@ -25,11 +25,18 @@ class Owner:
 class Handle(Owner):
     """Stands for a curve, key, job or device in calls. The library fills in `pointer`."""
 
-    def __init__(self, free: Callable[[ctypes.c_void_p], None]) -> None:
+    def __init__(self, free: Callable[[ctypes.c_void_p], object]) -> None:
         self.pointer = self._as_parameter_ = ctypes.c_void_p()
         self.needs: list[object] = []
         """What the library may use until the handle is freed."""
         super().__init__(free, self.pointer)
+
+    def lend(self, address: int) -> "Handle":
+        """A handle for something that this one owns."""
+        part = Handle(id)  # It frees nothing.
+        part.pointer.value = address
+        part.needs.append(self)
+        return part
 
     def __deepcopy__(self, _memo: object) -> "Handle":
         return self  # A curve or key never changes.

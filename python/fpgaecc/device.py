@@ -17,8 +17,9 @@ from ._library import library, sized
 from .bus import Bus
 from .info import Counters, DeviceInfo, counters_from, device_info
 from .job import Job
-from .keys import Curve, as_curve
+from .keys import Curve, EcKey, Ed25519Key, RsaKey, as_curve
 from .operations import Submitter
+from .stored import open_key
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -102,6 +103,10 @@ class Device:
         """Whether the device supports scalar multiplication on this curve. Runs no job."""
         status = self._connect().call(library().fpgaecc_supports_curve, as_curve(curve)._handle)
         return status == Status.OK
+
+    def open_key(self, name: str) -> RsaKey | EcKey | Ed25519Key:
+        """Opens a stored key. It works like any other key, but its private part cannot be read."""
+        return open_key(self._connect(), name)
 
     def fileno(self) -> int:
         """Returns a file descriptor that is readable while a completed job has not been collected.

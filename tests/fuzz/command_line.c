@@ -88,6 +88,8 @@ FILE *__wrap_fopen(const char *path, const char *mode)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	wrote = false;
+	/* `key import` can read it. */
+	REQUIRE(freopen("/dev/null", "r", stdin) != NULL);
 	const int status = run_tool((struct input){ data, size });
 
 	REQUIRE((status >= EXIT_CODE_OK && status <= EXIT_CODE_NO_DEVICE) ||

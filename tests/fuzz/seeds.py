@@ -43,6 +43,7 @@ def command_line() -> Iterator[bytes]:
         "stats --json",
         "enable --now -d /dev/a,sim:prime openvpn@a",
         "disable nginx.service",
+        "key import --use sign,derive --group 0 --passphrase-file file fpgaecc:web file",
         "-d sim run --engine -- program --help",
         "overlay --family zynq --address 0x43C0_0000 --clock 142.857 --interrupt 29 -o file",
         "overlay --family=zynqmp --address=2684354560 --clock=0xfa --port-width=128 "

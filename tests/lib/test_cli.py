@@ -53,7 +53,7 @@ def test_help_and_version_need_no_device():
 
 def test_the_manual_has_every_option():
     manual = (paths.ROOT / "docs/reference/cli.md").read_text()
-    commands = ([], ["run"], ["enable"], ["disable"], ["top"], ["stats"], ["report"])
+    commands = ([], ["run"], ["enable"], ["disable"], ["key"], ["top"], ["stats"], ["report"])
     usages = "".join(succeeds(*command, "--help").stdout for command in commands)
     options = {"--pid", *re.findall(r"--[a-z]+", usages)}
     assert options == set(re.findall(r"--[a-z]+", manual))

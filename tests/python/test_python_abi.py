@@ -36,6 +36,7 @@ def test_the_compiler_agrees_with_every_constant_and_layout():
         ("FIELD", _abi.Field),
         ("MULTIPLIER", _abi.Multiplier),
         ("OP", _abi.Operation),
+        ("USE", _abi.Use),
     ):
         facts |= {f"FPGAECC_{prefix}_{member.name}": member.value for member in kind}
     for status in _abi.Status:

@@ -7,7 +7,7 @@ import pickle
 
 import pytest
 
-from fpgaecc import Curve, EcKey, Error, RsaKey
+from fpgaecc import Curve, EcKey, Error, RsaKey, stored_keys
 from model import reference
 
 
@@ -41,3 +41,13 @@ def test_curves_are_pickled_and_keys_are_not():
     for key in (EcKey("P-256", private=77), RsaKey(3233, 17)):
         with pytest.raises(TypeError, match="a key cannot be pickled"):
             pickle.dumps(key)
+
+
+def test_no_stored_key_exists_without_the_driver(device):
+    for call, status in (
+        (stored_keys, "NO_DRIVER"),
+        (lambda: device.open_key("name"), "NO_DRIVER"),
+        (lambda: device.open_key("two words"), "KEY_NAME"),
+    ):
+        with pytest.raises(Error, match=status):
+            call()

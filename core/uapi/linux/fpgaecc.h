@@ -90,7 +90,18 @@ struct fpgaecc_ioc_info {
  *	blocks, with results from this one on, and needs long slots.
  * @upper_words: in a long job, the address of FPGAECC_IOC_BLOCKS more bytes that
  *	continue @words; otherwise 0
+ * @key: the serial number of a stored key, or 0
+ * @key_fd: with @key, that key's file descriptor from OPEN_KEY; otherwise 0. If
+ *	it is not that, the caller's own credentials are checked, not the opener's.
+ * @input_len: with @key, the length of the input in bytes; otherwise 0
  * @reserved: zero
+ *
+ * With @key, the driver builds the job. @opcode is an &enum fpgaecc_ioc_key_op,
+ * @operands is the address of its input, @flags may ask for masking, and @curve
+ * to @upper_words are zero. The request fails with ENOKEY if the key is gone,
+ * EKEYREJECTED without permission, EOPNOTSUPP for a wrong use, EBADMSG if the
+ * key's parts disagree, and ERANGE if the device cannot take the key or the
+ * input. The first and the third can also be the error of the outcome.
  */
 struct fpgaecc_ioc_job {
 	__aligned_u64 token;
@@ -104,8 +115,27 @@ struct fpgaecc_ioc_job {
 	__u8 words[FPGAECC_IOC_BLOCKS];
 	__u32 first_result;
 	__aligned_u64 upper_words;
-	__u32 reserved[4];
+	__s32 key;
+	__s32 key_fd;
+	__u32 input_len;
+	__u32 reserved[1];
 };
+
+/*
+ * Integers are big-endian. The results are in the blocks of the device's own
+ * operation, and those of Ed25519 are the two halves of the signature.
+ */
+enum fpgaecc_ioc_key_op {
+	FPGAECC_IOC_RSA = 1,		/* input: a padded block, as long as n */
+	FPGAECC_IOC_ECDSA = 2,		/* a digest */
+	FPGAECC_IOC_ECDH = 3,		/* the peer's x and y, each as long as the field */
+	FPGAECC_IOC_COFACTOR_ECDH = 4,	/* the same */
+	FPGAECC_IOC_ED25519 = 5,	/* a length byte, that much context, the message */
+	FPGAECC_IOC_ED25519PH = 6,	/* the same, with the message's SHA-512 */
+};
+
+#define FPGAECC_IOC_MAX_MESSAGE		1048576
+#define FPGAECC_IOC_MAX_INPUT		(256 + FPGAECC_IOC_MAX_MESSAGE)
 
 /**
  * struct fpgaecc_ioc_outcome - the result of a completed job
@@ -163,6 +193,59 @@ struct fpgaecc_ioc_counters {
 	__u32 activity[FPGAECC_IOC_ACTIVITIES];
 };
 
+/* The key type for add_key(2), and the parameter that holds the keyring of root's keys. */
+#define FPGAECC_IOC_KEY_TYPE		"fpgaecc"
+#define FPGAECC_IOC_KEYRING_FILE	"/sys/module/fpgaecc/parameters/keyring"
+
+#define FPGAECC_IOC_KEY_NAME_BYTES	64
+#define FPGAECC_IOC_KEY_PARTS		8
+#define FPGAECC_IOC_KEY_PUBLIC_PARTS	2
+#define FPGAECC_IOC_KEY_MIN_RSA_BITS	2048
+
+#define FPGAECC_IOC_KEY_RSA		1
+#define FPGAECC_IOC_KEY_EC		2
+#define FPGAECC_IOC_KEY_ED25519		3
+
+#define FPGAECC_IOC_USE_SIGN		0x1
+#define FPGAECC_IOC_USE_DECRYPT		0x2
+#define FPGAECC_IOC_USE_DERIVE		0x4
+
+/**
+ * struct fpgaecc_ioc_key - a stored key
+ * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
+ * @uses: FPGAECC_IOC_USE_*
+ * @curve: the main name of an EC key's curve, terminated; otherwise empty
+ * @length: of each part, in bytes
+ * @data: the parts, one after the other
+ *
+ * add_key(2) takes this structure up to the end of its last part. Reading the
+ * key gives the same with only the public parts, which are the first two.
+ *
+ * RSA has n and e without leading zeros, d, and optionally p, q, dp, dq and
+ * qinv. EC has the uncompressed point, an empty part, and the scalar, as long
+ * as the order. Ed25519 has the public key, an empty part and the private key.
+ */
+struct fpgaecc_ioc_key {
+	__u16 type;
+	__u16 uses;
+	char curve[28];
+	__u16 length[FPGAECC_IOC_KEY_PARTS];
+	__u8 data[4096];
+};
+
+struct fpgaecc_ioc_opened_key {
+	__aligned_u64 token;			/* of the new file */
+	__s32 id;				/* the key's serial number */
+	__u32 reserved;
+	struct fpgaecc_ioc_key key;		/* its public parts */
+};
+
+struct fpgaecc_ioc_open_key {
+	__aligned_u64 token;			/* in */
+	char name[FPGAECC_IOC_KEY_NAME_BYTES];	/* in, terminated */
+	struct fpgaecc_ioc_opened_key opened;	/* out */
+};
+
 #define FPGAECC_IOC_TYPE	0xec
 
 /* Describes the driver and the device. Works even after device removal. */
@@ -189,6 +272,14 @@ struct fpgaecc_ioc_counters {
  * node.
  */
 #define FPGAECC_IOC_REOPEN	_IOW(FPGAECC_IOC_TYPE, 0x46, __u64)
+/*
+ * Finds a stored key among root's, or else in the caller's user keyring, and
+ * returns a close-on-exec file descriptor that lets its holder use that key.
+ * Fails with ENOKEY, or with EKEYREJECTED unless the caller may read the key.
+ */
+#define FPGAECC_IOC_OPEN_KEY	_IOWR(FPGAECC_IOC_TYPE, 0x47, struct fpgaecc_ioc_open_key)
+/* The only request of such a file descriptor. Returns its token. */
+#define FPGAECC_IOC_KEY_TOKEN	_IOR(FPGAECC_IOC_TYPE, 0x48, __u64)
 
 /*
  * Turns RUN or COLLECT into a request with `blocks` more blocks of results

@@ -6,6 +6,8 @@
 #define _GNU_SOURCE
 #include <elf.h>
 #include <linux/kernel-page-flags.h>
+#include <linux/keyctl.h>
+#include <sys/syscall.h>
 
 #include "rig.h"
 
@@ -131,12 +133,32 @@ static void results_go_when_the_file_closes(void)
 	CHECK(!secret_is_at(place));
 }
 
+static void stored_key_goes_when_deleted(void)
+{
+	struct fpgaecc_ioc_key key = {
+		FPGAECC_IOC_KEY_EC, FPGAECC_IOC_USE_SIGN, "P-256", { 65, 0, 32 }, { 4 }
+	};
+	const size_t len = 65 + 32;
+
+	for (uint32_t i = 0; i < SECRET_WORDS; i++) {
+		secret[i] = factor_of((uint64_t)getpid() * SECRET_WORDS + i);
+	}
+	memcpy(key.data + len - sizeof secret, secret, sizeof secret);
+	const long id =
+		syscall(SYS_add_key, FPGAECC_IOC_KEY_TYPE, "wiped", &key,
+			offsetof(struct fpgaecc_ioc_key, data) + len, KEY_SPEC_THREAD_KEYRING);
+	const off_t place = find_secret();
+
+	CHECK(syscall(SYS_keyctl, KEYCTL_REVOKE, id) == 0 && !secret_is_at(place));
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{ "operands-go-when-the-job-ends", operands_go_when_the_job_ends },
 		{ "results-go-when-collected", results_go_when_collected },
 		{ "results-go-when-the-file-closes", results_go_when_the_file_closes },
+		{ "stored-key-goes-when-deleted", stored_key_goes_when_deleted },
 	};
 
 	(void)argc;

@@ -28,7 +28,7 @@ PACKAGE_BEFORE_PN += "${PN}-openssl ${PN}-tools ${PN}-zsh-completion"
 FILES:${PN} += "${nonarch_libdir}/udev"
 FILES:${PN}-openssl += "${libdir}/engines-3 ${libdir}/ossl-modules ${sysconfdir}/fpgaecc"
 CONFFILES:${PN}-openssl += "${sysconfdir}/fpgaecc"
-FILES:${PN}-tools += "${bindir}"
+FILES:${PN}-tools += "${bindir} ${nonarch_libdir}/systemd"
 FILES:${PN}-zsh-completion += "${datadir}/zsh"
 
 RRECOMMENDS:${PN} += "kernel-module-fpgaecc"

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Changes to the kernel's keyrings. Each function reports its own errors. */
+#ifndef FPGAECC_KEY_KEYRING_H
+#define FPGAECC_KEY_KEYRING_H
+
+#include <fpgaecc.h>
+#include <linux/fpgaecc.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+#define NO_GROUP ((gid_t)-1)
+
+/*
+ * Adds a key to the driver's keyring for root, and to the user keyring for anyone else. It takes
+ * the place of a key of the same name there in one step.
+ */
+bool add_to_keyring(const char *name, const struct fpgaecc_ioc_key *key, gid_t group);
+
+/* Wipes a key at once, even if some process has it open. */
+bool delete_from_keyring(const char *name, uint32_t id);
+
+/* Prints the owner, and the group if it may use the key. */
+void print_users(uint32_t id);
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Ed25519 signing: the device multiplies, and the kernel hashes before and after. These sleep. */
+#ifndef FPGAECC_KEYS_ED25519_H
+#define FPGAECC_KEYS_ED25519_H
+
+#include "type.h"
+
+/* What lasts from the first half to the second. The nonce is as secret as the key. */
+struct fpgaecc_signing {
+	struct fpgaecc_hw_ed25519_message message;
+	struct fpgaecc_hw_ed25519_scalar nonce;
+};
+
+/* Builds the job for @signing's message. Returns 0 or an error. */
+int fpgaecc_key_start_signing(struct fpgaecc_hw_job *job, struct fpgaecc_signing *signing,
+			      struct fpgaecc_key *stored, struct fpgaecc_device *fdev);
+
+/* Makes the results of a successful job the two halves of the signature. Returns a status. */
+unsigned int fpgaecc_key_finish_signing(struct fpgaecc_hw_job *job,
+					const struct fpgaecc_signing *signing,
+					const struct fpgaecc_key *stored);
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Stored keys, as the rest of the module sees them. They need CONFIG_KEYS. */
+#ifndef FPGAECC_KEYS_H
+#define FPGAECC_KEYS_H
+
+#include <linux/errno.h>
+#include <linux/fpgaecc.h>
+
+#include "fpgaecc.h"
+
+/* What a stored key's job needs until its outcome is taken. */
+struct fpgaecc_key_work;
+
+#ifdef CONFIG_KEYS
+
+/* Called as the module loads and unloads. */
+int fpgaecc_keys_init(void);
+void fpgaecc_keys_exit(void);
+
+/* FPGAECC_IOC_OPEN_KEY, apart from the check of its token. */
+int fpgaecc_key_open(struct fpgaecc_ioc_open_key __user *arg);
+
+/*
+ * Like fpgaecc_import_job(), for a request that names a key. Free *@work in any case. The
+ * job must run again each time that it completes with the status PENDING.
+ */
+int fpgaecc_key_import_job(struct fpgaecc_hw_job *job, struct fpgaecc_key_work **work,
+			   struct fpgaecc_device *fdev, const struct fpgaecc_ioc_job *in);
+
+/* Judges a job that the device has answered. Returns 0, or the error of its outcome. Sleeps. */
+int fpgaecc_key_release_result(struct fpgaecc_hw_job *job, const struct fpgaecc_key_work *work);
+
+/* NULL is ignored. */
+void fpgaecc_key_free_work(struct fpgaecc_key_work *work);
+
+#else
+
+#define fpgaecc_keys_init()			0
+#define fpgaecc_keys_exit()			do { } while (0)
+#define fpgaecc_key_open(arg)			(-ENOKEY)
+#define fpgaecc_key_import_job(job, ...)	(fpgaecc_hw_begin(job, NULL, NULL, 0), -ENOKEY)
+#define fpgaecc_key_release_result(...)		0
+#define fpgaecc_key_free_work(work)		do { } while (0)
+
+#endif
+
+#endif

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The key type "fpgaecc", and who may use a key of that type. */
+#ifndef FPGAECC_KEYS_TYPE_H
+#define FPGAECC_KEYS_TYPE_H
+
+#include <linux/key-type.h>
+
+#include "core/operations.h"
+#include "keys.h"
+
+/**
+ * struct fpgaecc_key - a key's payload, which is used under &key.sem
+ * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
+ * @uses: FPGAECC_IOC_USE_*
+ * @curve: an EC key's
+ * @ed25519: an Ed25519 key as the core needs it, if @expanded
+ * @expanded: set at the first signature. Nothing else ever changes.
+ * @part: the parts of &struct fpgaecc_ioc_key, which point into @data
+ * @data: their bytes
+ */
+struct fpgaecc_key {
+	u16 type;
+	u16 uses;
+	const struct fpgaecc_hw_curve *curve;
+	struct fpgaecc_hw_ed25519_key ed25519;
+	bool expanded;
+	struct fpgaecc_hw_int part[FPGAECC_IOC_KEY_PARTS];
+	u8 data[];
+};
+
+/* NULL once the key has been revoked. */
+static inline struct fpgaecc_key *fpgaecc_key_payload(const struct key *key)
+{
+	return key->payload.data[0];
+}
+
+/* Of an EC or Ed25519 key. */
+static inline struct fpgaecc_hw_int fpgaecc_key_secret(const struct fpgaecc_key *stored)
+{
+	return stored->part[FPGAECC_IOC_KEY_PUBLIC_PARTS];
+}
+
+extern struct key_type fpgaecc_key_type;
+
+/* Root's keys. Every process finds them, whatever keyrings it has. */
+extern struct key *fpgaecc_keyring;
+
+/* Fills in @out, which is all zero, without the secret parts. Returns the bytes that count. */
+size_t fpgaecc_key_get_public(const struct fpgaecc_key *stored, struct fpgaecc_ioc_key *out);
+
+/* Returns an RSA key in the core's form, for kfree_sensitive(); or ERR_PTR(). */
+struct fpgaecc_hw_rsa_key *fpgaecc_key_expand_rsa(const struct fpgaecc_key *stored);
+
+/* Returns a reference to the key that a job names, if it may be used; or ERR_PTR(). */
+struct key *fpgaecc_key_of_job(const struct fpgaecc_ioc_job *in);
+
+#endif
