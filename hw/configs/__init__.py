@@ -12,6 +12,7 @@ from pathlib import Path
 
 from gen import curve_rom
 from microcode import emit, routines
+from microcode.isa import WORD_BITS
 from spec import curves
 from spec.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier, Opcode, Step
 
@@ -76,7 +77,7 @@ class Config:
     """What a host can ask of the prime engines."""
     multiplier: str = "karatsuba"
     multiplier_size: int = 0
-    """The words of "cios" or the slices of "csa"; 0 for the multiplier's default."""
+    """The words of "cios", the slices of "csa" or the bits of "karatsuba"; 0 for the default."""
     one_pass_reduction: bool = True
     """Whether products modulo P-256's prime and 2^255 - 19 take one pass instead of three."""
     uram: bool = False
@@ -126,14 +127,13 @@ class _Table:
             raise self._error(f"{key} must be an integer from {least} to {most}")
         return value
 
-    def option(self, key: str, *, default: bool, multiplier: str) -> bool:
-        """One that only the Karatsuba multipliers have."""
-        possible = multiplier.startswith("karatsuba")
+    def option(self, key: str, *, default: bool, possible: bool, needs: str) -> bool:
+        """One that only some multipliers have."""
         value = self._values.pop(key, default and possible)
         if not isinstance(value, bool):
             raise self._error(f"{key} must be true or false")
         if value and not possible:
-            raise self._error(f"{key} needs a Karatsuba multiplier")
+            raise self._error(f"{key} needs {needs}")
         return value
 
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
@@ -208,6 +208,8 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
     mlkem_engines = table.integer("mlkem_engines", 0, ENGINE_COUNT - prime_engines, 0)
     binary = table.table("binary")
     multiplier = table.choice("multiplier", _PRIME_MULTIPLIERS, "karatsuba")
+    size = table.integer("multiplier_size", 0, _MAX_SIZE, 0)
+    karatsuba = multiplier.startswith("karatsuba")
     config = Config(
         name=name,
         prime_engines=prime_engines,
@@ -215,9 +217,16 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         slots=table.integer("slots", 1, SLOT_COUNT),
         operations=_operations(table, multiplier),
         multiplier=multiplier,
-        multiplier_size=table.integer("multiplier_size", 0, _MAX_SIZE, 0),
-        one_pass_reduction=table.option("one_pass_reduction", default=True, multiplier=multiplier),
-        uram=table.option("uram", default=False, multiplier=multiplier),
+        multiplier_size=size,
+        one_pass_reduction=table.option(
+            "one_pass_reduction",
+            default=True,
+            possible=karatsuba and size in (0, WORD_BITS),
+            needs=f"a Karatsuba multiplier of {WORD_BITS} bits",
+        ),
+        uram=table.option(
+            "uram", default=False, possible=karatsuba, needs="a Karatsuba multiplier"
+        ),
         binary=_binary(binary, ENGINE_COUNT - prime_engines - mlkem_engines) if binary else None,
         mlkem_engines=mlkem_engines,
     )

@@ -57,10 +57,11 @@ MODULI = {
 }
 
 KARATSUBA = {
-    **_of("gen_karatsuba.u_multiplier", "a_q b_q x_q y_q below_q previous_x_q u_answers.words"),
+    **_of("gen_karatsuba.u_multiplier", "a_q b_q x_q y_q below_q previous_x_q"),
+    **_whole("u_answers.gen_half#.digits"),
     **_of("u_multiplier.u_a_and_inverses", "words read_data_o"),
     **_of("u_multiplier.u_b_and_moduli", "words read_data_o"),
-    **_of("u_multiplier.u_feedback", "words read_data_o"),
+    **_of("gen_half#.u_feedback", "words read_data_o"),
     **_of("u_karatsuba", "crossed folded gen_late.delayed_q *.u_adder.sum_o"),
     **_of("gen_deep.u_inner", "crossed folded product_o"),
     **_whole("gen_product.x_q", "gen_product.y_q", "gen_product.u_part.*"),

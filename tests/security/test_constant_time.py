@@ -16,7 +16,13 @@ from support import jobs, mlkem_jobs
 from support.paths import full_run
 
 # A configuration that has each kind.
-PRIME_KINDS = {"karatsuba": "pynq-z2", "dfp": "prime-dfp", "cios": "cios", "csa": "lfsr-163"}
+PRIME_KINDS = {
+    "karatsuba": "pynq-z2",
+    "narrow": "prime-small",
+    "dfp": "prime-dfp",
+    "cios": "cios",
+    "csa": "lfsr-163",
+}
 BINARY_KINDS = {"hpecc": "hpecc-163", "llecc": "llecc-163", "lfsr": "pynq-z2"}
 LEAKY_KINDS = PRIME_KINDS | BINARY_KINDS  # Each can be given a job that leaks.
 KINDS = LEAKY_KINDS | {"mlkem": "mlkem"}

@@ -167,8 +167,8 @@ def test_a_configuration_is_within_its_budgets(config):
     report = json.loads((BUILD / f"area/{config}.json").read_text())
     budgets = AREA_BUDGETS[config]
     assert {key: report[key] for key in budgets if not 0 < report[key] <= budgets[key]} == {}
-    # Fewer would mean that synthesis has thrown part of the multiplier away: it has 120 in the
-    # array, and one that estimates a carry.
-    assert report["dsp"] >= 121
+    # Fewer would mean that synthesis has thrown part of the multiplier away: it has 12 for each
+    # product of parts, and one that estimates a carry.
+    assert report["dsp"] >= 12 * (3 if config == "prime-small" else 10) + 1
     netlist = timing.load(BUILD / f"area/{config}.netlist.json")
     assert timing.Timing(netlist, "xc7-1", preg=True).period_ns <= budgets["period_ns"]

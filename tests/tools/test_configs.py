@@ -51,7 +51,13 @@ def test_the_rom_has_the_listed_operations_and_the_steps_of_binary_engines(tmp_p
 
 
 @pytest.mark.parametrize(
-    ("line", "one_pass"), [("", 1), ("one_pass_reduction = false", 0), ('multiplier = "cios"', 0)]
+    ("line", "one_pass"),
+    [
+        ("", 1),
+        ("one_pass_reduction = false", 0),
+        ('multiplier = "cios"', 0),
+        ("multiplier_size = 136", 0),
+    ],
 )
 def test_one_pass_reduction_is_on_wherever_it_can_be(tmp_path, line, one_pass):
     (tmp_path / "c.toml").write_text(f'{GOOD}operations = ["x25519"]\n{line}\n')
@@ -82,6 +88,7 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
         ),
         ("c", GOOD + "one_pass_reduction = 1\n", "one_pass_reduction must be true or false"),
         ("c", GOOD + 'multiplier = "csa"\none_pass_reduction = true\n', "needs a Karatsuba"),
+        ("c", GOOD + "multiplier_size = 136\none_pass_reduction = true\n", "of 272 bits"),
         ("c", GOOD + 'multiplier = "cios"\nuram = true\n', "uram needs a Karatsuba"),
         ("c", GOOD + "binary = 1\n", "binary must be a table"),
         ("c", GOOD + BINARY.replace("74, ", ""), "polynomial must be 3 or 5 falling"),

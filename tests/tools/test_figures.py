@@ -56,6 +56,11 @@ def test_four_engines_give_nearly_four_times_one():
         assert references.SCALING_TARGET <= ratio < 4.1, op
 
 
+def test_the_small_engine_meets_its_targets():
+    for op, target in references.SMALL_SATURATED_TARGETS.items():
+        assert STORED.row(plan.SMALL, op)["saturated_cycles"] <= target, op
+
+
 def test_the_pages_are_current():
     files = pages.generated_files(STORED)
     stale = [path.name for path, text in files.items() if path.read_text() != text]

@@ -233,7 +233,11 @@ def test_a_custom_board_needs_only_its_part(tmp_path, part, ps, room):
 
 @pytest.mark.parametrize(
     ("words", "config"),
-    [("BOARD=zybo-z7-10", "cios"), ("", "pynq-z2"), ("BOARD=zedboard CONFIG=cios", "cios")],
+    [
+        ("BOARD=zybo-z7-10", "prime-small"),
+        ("", "pynq-z2"),
+        ("BOARD=zedboard CONFIG=cios", "cios"),
+    ],
 )
 def test_an_overlay_is_timed_at_its_configuration_s_clock(tmp_path, words, config):
     succeed(tmp_path, "overlays", *words.split())

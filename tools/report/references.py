@@ -24,6 +24,7 @@ _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="ut
 SCALING_TARGET: float = _DATA["scaling_target"]
 LATENCY_TARGETS: dict[str, int] = _DATA["latency_targets"]
 SATURATED_TARGETS: dict[str, int] = _DATA["saturated_targets"]
+SMALL_SATURATED_TARGETS: dict[str, int] = _DATA["small_saturated_targets"]
 ACCESS_TARGETS: dict[str, int] = _DATA["access_targets"]
 AREA_BUDGETS: dict[str, dict[str, float]] = _DATA["area_budgets"]
 BOARD_BUDGET: float = _DATA["board_budget"]

@@ -32,11 +32,12 @@ module fpgaecc_multiplier
   localparam int ChosenSize = size_or_default(Kind, Size);
 
   if (Kind == MultiplierKaratsuba || Kind == MultiplierKaratsubaDfp) begin : gen_karatsuba
-    if (Size != 0) begin : gen_bad_size
-      $error("fpgaecc_multiplier: the Karatsuba multipliers have no size to choose");
+    if (ChosenSize != WordBits && !is_narrow(Kind, Size)) begin : gen_bad_size
+      $error("fpgaecc_multiplier: the size of a Karatsuba multiplier must be 136 or 272");
     end
     fpgaecc_karatsuba_montgomery #(
         .Deep    (Kind == MultiplierKaratsubaDfp),
+        .Narrow  (is_narrow(Kind, Size)),
         .OnePass (OnePass),
         .UltraRam(UltraRam)
     ) u_multiplier (

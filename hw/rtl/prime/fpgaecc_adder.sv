@@ -12,7 +12,8 @@ module fpgaecc_adder
   import fpgaecc_microcode_pkg::KeptWords;
   import fpgaecc_prime_pkg::*;
 #(
-    parameter bit HasXor = 1'b0  // only polynomials need it
+    parameter bit HasXor     = 1'b0,  // only polynomials need it
+    parameter int QueueDepth = 64     // or 32, which takes half the LUTs
 ) (
     input  logic          clk_i,
     input  logic          rst_ni,
@@ -30,9 +31,8 @@ module fpgaecc_adder
     output logic          flipped_o     // in the cycle before
 );
 
-  // ready_o leaves room for the number being issued, one more, and the words in these stages.
-  localparam int QueueDepth = 64;
-  localparam int QueueLimit = QueueDepth - 2 * MaxWords - 8;
+  // After the last cycle with ready_o, at most three words and then one whole number are issued.
+  localparam int QueueLimit = QueueDepth / 2 - 8;
 
   if (ResponseLead != 2) begin : gen_bad_lead
     $error("fpgaecc_adder: a sum is ready 2 cycles after its operands, not ResponseLead");

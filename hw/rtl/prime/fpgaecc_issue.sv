@@ -27,7 +27,7 @@ module fpgaecc_issue
     output operand_t            operands_o[2],
     output addition_t           addition_o,
     output logic                subtracts_o,
-    input  logic                adder_ready_i,     // even after two more additions
+    input  logic                adder_ready_i,     // for a grant in the next cycle
     output request_t            request_o,
     input  logic          [4:0] capacity_i,
     input  logic                multiplied_i,

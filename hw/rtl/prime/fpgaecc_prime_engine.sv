@@ -49,7 +49,8 @@ module fpgaecc_prime_engine
 
   localparam int Completions = 5;
   localparam bit IsSmall = Multiplier == fpgaecc_regs_pkg::MultiplierCios
-      || Multiplier == fpgaecc_regs_pkg::MultiplierCsa;
+      || Multiplier == fpgaecc_regs_pkg::MultiplierCsa
+      || fpgaecc_multiplier_pkg::is_narrow(Multiplier, MultiplierSize);
 
   logic idle, can_issue, stalls, granted_long, read, subtracts, adder_ready, scanner_ready;
   logic modulus_ready, multiplied, multiplier_busy;
@@ -197,7 +198,8 @@ module fpgaecc_prime_engine
   assign {completions[3], completions[4]} = {sum_completions[0], sum_completions[1]};
 
   fpgaecc_adder #(
-      .HasXor(fpgaecc_multiplier_pkg::has_polynomials(Multiplier))
+      .HasXor    (fpgaecc_multiplier_pkg::has_polynomials(Multiplier)),
+      .QueueDepth(IsSmall ? 32 : 64)
   ) u_adder (
       .clk_i,
       .rst_ni,

@@ -6,5 +6,5 @@ set board {
     part xc7z010clg400-1
     board_part digilentinc.com:zybo-z7-10:part0
     board_files https://github.com/Digilent/vivado-boards
-    config cios
+    config prime-small
 }

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import pytest
 
-import configs
 from hw.montgomery.operands import awkward, cases, z_equals_m
 from lib.rig import open_sim
 from microcode.isa import FOLDING_PRIME, HEADROOM_BITS, MAX_WORDS, WORD_BITS, length_of, words_for
@@ -25,6 +24,7 @@ from support.paths import BUILD
 MULTIPLIERS = {
     "karatsuba": (Multiplier.KARATSUBA, 0, True),
     "karatsuba-dfp": (Multiplier.KARATSUBA_DFP, 0, True),
+    "karatsuba-136": (Multiplier.KARATSUBA, 136),
     "cios": (Multiplier.CIOS, 0),
     "cios-8": (Multiplier.CIOS, 8),
     "csa": (Multiplier.CSA, 0),
@@ -265,7 +265,7 @@ def test_extremes_overflow_nothing(caller):
     for words in (1, 2, 3 if slow else MAX_WORDS):
         every_word = (2 ** (words * WORD_BITS) - 1) // WORD_MASK
         # All ones give the largest sums; opposite halves give the most negative limbs.
-        patterns = [WORD_MASK, 2**136 - 1, part << 136 | part]
+        patterns = [WORD_MASK, 2**136 - 1, part << 136 | part, (part << 136 | part) << 68]
         for m in (2 ** length_of(words) - 1, 3):
             modulus = caller.set_modulus(0, m, length_of(words))
             for a in (pattern * every_word % 2**modulus.radix for pattern in patterns):
@@ -276,12 +276,19 @@ def test_extremes_overflow_nothing(caller):
 
 
 @pytest.mark.parametrize(
-    "name", ["prime", pytest.param("prime-dfp", marks=pytest.mark.slow), "cios", "csa"]
+    ("name", "multiplier"),
+    [
+        ("prime", "karatsuba"),
+        pytest.param("prime-dfp", "karatsuba-dfp", marks=pytest.mark.slow),
+        pytest.param("prime-small", "karatsuba-136", marks=pytest.mark.slow),
+        ("cios", "cios"),
+        ("csa", "csa"),
+    ],
 )
-def test_the_cycle_bound_covers_the_longest_multiplications(devices, name):
+def test_the_cycle_bound_covers_the_longest_multiplications(devices, name, multiplier):
     with open_sim(name) as device:
         engine = device.engine_info()
-    caller = Caller(devices[configs.load(name).multiplier])
+    caller = Caller(devices[multiplier])
     modulus = caller.set_modulus(0, 2**engine.modulus_bits - 1)
     start = caller.cycle
     caller.multiply(modulus, 2, 3)
@@ -356,17 +363,24 @@ def test_polynomial_products_are_right(devices, name):
                 assert gf2m_mul(products[0], r, f) == gf2m_mul(a, b, f)
 
 
-KARATSUBAS = ["karatsuba", "karatsuba-dfp"]
+ONE_PASS_KARATSUBAS = ["karatsuba", "karatsuba-dfp"]
+KARATSUBAS = [*ONE_PASS_KARATSUBAS, "karatsuba-136"]
+
+
+def digit_bits(name):
+    return MULTIPLIERS[name][1] or WORD_BITS
 
 
 @pytest.mark.parametrize("name", KARATSUBAS)
 def test_the_carry_out_of_the_skipped_columns_is_exact(devices, name):
-    """It is estimated from the top bits of T, q and M: these words make the largest errors."""
+    """It is estimated from the top bits of T, q and M: these digits make the largest errors."""
     caller, rng = Caller(devices[name]), random.Random(4)
-    patterns = [WORD_MASK, WORD_MASK >> 8, WORD_MASK >> 1, 1 << WORD_BITS - 1, 0]
+    bits = digit_bits(name)
+    ones = 2**bits - 1
+    patterns = [ones, ones >> 8, ones >> 1, 1 << bits - 1, 0]
     for words in (1, 2, 3, MAX_WORDS):
         r = 2 ** (words * WORD_BITS)
-        numbers = [pattern * (r // WORD_MASK) for pattern in patterns]
+        numbers = [pattern * (r // ones) for pattern in patterns]
         for m in (number % 2 ** length_of(words) | 1 for number in numbers):
             modulus = caller.set_modulus(0, m, length_of(words))
             for q in numbers:
@@ -433,7 +447,7 @@ def runs_of_ones(rng, bits):
     return sum(rng.choice([-1, 1]) << end for end in ends[: rng.randrange(5)]) % 2**bits
 
 
-@pytest.mark.parametrize("name", KARATSUBAS)
+@pytest.mark.parametrize("name", ONE_PASS_KARATSUBAS)
 def test_one_pass_products_are_exact(devices, name):
     caller, rng = Caller(devices[name]), random.Random(6)
     modulus, r = caller.set_modulus(5, P256), 2**WORD_BITS
@@ -456,7 +470,7 @@ def test_one_pass_products_are_exact(devices, name):
     assert results == [True] * 1200
 
 
-@pytest.mark.parametrize("name", KARATSUBAS)
+@pytest.mark.parametrize("name", ONE_PASS_KARATSUBAS)
 def test_one_pass_products_mix_with_others_and_starve_none(devices, name):
     caller, rng = Caller(devices[name]), random.Random(7)
     near = [P256, P256 ^ 2, P256 ^ 2**255, P256 + 2**272, P256 << 272 | 1]
@@ -503,8 +517,9 @@ def test_two_chains_of_four_words_nearly_fill_the_array(devices):
 def test_one_karatsuba_product_enters_every_cycle(devices, name, square):
     caller, rng = Caller(devices[name]), random.Random(2)
     for words, count in ((1, 320), (2, 160), (4, 64), (8, 16)):
-        triangle = words * (words + 1) // 2
-        products = 2 * triangle + (triangle if square and name == "karatsuba" else words**2)
+        digits = words * WORD_BITS // digit_bits(name)
+        triangle = digits * (digits + 1) // 2
+        products = 2 * triangle + (triangle if square and name != "karatsuba-dfp" else digits**2)
         modulus = caller.set_modulus(0, random_modulus(rng, length_of(words)))
         factors = [(a, a if square else a + 1) for a in map(rng.getrandbits, [255] * count)]
         ramp = 50

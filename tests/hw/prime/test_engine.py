@@ -267,8 +267,8 @@ async def a_spoilt_return_address_upsets_the_engine(dut):
 def words_held(dut):
     """Every word in the engine's RAMs, but for the multiplier's sums, which are in limbs."""
     rams = [
-        inside(dut, f"u_multiplier.gen_karatsuba.u_multiplier.{ram}")
-        for ram in ("u_a_and_inverses.words", "u_b_and_moduli.words", "u_feedback.words")
+        inside(dut, f"u_multiplier.gen_karatsuba.u_multiplier.{ram}.words")
+        for ram in ("u_a_and_inverses", "u_b_and_moduli", "gen_half[0].u_feedback")
     ]
     rams.append(dut.u_adder.u_sums.entries)
     return {ram[n].value.integer for ram in rams for n in range(len(ram))}

@@ -62,8 +62,10 @@ ULTRASCALE_BOARDS = tuple(
     for board, family in BOARDS.items()
     if family is ULTRASCALE
 )
+SMALL = _run("prime-small", ECDH, SIGN, "ecdhp384", "ecdhx25519", RSA)
 OTHERS = (
     _run("prime", "rsa2048-encrypt", suffix="encryption"),
+    SMALL,
     _run("prime-dual", ECDH, rounds=2),
     _run("prime-dfp", ECDH, RSA, rounds=2),
     _run("cios", ECDH, RSA, rounds=1),

@@ -5,26 +5,28 @@
 //
 // With B = 2^(Bits / 4), ten products of parts do the work of sixteen:
 //   x * y = (1 + B)(1 + B^2) * sum of x_i y_i B^i  +  sum over i < j of (x_i - x_j)(y_j - y_i) B^(i+j)
+// With two Parts, B = 2^(Bits / 2), the factor 1 + B^2 goes, and three products do the work of four.
 // In the deep form (DFP), each of the four x_i y_i comes from such a multiplier too.
 //
 // Limb k weighs 2^(k * LimbBits). The limbs are signed, unless Biased: then they are unsigned, and
 // add up to the product modulo 2^(2 * Bits).
 //
-// The Montgomery multiplier saves two of the Stages. Fused, for 272 bits in six stages, adds each
-// pair of tiles in the cycle that multiplies them, and gives x one more bit. SumBits drops the last
-// register, and makes the limbs that wide, for a caller that adds to them in the same cycle.
+// The Montgomery multiplier saves two of the Stages. Fused, for parts of 68 bits in six stages, adds
+// each pair of tiles in the cycle that multiplies them, and gives x one more bit. SumBits drops the
+// last register, and makes the limbs that wide, for a caller that adds to them in the same cycle.
 module fpgaecc_karatsuba
   import fpgaecc_tiling_pkg::*;
 #(
     parameter  int Bits      = 272,
+    parameter  int Parts     = 4,                                 // or 2
     parameter  bit Deep      = 1'b0,
     parameter  int Stages    = Deep ? 9 : 6,                      // or up to two fewer
-    parameter  int LimbBits  = Bits / 8,                          // or Bits / 4
+    parameter  int LimbBits  = Bits / Parts / 2,                  // or Bits / Parts
     parameter  bit Biased    = 1'b0,
     parameter  bit Fused     = 1'b0,
     parameter  int SumBits   = 0,
     localparam int Limbs     = 2 * Bits / LimbBits,
-    localparam int LimbWidth = LimbBits + product_guard_bits(Bits),
+    localparam int LimbWidth = LimbBits + product_guard_bits(Bits / Parts),
     localparam int XBits     = Bits + int'(Fused),
     localparam int OutBits   = SumBits != 0 ? SumBits : LimbWidth
 ) (
@@ -35,11 +37,10 @@ module fpgaecc_karatsuba
     output logic signed [OutBits-1:0] product_o[Limbs]
 );
 
-  localparam int Parts = 4;
   localparam int PartBits = Bits / Parts;
   localparam int PartLimbs = PartBits / LimbBits;
   localparam int PartLimbWidth = LimbBits + part_guard_bits(PartBits);
-  localparam int FoldedLimbs = 6 * PartLimbs;
+  localparam int FoldedLimbs = (Parts + 2) * PartLimbs;
 
   // The stages: differences, the products of parts, two sums. In the deep form the products of
   // differences start late, to end with the others.
@@ -50,12 +51,15 @@ module fpgaecc_karatsuba
   if (Stages < (Deep ? 7 : 4) || Stages > (Deep ? 9 : 6)) begin : gen_bad_stages
     $error("fpgaecc_karatsuba: Stages must be from 4 to 6, or if Deep from 7 to 9");
   end
-  if (Bits % (Deep ? 16 : 4) != 0 || (PartBits != LimbBits && PartBits != 2 * LimbBits))
+  if (Parts != 4 && (Parts != 2 || Deep)) begin : gen_bad_parts
+    $error("fpgaecc_karatsuba: Parts must be 4, or unless Deep 2");
+  end
+  if (Bits % (Deep ? 16 : Parts) != 0 || (PartBits != LimbBits && PartBits != 2 * LimbBits))
   begin : gen_bad_bits
     $error("fpgaecc_karatsuba: Bits must split evenly into parts, and a part into 1 or 2 limbs");
   end
-  if (Fused && (Deep || Stages != 6 || Bits != 272 || LimbBits != 34)) begin : gen_bad_fused
-    $error("fpgaecc_karatsuba: Fused is for FP with 272 bits, six stages and limbs of 34 bits");
+  if (Fused && (Deep || Stages != 6 || PartBits != 68 || LimbBits != 34)) begin : gen_bad_fused
+    $error("fpgaecc_karatsuba: Fused is for FP with six stages, parts of 68 bits and limbs of 34");
   end
 
   typedef logic signed [LimbWidth-1:0] limb_t;
@@ -86,13 +90,13 @@ module fpgaecc_karatsuba
   end
 
   // [i][i] is x_i y_i; [i][j] with i < j is the product of differences; the rest are zero.
-  logic signed [PartLimbWidth-1:0] products[Parts][Parts][2*PartLimbs];
+  logic signed [PartLimbWidth-1:0] products[4][4][2*PartLimbs];
 
-  for (genvar i = 0; i < Parts; i++) begin : gen_i
-    for (genvar j = 0; j < Parts; j++) begin : gen_j
+  for (genvar i = 0; i < 4; i++) begin : gen_i
+    for (genvar j = 0; j < 4; j++) begin : gen_j
       if (i == j && Deep) begin : gen_deep
         localparam int InnerLimbBits = PartBits / Parts;
-        localparam int InnerGuardBits = product_guard_bits(PartBits);
+        localparam int InnerGuardBits = product_guard_bits(InnerLimbBits);
         logic signed [InnerLimbBits+InnerGuardBits-1:0] limbs[2*Parts];
         logic [2*PartBits-1:0] product;
 
@@ -124,7 +128,7 @@ module fpgaecc_karatsuba
         for (genvar k = 0; k < 2 * PartLimbs; k++) begin : gen_limb
           assign products[i][j][k] = PartLimbWidth'(product[k*LimbBits+:LimbBits]);
         end
-      end else if (i <= j) begin : gen_product
+      end else if (i <= j && j < Parts) begin : gen_product
         localparam int Width = PartBits + int'(Fused && j == Parts - 1);
         logic signed [Width:0] x_q;
         logic signed [PartBits:0] y_q;
@@ -183,7 +187,7 @@ module fpgaecc_karatsuba
 
   for (genvar k = 0; k < Limbs; k++) begin : gen_limb
     localparam bit HasLow = k < FoldedLimbs;
-    localparam bit HasHigh = k >= 2 * PartLimbs;
+    localparam bit HasHigh = Parts == 4 && k >= 2 * PartLimbs;
 
     if (TwoSumStages) begin : gen_register
       always_ff @(posedge clk_i) if (valid_q[LastStage-1]) crossed[k] <= cross_sum(k);

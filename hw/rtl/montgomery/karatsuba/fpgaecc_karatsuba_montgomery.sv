@@ -3,6 +3,9 @@
 // The multiplier interface of fpgaecc_montgomery_pkg on the Karatsuba multiplier, with
 // R = 2^(WordBits * words). The passes of up to Capacity multiplications fill each other's waits.
 //
+// A Narrow array multiplies halves of words, with three products of parts instead of ten. Every pass
+// then has two digits or more, so no factor comes straight from the port or the resolver.
+//
 // A step goes through the stages below. Its word is chosen as a factor in the cycle that resolves
 // it, so a trip takes seven cycles, and a lone multiplication of one word three trips. With
 // OnePass, one modulo P-256's prime or 2^255 - 19 takes one trip, and then the reducer's stages.
@@ -14,6 +17,7 @@ module fpgaecc_karatsuba_montgomery
   import fpgaecc_karatsuba_pkg::*;
 #(
     parameter bit Deep     = 1'b0,  // DFP instead of FP: four more stages, and no shorter squarings
+    parameter bit Narrow   = 1'b0,  // with neither Deep nor OnePass
     parameter bit OnePass  = 1'b1,
     parameter bit UltraRam = 1'b0
 ) (
@@ -35,6 +39,16 @@ module fpgaecc_karatsuba_montgomery
   localparam int MultiplyStage = 2;
   localparam int AddStage = MultiplyStage + (Deep ? 8 : 4);
   localparam int WordStage = AddStage + 2;
+
+  localparam int Capacity = Narrow ? 6 : Lanes - 2;  // six keep a Narrow array full
+  localparam int DigitBits = digit_bits(Narrow);
+  localparam int DigitLimbs = DigitBits / LimbBits;
+
+  if (Narrow && (Deep || OnePass)) begin : gen_bad_narrow
+    $error("fpgaecc_karatsuba_montgomery: a Narrow array is not Deep, and has no OnePass");
+  end
+
+  typedef logic [DigitBits-1:0] digit_t;
 
   word_index_t last_index_q;
 
@@ -83,7 +97,7 @@ module fpgaecc_karatsuba_montgomery
   assign announced = opens_multiplication(request_i);
   assign arrives = opens_multiplication(arriving_q);
   // One word needs no RAM, and goes straight in if the array is free.
-  assign enters = announced && request_i.last_index == 0 && !step.valid && !held_up;
+  assign enters = !Narrow && announced && request_i.last_index == 0 && !step.valid && !held_up;
   assign queues = arrives && !entered_q;
 
   always_ff @(posedge clk_i) begin
@@ -100,12 +114,15 @@ module fpgaecc_karatsuba_montgomery
   pass_t inverter_pass, start_pass;
   word_t seed;
   word_index_t copy_index, copy_indices_q[2];
-  logic stores_modulus, ends_modulus, is_odd, is_odd_q, ends_even_q;
+  logic stores_modulus, ends_modulus, is_odd, is_odd_q, ends_even_q, stepped;
   logic inverts, inverter_steps, inverter_queues, inverted, copy, copies, copying_q, storing_copy_q;
 
   assign stores_modulus = storing_q.valid && storing_q.set_modulus;
   assign inverts = stores_modulus && storing_q.index == 0 && b_q[0];
   assign inverter_queues = inverter_steps && !arrives;
+  // A copy reads a word a cycle, and would overtake a Narrow array's last column.
+  assign stepped = resolved.valid && !has_next_pass(resolved.pass)
+      && (Narrow ? resolved.last : resolved.wakes);
   assign modulus_ready_o = inverted || erased || ends_even_q;
   assign is_odd = storing_q.index == 0 ? b_q[0] : is_odd_q;
   assign ends_modulus = stores_modulus && storing_q.index == storing_q.last_index;
@@ -131,14 +148,16 @@ module fpgaecc_karatsuba_montgomery
       .step_o(inverter_steps),
       .pass_o(inverter_pass),
       .queued_i(inverter_queues),
-      .stepped_i(resolved.valid && resolved.wakes && !has_next_pass(resolved.pass)),
+      .stepped_i(stepped),
       .copy_o(copy),
       .index_o(copy_index),
       .copied_i(copies),
       .done_o(inverted)
   );
 
-  fpgaecc_lane_allocator u_lanes (
+  fpgaecc_lane_allocator #(
+      .Capacity(Capacity)
+  ) u_lanes (
       .clk_i,
       .rst_ni,
       .free_lane_o    (free_lane),
@@ -164,7 +183,7 @@ module fpgaecc_karatsuba_montgomery
   logic take, after_long, offer_q, reducing_q, has_chosen, offer_taken, reads_feedback;
 
   always_ff @(posedge clk_i) begin
-    offer_q <= rst_ni && summing.valid && summing.wakes && summing.first && summing.last
+    offer_q <= !Narrow && rst_ni && summing.valid && summing.wakes && summing.first && summing.last
         && has_next_pass(summing.pass);
     reducing_q <= reduction_of(steps_q[ReducerStages-2]) != ReduceByPasses;
   end
@@ -191,7 +210,9 @@ module fpgaecc_karatsuba_montgomery
       .pass_o(chosen)
   );
 
-  fpgaecc_pass_stepper u_stepper (
+  fpgaecc_pass_stepper #(
+      .Narrow(Narrow)
+  ) u_stepper (
       .clk_i,
       .rst_ni,
       .take_o            (take),
@@ -207,7 +228,7 @@ module fpgaecc_karatsuba_montgomery
   );
 
   always_ff @(posedge clk_i) begin
-    if (step.valid) begin
+    if (Narrow || step.valid) begin
       steps_q[1] <= step;
       sources_q  <= sources;
     end else begin
@@ -218,9 +239,10 @@ module fpgaecc_karatsuba_montgomery
           rounds: 1'b0,
           answers: 1'b0,
           index: '0,
+          half: 1'b0,
           default: 1'b1
       };
-      sources_q <= '{x: FromPort, y: FromPort, doubles: 1'b0};
+      sources_q <= '{x: FromPort, y: FromPort, default: 1'b0};
     end
     for (int stage = 2; stage <= WordStage; stage++) steps_q[stage] <= steps_q[stage-1];
     if (offer_taken) steps_q[AddStage+1].wakes <= 1'b0;
@@ -230,9 +252,10 @@ module fpgaecc_karatsuba_montgomery
 
   // The RAMs. They read in every cycle, so that their outputs keep nothing that has been erased.
 
-  word_t x_word, y_word, feedback_word, low_word, high_word, reduced_word;
+  word_t x_word, y_word, feedback_word, reduced_word;
+  digit_t low_digit, high_digit;
   address_t store_address;
-  logic stores, feeds_back;
+  logic stores, feeds_back, top_waits_q;
 
   assign reads_feedback = step.valid && (sources.x == FromFeedback || sources.y == FromFeedback);
   // A copy takes the place of a request's word in a_q.
@@ -243,12 +266,13 @@ module fpgaecc_karatsuba_montgomery
       : storing_copy_q ? {1'b1, inverter_pass.modulus, copy_indices_q[1]}
       : {1'b0, scrub_address.owner, scrub_address.index};
   assign feeds_back = resolved.valid && resolved.closes_column && resolved.pass.phase != HighPass;
-  assign sums_free = !feeds_back
+  assign sums_free = !feeds_back && !top_waits_q
       && !(resolved.valid && resolved.pass.phase == HighPass && !resolved.rounds);
 
   always_ff @(posedge clk_i) begin
     a_q <= copying_q ? feedback_word : arriving_q.valid && !arriving_q.set_modulus ? a_i : '0;
     b_q <= arriving_q.valid ? b_i : '0;
+    top_waits_q <= Narrow && response_o.valid;  // the lower half of a top word, in a RAM
   end
 
   fpgaecc_block_ram #(
@@ -279,35 +303,42 @@ module fpgaecc_karatsuba_montgomery
       .read_data_o    (y_word)
   );
 
-  fpgaecc_block_ram #(
-      .Width(WordBits),
-      .Depth(2 ** $bits(address_t)),
-      .Ultra(UltraRam)
-  ) u_feedback (
-      .clk_i,
-      .write_i(feeds_back || scrub && sums_free),
-      .write_address_i(!feeds_back ? scrub_address
-          : {resolved.pass.phase == QuotientPass, resolved.pass.lane, resolved.index}),
-      .write_data_i(low_word),
-      .read_i(1'b1),
-      .read_address_i(reads_feedback ? feedback_address : {1'b1, InverterLane, copy_index}),
-      .read_data_o(feedback_word)
-  );
+  for (genvar half = 0; half <= Narrow; half++) begin : gen_half
+    fpgaecc_block_ram #(
+        .Width(DigitBits),
+        .Depth(2 ** $bits(address_t)),
+        .Ultra(UltraRam)
+    ) u_feedback (
+        .clk_i,
+        .write_i(feeds_back && resolved.half == half || scrub && sums_free),
+        .write_address_i(!feeds_back ? scrub_address
+            : {resolved.pass.phase == QuotientPass, resolved.pass.lane, resolved.index}),
+        .write_data_i(low_digit),
+        .read_i(1'b1),
+        .read_address_i(reads_feedback ? feedback_address : {1'b1, InverterLane, copy_index}),
+        .read_data_o(feedback_word[half*DigitBits+:DigitBits])
+    );
+  end
 
   // The arithmetic.
 
-  logic [WordBits-int'(Deep):0] x_q;  // room for a doubled word
-  word_t y_q;
+  logic [DigitBits-int'(Deep):0] x_q;  // room for a doubled digit
+  digit_t y_q;
   fraction_t previous_x_q, below_q[MultiplyStage+1:AddStage-1];
-  product_limb_t product[2*Limbs];
-  sum_limb_t low[Limbs], high[Limbs];
+  product_limb_t product[2*DigitLimbs];
+  sum_limb_t low[DigitLimbs], high[DigitLimbs];
 
-  function automatic word_t factor(source_e source, word_t port, word_t stored);
+  function automatic digit_t digit_of(word_t word, logic half);
+    return Narrow && half ? word[WordBits-1-:DigitBits] : word[DigitBits-1:0];
+  endfunction
+
+  function automatic digit_t factor(source_e source, logic half, word_t port, word_t stored);
+    if (Narrow) return digit_of(source == FromFeedback ? feedback_word : stored, half);
     unique case (source)
-      FromPort: return port;
-      FromOperands: return stored;
-      FromFeedback: return feedback_word;
-      FromResolver: return low_word;
+      FromPort: return digit_of(port, half);
+      FromOperands: return digit_of(stored, half);
+      FromFeedback: return digit_of(feedback_word, half);
+      FromResolver: return low_digit;
     endcase
   endfunction
 
@@ -315,22 +346,23 @@ module fpgaecc_karatsuba_montgomery
 
   always_ff @(posedge clk_i) begin
     if (steps_q[1].valid) begin
-      x_q <= $bits(x_q)'(sources_q.doubles ? {x_word, 1'b0}
-          : {1'b0, factor(sources_q.x, a_i, x_word)});
-      y_q <= factor(sources_q.y, b_i, y_word);
+      x_q <= $bits(x_q)'(sources_q.doubles ? {digit_of(x_word, sources_q.x_half), 1'b0}
+          : {1'b0, factor(sources_q.x, sources_q.x_half, a_i, x_word)});
+      y_q <= factor(sources_q.y, sources_q.y_half, b_i, y_word);
     end
-    // In column n - 1, a word of M and the step before's word of q make a product of column n - 2.
+    // In column n - 1, a digit of M and the step before's of q make a product of column n - 2.
     previous_x_q <= steps_q[MultiplyStage].rounds && !steps_q[MultiplyStage].closes_column
-        ? x_q[WordBits-1-:FractionBits] : '0;
+        ? x_q[DigitBits-1-:FractionBits] : '0;
     below_q[MultiplyStage+1] <= fraction_t'(
-        (2 * FractionBits)'(previous_x_q) * y_q[WordBits-1-:FractionBits] >> FractionBits);
+        (2 * FractionBits)'(previous_x_q) * y_q[DigitBits-1-:FractionBits] >> FractionBits);
     for (int stage = MultiplyStage + 2; stage < AddStage; stage++) begin
       below_q[stage] <= below_q[stage-1];
     end
   end
 
   fpgaecc_karatsuba #(
-      .Bits    (WordBits),
+      .Bits    (DigitBits),
+      .Parts   (Narrow ? 2 : 4),
       .Deep    (Deep),
       .LimbBits(LimbBits),
       .Fused   (!Deep),
@@ -343,7 +375,9 @@ module fpgaecc_karatsuba_montgomery
       .product_o(product)
   );
 
-  fpgaecc_column_accumulator u_accumulator (
+  fpgaecc_column_accumulator #(
+      .DigitLimbs(DigitLimbs)
+  ) u_accumulator (
       .clk_i,
       .before_i    (summing),
       .step_i      (adding),
@@ -356,7 +390,9 @@ module fpgaecc_karatsuba_montgomery
       .high_o      (high)
   );
 
-  fpgaecc_limb_resolver u_resolver (
+  fpgaecc_limb_resolver #(
+      .DigitLimbs(DigitLimbs)
+  ) u_resolver (
       .clk_i,
       .rst_ni,
       .column_i(carrying.valid && carrying.closes_column),
@@ -366,23 +402,25 @@ module fpgaecc_karatsuba_montgomery
           || reduction_of(carrying) != ReduceByPasses),
       .low_i   (low),
       .high_i  (high),
-      .low_o   (low_word),
-      .high_o  (high_word)
+      .low_o   (low_digit),
+      .high_o  (high_digit)
   );
 
   if (OnePass) begin : gen_reducer
     fpgaecc_reducer u_reducer (
         .clk_i,
         .reduction_i(reduction_of(resolved)),
-        .low_i      (low_word),
-        .high_i     (high_word),
+        .low_i      (low_digit),
+        .high_i     (high_digit),
         .answer_o   (reduced_word)
     );
   end else begin : gen_no_reducer
     assign reduced_word = '0;
   end
 
-  fpgaecc_answer_port u_answers (
+  fpgaecc_answer_port #(
+      .Narrow(Narrow)
+  ) u_answers (
       .clk_i,
       .rst_ni,
       .tag_valid_i  (arrives),
@@ -391,8 +429,8 @@ module fpgaecc_karatsuba_montgomery
       .early_i      (steps_q[WordStage-3]),
       .before_i     (carrying),
       .step_i       (resolved),
-      .low_i        (low_word),
-      .high_i       (high_word),
+      .low_i        (low_digit),
+      .high_i       (high_digit),
       .reduced_i    (reduced_word),
       .scrub_i      (scrub && sums_free),
       .scrub_index_i(scrub_address.index),

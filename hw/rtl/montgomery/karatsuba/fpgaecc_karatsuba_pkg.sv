@@ -4,10 +4,16 @@
 package fpgaecc_karatsuba_pkg;
   import fpgaecc_montgomery_pkg::*;
 
+  // The array multiplies two digits. A digit is a word, or half of one if the array is Narrow.
+  function automatic int digit_bits(bit narrow);
+    return narrow ? WordBits / 2 : WordBits;
+  endfunction
+
   // Sums stay in redundant form: limb k weighs 2^(k * LimbBits), and keeps its own overflow.
   // With L = 2^LimbBits, limbs k and k + Limbs of a product hold at most 12 limbs of products of
   // parts between them, which add up to a value in (-3.2 L, 48 L).
   // A word of a sum takes 2 * MaxWords low and high halves: (-103 L, 1536 L) in each limb.
+  // A Narrow array takes twice as many, but of 5 limbs each, which add up to less than half that.
   // Adding Bias * L to each limb and taking Bias from the next changes nothing, and makes them all
   // positive, so that no borrow is ever needed.
   localparam int OverflowBits = 11;
@@ -19,19 +25,18 @@ package fpgaecc_karatsuba_pkg;
   localparam sum_limb_t LowestBias = sum_limb_t'(Bias) << LimbBits;
   localparam sum_limb_t LimbBias = LowestBias - sum_limb_t'(Bias);
 
-  // The top bits of a word, as a fraction of 2^WordBits.
+  // The top bits of a digit, as a fraction of one more than the greatest digit.
   localparam int FractionBits = 8;
   typedef logic [FractionBits-1:0] fraction_t;
 
   // Each multiplication in progress has a lane of the RAMs. One more lane inverts moduli, and one
   // may be closed for erasing.
   localparam int Lanes = 16;
-  localparam int Capacity = Lanes - 2;
   typedef logic [$clog2(Lanes)-1:0] lane_t;
   localparam lane_t InverterLane = lane_t'(Lanes - 1);
 
-  // A multiplication of n words is three passes, each of which sums products column by column.
-  // Column c has the products of words i and j with i + j = c.
+  // A multiplication of n digits is three passes, each of which sums products column by column.
+  // Column c has the products of digits i and j with i + j = c.
   typedef enum logic [1:0] {
     LowPass,       // T = a * b mod R, from columns 0 to n - 1; what lies above T is saved
     QuotientPass,  // q = T * M' mod R, where M' = -1 / M mod R
@@ -76,13 +81,16 @@ package fpgaecc_karatsuba_pkg;
     logic        closes_column;
     logic        rounds;   // in column n - 1 of a HighPass, of which only the carry matters
     logic        wakes;    // the next pass may start once this step is past WordStage
-    logic        answers;  // one of the last n steps of a HighPass, which each send out a word
+    logic        answers;  // one of the last steps of a HighPass, which each send out a word
     word_index_t index;    // of the column's word in T, q or the answer
+    logic        half;     // the column's digit is the upper half of that word
   } step_t;
 
   typedef struct packed {
     source_e x;
     source_e y;
+    logic    x_half;  // the digit is the upper half of its word
+    logic    y_half;
     logic    doubles;
   } sources_t;
 

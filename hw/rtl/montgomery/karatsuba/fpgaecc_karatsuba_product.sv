@@ -20,7 +20,7 @@ module fpgaecc_karatsuba_product
 
   localparam int Limbs = 16;
   localparam int LimbBits = 2 * Bits / Limbs;
-  localparam int GuardBits = product_guard_bits(Bits);
+  localparam int GuardBits = product_guard_bits(Bits / 4);
 
   logic signed [LimbBits+GuardBits-1:0] limbs[Limbs];
   logic [Cycles:1] valid_q;

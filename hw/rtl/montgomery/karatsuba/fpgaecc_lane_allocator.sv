@@ -8,7 +8,9 @@
 module fpgaecc_lane_allocator
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_karatsuba_pkg::*;
-(
+#(
+    parameter int Capacity = Lanes - 2
+) (
     input  logic        clk_i,
     input  logic        rst_ni,
     output lane_t       free_lane_o,
@@ -28,13 +30,16 @@ module fpgaecc_lane_allocator
 
   typedef logic [Lanes-1:0] lanes_t;
 
+  localparam lanes_t Offered = lanes_t'(2 ** (Capacity + 1) - 1);
+  localparam lanes_t InUse = Offered | lanes_t'(1) << InverterLane;
+
   function automatic lane_t lowest(lanes_t lanes);
     lowest = '0;
     for (int lane = Lanes - 1; lane >= 0; lane--) if (lanes[lane]) lowest = lane_t'(lane);
   endfunction
 
   function automatic lanes_t only(logic valid, lane_t lane);
-    return lanes_t'(valid) << lane;
+    return lanes_t'(valid) << lane & InUse;
   endfunction
 
   lanes_t busy_q, used_q, marked_q, closed_q, free, idle;
@@ -42,20 +47,20 @@ module fpgaecc_lane_allocator
   word_index_t reached_q, last_index_q;
   logic erasing_q, operands_done_q, advances, finishes;
 
-  assign free = ~(busy_q | closed_q | only(1'b1, InverterLane));
+  assign free = Offered & ~(busy_q | closed_q);
   assign free_lane_o = (free & ~marked_q) != 0 ? lowest(free & ~marked_q) : lowest(free);
   assign idle = marked_q & ~busy_q;
   assign advances = scrub_o && sums_free_i && (operands_free_i || operands_done_q);
   assign finishes = advances && address_o.upper && address_o.index == last_index_q;
 
   always_ff @(posedge clk_i) begin
-    busy_q <= busy_q & ~only(release_i, release_lane_i) | only(take_i, free_lane_o);
-    used_q <= (erase_i ? '0 : used_q) | only(use_i, use_lane_i);
+    busy_q <= busy_q & InUse & ~only(release_i, release_lane_i) | only(take_i, free_lane_o);
+    used_q <= (erase_i ? '0 : used_q & InUse) | only(use_i, use_lane_i);
     reached_q <= (erase_i ? '0 : reached_q) | (use_i ? last_index_i : '0);
 
     // A lane may be taken in the very cycle that closes it. Then the scrub waits for it.
     if (closed_q == 0) begin
-      closed_q  <= idle & -idle;
+      closed_q  <= idle & -idle & InUse;
       address_o <= '{owner: lowest(idle), default: '0};
     end
     scrub_o <= (closed_q & ~busy_q) != 0 && !finishes;
@@ -63,7 +68,7 @@ module fpgaecc_lane_allocator
         && !(advances && address_o.upper);
     if (advances) {address_o.index, address_o.upper} <= {address_o.index, address_o.upper} + 1'b1;
     if (finishes) begin
-      marked_q <= marked_q & ~closed_q;
+      marked_q <= marked_q & InUse & ~closed_q;
       closed_q <= '0;
     end
 
@@ -76,7 +81,7 @@ module fpgaecc_lane_allocator
 
     if (!rst_ni) begin
       {busy_q, marked_q, closed_q, scrub_o, erasing_q, erased_o} <= '0;
-      {used_q, reached_q} <= '1;
+      {used_q, reached_q} <= {InUse, word_index_t'('1)};
     end
   end
 

@@ -22,8 +22,8 @@ package fpgaecc_tiling_pkg;
   endfunction
 
   // A limb of the whole product is the sum of at most 11 of those.
-  function automatic int product_guard_bits(int bits);
-    return part_guard_bits(bits / 4) + 4;
+  function automatic int product_guard_bits(int part_bits);
+    return part_guard_bits(part_bits) + 4;
   endfunction
 
 endpackage
