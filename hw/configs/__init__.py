@@ -9,12 +9,14 @@ from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from gen import curve_rom
 from microcode import emit, routines
 from microcode.isa import WORD_BITS
+from microcode.routines.limits import MODULUS_BITS, SHORT_MODULUS_BITS
 from spec import curves
-from spec.layout import ENGINE_COUNT, SLOT_COUNT, Multiplier, Opcode, Step
+from spec.layout import ENGINE_COUNT, SLOT_COUNT, Curve, Multiplier, Opcode, Step
 
 TOP = "fpgaecc_top"
 # The configuration whose ROMs a module gets when it is built alone.
@@ -22,6 +24,8 @@ DEFAULT = "pynq-z2"
 
 _FOLDER = Path(__file__).resolve().parent
 _RTL = _FOLDER.parent / "rtl"
+
+_T = TypeVar("_T")
 
 _NAME_BYTES = 16  # the register map's NAME
 _MAX_CONTEXTS = 8  # the prime engine's MaxContexts
@@ -75,6 +79,9 @@ class Config:
     slots: int
     operations: tuple[Opcode, ...]
     """What a host can ask of the prime engines."""
+    curves: tuple[Curve, ...]
+    """Those that are built in."""
+    modulus_bits: int = MODULUS_BITS
     multiplier: str = "karatsuba"
     multiplier_size: int = 0
     """The words of "cios", the slices of "csa" or the bits of "karatsuba"; 0 for the default."""
@@ -136,17 +143,18 @@ class _Table:
             raise self._error(f"{key} needs {needs}")
         return value
 
-    def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
+    def choice(self, key: str, choices: Collection[_T], default: _T | None = None) -> _T:
         value = self._values.pop(key, default)
-        if not isinstance(value, str) or value not in choices:
-            raise self._error(f"{key} must be one of: {', '.join(choices)}")
-        return value
+        for choice in choices:
+            if choice == value:
+                return choice
+        raise self._error(f"{key} must be one of: {', '.join(map(str, choices))}")
 
-    def subset(self, key: str, choices: Collection[str]) -> list[str]:
+    def subset(self, key: str, choices: Collection[str], least: int) -> list[str]:
         """In the order of the choices, and all of them by default."""
         value = self._values.pop(key, list(choices))
         chosen = [choice for choice in choices if isinstance(value, list) and choice in value]
-        if not (isinstance(value, list) and 0 < len(chosen) == len(value)):
+        if not (isinstance(value, list) and least <= len(chosen) == len(value)):
             raise self._error(f"{key} must list some of these, each once: {', '.join(choices)}")
         return chosen
 
@@ -216,6 +224,8 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         contexts=table.integer("contexts", 1, _MAX_CONTEXTS),
         slots=table.integer("slots", 1, SLOT_COUNT),
         operations=_operations(table, multiplier),
+        curves=_curves(table),
+        modulus_bits=table.choice("modulus_bits", (SHORT_MODULUS_BITS, MODULUS_BITS), MODULUS_BITS),
         multiplier=multiplier,
         multiplier_size=size,
         one_pass_reduction=table.option(
@@ -238,7 +248,12 @@ def _operations(table: _Table, multiplier: str) -> tuple[Opcode, ...]:
     possible = {code.name.lower(): code for code in routines.OPERATIONS if isinstance(code, Opcode)}
     if multiplier not in _POLYNOMIAL_MULTIPLIERS:
         del possible[Opcode.POLY_MUL.name.lower()]
-    return tuple(possible[name] for name in table.subset("operations", possible))
+    return tuple(possible[name] for name in table.subset("operations", possible, least=1))
+
+
+def _curves(table: _Table) -> tuple[Curve, ...]:
+    possible = {curve.name.lower(): Curve(curve.id) for curve in curves.held()}
+    return tuple(possible[name] for name in table.subset("curves", possible, least=0))
 
 
 def _binary(table: _Table, most_engines: int) -> Binary:
@@ -269,8 +284,10 @@ def rtl_sources() -> list[Path]:
 
 def design_sources(config: Config, folder: Path) -> list[Path]:
     """Writes a configuration's ROMs in `folder`. Returns them and the RTL, packages first."""
-    held = curve_rom.render(curves.held())
-    roms = emit.rom_files(config.prime_opcodes(), config.one_pass_reduction)
+    held = curve_rom.render([curve for curve in curves.held() if curve.id in config.curves])
+    roms = emit.rom_files(
+        config.prime_opcodes(), config.one_pass_reduction, config.modulus_bits, config.curves
+    )
     files = {**roms, "fpgaecc_curve_rom.sv": held}
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

@@ -79,6 +79,14 @@ module fpgaecc_curve_rom (
 endmodule
 """
 
+_NO_WORDS = [
+    "  logic [32:0] word;",
+    "  logic word_flipped, unused;",
+    "",
+    "  assign {word, word_flipped, repairing_o} = '0;",
+    "  assign unused = ^{rst_ni, block_i, index_i, address};",
+]
+
 
 def _length(curve: NamedCurve) -> int:
     """The words of its longest number."""
@@ -104,7 +112,7 @@ def render(curves: Sequence[NamedCurve]) -> str:
                 value = number >> 32 * index & 0xFFFFFFFF
                 words[first + index] = repaired_rom.with_parity(value, 32)
         column += _length(curve)
-    body = repaired_rom.body(words, 33, "address", comments=comments)
+    body = repaired_rom.body(words, 33, "address", comments=comments) if curves else _NO_WORDS
     parts = {"places": places, "sizes": sizes, "words": body}
     lines = {name: "\n".join(part) for name, part in parts.items()}
     return TEMPLATE.format(depth=ROWS << width, **lines)

@@ -25,7 +25,6 @@ def render(device: Device, notice: str) -> str:
         _fields(device),
         *(_members(device.enums[name], *style) for name, style in ENUMS.items()),
         _opcode_sets(device),
-        [_vector("HeldCurves", sum(1 << held.value for held in device.enums["curve"][1:]), IDS)],
         [_int("BlockBytes", BLOCK_BYTES), *_members(device.blocks(), "Block", 0)],
         _lookup("first_result_of", "opcode", 6, _first_results(device), device.start("RESULT")),
         _lookup("name_of", "kind", 8 * KIND_NAME_BYTES, _kind_names(device), 0),

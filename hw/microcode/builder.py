@@ -13,6 +13,7 @@ from .isa import (
     CALL_DEPTH,
     CONTEXT_WORDS,
     DIGIT_TAG,
+    MAX_WORDS,
     SCANNED_BLOCKS,
     STATUS_CONTINUE,
     Condition,
@@ -166,9 +167,12 @@ def _is_straight(items: list[Statement | Label]) -> bool:
 class Program:
     """Collects routines. Each instruction goes to the one that is being written."""
 
-    def __init__(self, name: str, one_pass: bool = False) -> None:
-        """Begins the routine at address 0. `one_pass` says that the multiplier can fold."""
-        self.one_pass = one_pass
+    def __init__(
+        self, name: str, one_pass: bool = False, max_words: int = MAX_WORDS, has_comb: bool = True
+    ) -> None:
+        """Begins the routine at address 0. `one_pass` says that the multiplier can fold, no number
+        has more than `max_words`, and `has_comb` says that the comb's curve is built in."""
+        self.one_pass, self.max_words, self.has_comb = one_pass, max_words, has_comb
         self.routines = [Routine(name)]
         self.items = self.routines[0].items
         self._subroutines: dict[Hashable, tuple[Routine, object]] = {}

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 from enum import IntEnum
 from functools import cache
 
-from spec.layout import Flag, Opcode, Status, Step
+from spec.layout import Curve, Flag, Opcode, Status, Step
 
 from . import comb_rom, comb_table, isa, repaired_rom
 from .assembler import Rom
 from .builder import EXITS
 from .isa import INSTRUCTION_BITS
-from .routines import build_rom, limits
+from .routines import build_rom, context_words, limits
 
 _TYPED_FIELDS: dict[str, type[IntEnum]] = {
     "op": isa.Op,
@@ -29,7 +29,6 @@ def package() -> str:
         "MaxModulusBits": limits.MODULUS_BITS,
         "CheckBits": limits.CHECK_BITS,
         "MaxCurveBits": limits.CURVE_BITS,
-        "MaxPrimeBits": limits.PRIME_BITS,
         "MaxOrderBits": limits.BINARY_FIELD_BITS + 1,
         "MaxMultiplications": limits.MULTIPLICATIONS,
         "ContextWords": isa.CONTEXT_WORDS,
@@ -70,25 +69,34 @@ def package() -> str:
 
 
 @cache
-def rom_files(opcodes: tuple[Opcode | Step, ...], one_pass: bool) -> Mapping[str, str]:
+def rom_files(
+    opcodes: tuple[Opcode | Step, ...], one_pass: bool, modulus_bits: int, curves: tuple[Curve, ...]
+) -> Mapping[str, str]:
     """By file name, the ROMs of an engine with these operations, and first the package that
     declares them."""
-    rom = build_rom(opcodes, one_pass)
+    rom = build_rom(opcodes, one_pass, modulus_bits, comb_table.CURVE in curves)
     files = {
-        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass),
+        "fpgaecc_rom_pkg.sv": _rom_package(opcodes, one_pass, modulus_bits, curves),
         "fpgaecc_microcode_rom.sv": _microcode_module(rom),
         "fpgaecc_comb_rom.sv": _comb_module(rom),
     }
     return {name: _file(lines, "the build") for name, lines in files.items()}
 
 
-def _rom_package(opcodes: Collection[Opcode | Step], one_pass: bool) -> list[str]:
+def _rom_package(
+    opcodes: Collection[Opcode | Step], one_pass: bool, modulus_bits: int, curves: Collection[Curve]
+) -> list[str]:
+    prime_bits = limits.prime_bits(limits.modulus_words(modulus_bits))
     return [
-        "// The operations and steps that the microcode ROM has, and whether it is for a",
-        "// multiplier that reduces in one pass.",
+        "// The operations, steps and curves that the ROMs have, whether the microcode is for a",
+        "// multiplier that reduces in one pass, its longest operands, and the words that it uses.",
         "package fpgaecc_rom_pkg;",
         f"  localparam logic [31:0] PrimeOpcodes = {_mask(opcodes)};",
+        f"  localparam logic [31:0] PrimeCurves = {_mask(curves)};",
         f"  localparam bit OnePass = 1'b{one_pass:d};",
+        f"  localparam int RomModulusBits = {modulus_bits};",
+        f"  localparam int RomPrimeBits = {prime_bits};",
+        f"  localparam int RomContextWords = {context_words(opcodes, modulus_bits)};",
         "endpackage",
     ]
 
@@ -112,11 +120,14 @@ def _microcode_module(rom: Rom) -> list[str]:
 
 
 def _comb_module(rom: Rom) -> list[str]:
-    """It ends with the last column that the microcode reads."""
-    used = [each.b + 1 for each in rom.instructions if each.op == isa.Op.COMB]
+    """It has the shortest run of columns that covers those which the microcode reads, and which
+    the low bits of an address can select."""
+    used = {each.b for each in rom.instructions if each.op == isa.Op.COMB}
+    first, last = min(used, default=0), max(used, default=-1)
+    first &= -1 << (first ^ last).bit_length()
     words = [
         repaired_rom.with_parity(number >> low & (1 << _COMB_PIECE_BITS) - 1, _COMB_PIECE_BITS)
-        for column in comb_rom.columns()[: max(used, default=0)]
+        for column in comb_rom.columns()[first : last + 1]
         for number in (*column, *[0] * (comb_table.ENTRIES - len(column)))
         for low in range(0, isa.length_of(1), _COMB_PIECE_BITS)
     ]
@@ -158,8 +169,8 @@ def _module(name: str, address: str, word: str, body: list[str] | None, output: 
     ]
 
 
-def _mask(opcodes: Collection[Opcode | Step]) -> str:
-    return f"32'h{sum(1 << code for code in opcodes):08x}"
+def _mask(codes: Collection[int]) -> str:
+    return f"32'h{sum(1 << code for code in codes):08x}"
 
 
 def _enum(enum: type[IntEnum], width: int) -> list[str]:

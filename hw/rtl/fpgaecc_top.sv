@@ -8,6 +8,7 @@ module fpgaecc_top
   import fpgaecc_regs_pkg::*;
   import fpgaecc_job_pkg::*;
   import fpgaecc_frontend_pkg::*;
+  import fpgaecc_rom_pkg::*;
 #(
     // hw/configs/__init__.py describes these.
     parameter int           PrimeEngines   = 1,
@@ -53,22 +54,24 @@ module fpgaecc_top
 
   localparam int FirstMlkem = PrimeEngines + BinaryEngines;
   localparam int Engines = FirstMlkem + MlkemEngines;
+  localparam int ModulusBits =
+      fpgaecc_prime_pkg::modulus_bits(Contexts, 8'(Multiplier), MultiplierSize, RomModulusBits);
 
   localparam engine_info_t PrimeInfo = '{
       kind: KindPrime,
       multiplier: 8'(Multiplier),
       contexts: 8'(Contexts),
-      opcodes: fpgaecc_rom_pkg::PrimeOpcodes,
+      opcodes: PrimeOpcodes,
       flags: fpgaecc_microcode_pkg::PrimeFlags,
-      modulus_bits: 16'(fpgaecc_prime_pkg::modulus_bits(Contexts, 8'(Multiplier), MultiplierSize)),
+      modulus_bits: 16'(ModulusBits),
       curve_bits: 16'(fpgaecc_microcode_pkg::MaxCurveBits),
-      prime_bits: 16'(fpgaecc_prime_pkg::prime_bits(Contexts, 8'(Multiplier), MultiplierSize)),
+      prime_bits: 16'(ModulusBits < RomPrimeBits ? ModulusBits : RomPrimeBits),
       field_m: '0,
       field_k3: '0,
       field_k2: '0,
       field_k1: '0,
       cycle_bound: fpgaecc_prime_pkg::cycle_bound(Contexts, 8'(Multiplier), MultiplierSize),
-      curves: HeldCurves
+      curves: PrimeCurves
   };
 
   // ECDSA's steps on a prime engine are together shorter than its longest job.

@@ -12,7 +12,7 @@ from model.reference import gf2m_mul, named_curve
 from spec.layout import Opcode
 from support import binding
 
-PRIME = ["cios", "csa", slow("prime-dfp"), slow("prime-small")]
+PRIME = ["cios", "csa", slow("prime-dfp"), slow("prime-small"), slow("prime-lean")]
 BINARY = [name for name in configs.names() if name.startswith(("hpecc", "llecc", "lfsr"))]
 QUICK_BINARY = ("llecc-163", "lfsr-163")
 
@@ -68,7 +68,7 @@ def test_every_multiplier_computes_rsa_2048(config):
         check_rsa(device, 2048)
 
 
-@pytest.mark.parametrize("config", ["cios", "csa", slow("prime-small")])
+@pytest.mark.parametrize("config", ["cios", "csa", slow("prime-small"), slow("prime-lean")])
 def test_the_declared_sizes_are_the_limits(config):
     with open_sim(config) as device:
         engine = device.engine_info()

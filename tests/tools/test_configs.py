@@ -65,6 +65,26 @@ def test_one_pass_reduction_is_on_wherever_it_can_be(tmp_path, line, one_pass):
     assert f"OnePass = 1'b{one_pass};" in (tmp_path / "fpgaecc_rom_pkg.sv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("lines", "curves", "bits", "words", "comb_words"),
+    [
+        ("", 0b1110, 4096, 256, 1024),
+        ('curves = ["P-521", "P-384"]', 0b1100, 4096, 256, 512),
+        ("curves = []\nmodulus_bits = 2048", 0, 2048, 128, 512),
+        ('curves = ["P-384"]\noperations = ["point_mul"]', 0b100, 4096, 128, 0),
+    ],
+)
+def test_what_is_left_out_takes_no_memory(tmp_path, lines, curves, bits, words, comb_words):
+    (tmp_path / "c.toml").write_text(GOOD + lines)
+    configs.design_sources(configs.load("c", tmp_path), tmp_path)
+    package = (tmp_path / "fpgaecc_rom_pkg.sv").read_text()
+    assert f"PrimeCurves = 32'h{curves:08x};" in package
+    assert f"RomModulusBits = {bits};" in package
+    assert f"RomContextWords = {words};" in package
+    depth = re.search(r"\] words\[(\d+)\];", (tmp_path / "fpgaecc_comb_rom.sv").read_text())
+    assert (int(depth[1]) if depth else 0) == comb_words
+
+
 def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
     (tmp_path / "c.toml").write_text(GOOD + BINARY)
     plain = configs.load("c", tmp_path)
@@ -86,6 +106,8 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
             ("c", f"{GOOD}operations = {value}\n", "operations must list some of these, each once")
             for value in ("[]", '"x25519"', '["ed448"]', '["x25519", "x25519"]', '["poly_mul"]')
         ),
+        ("c", GOOD + 'curves = ["P-224"]\n', "curves must list some of these, each once: p-256, "),
+        ("c", GOOD + "modulus_bits = 3072\n", "modulus_bits must be one of: 2048, 4096"),
         ("c", GOOD + "one_pass_reduction = 1\n", "one_pass_reduction must be true or false"),
         ("c", GOOD + 'multiplier = "csa"\none_pass_reduction = true\n', "needs a Karatsuba"),
         ("c", GOOD + "multiplier_size = 136\none_pass_reduction = true\n", "of 272 bits"),

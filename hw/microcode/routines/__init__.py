@@ -23,11 +23,10 @@ from ..isa import (
     CONTEXT_WORDS,
     CURVE_JOB_WORDS,
     CURVE_OPCODES,
-    MAX_WORDS,
     Op,
     length_of,
 )
-from . import ecdsa, ecdsa_steps, ed25519, mod_exp, modular, point, polynomial, rsa, x25519
+from . import ecdsa, ecdsa_steps, ed25519, limits, mod_exp, modular, point, polynomial, rsa, x25519
 
 Part = Callable[[Program], None]
 
@@ -65,22 +64,36 @@ OPERATIONS: dict[Opcode | Step, tuple[Part, ...]] = {
 }
 
 
-def build_rom(opcodes: Collection[Opcode | Step] = OPERATIONS, one_pass: bool = False) -> Rom:
+def context_words(opcodes: Collection[Opcode | Step], modulus_bits: int) -> int:
+    """What a context needs. Curves alone, or short moduli, leave half of its addresses unused."""
+    halved = CURVE_OPCODES.issuperset(opcodes) or modulus_bits <= limits.SHORT_MODULUS_BITS
+    return CONTEXT_WORDS >> halved
+
+
+def build_rom(
+    opcodes: Collection[Opcode | Step] = OPERATIONS,
+    one_pass: bool = False,
+    modulus_bits: int = limits.MODULUS_BITS,
+    has_comb: bool = True,
+) -> Rom:
     """Any other opcode ends with BAD_OPCODE."""
     chosen = {int(opcode): parts for opcode, parts in OPERATIONS.items() if opcode in opcodes}
     successors = _successors(chosen.values())
     on_curves = {part for opcode in CURVE_OPCODES for part in chosen.get(opcode, ())}
+    words = context_words(opcodes, modulus_bits)
     routines = {
-        part: Routine(name_of(part), words=CURVE_JOB_WORDS if part in on_curves else CONTEXT_WORDS)
+        part: Routine(name_of(part), words=CURVE_JOB_WORDS if part in on_curves else words)
         for part in successors
     }
 
-    code = Program("reset, then each opcode", one_pass)
+    code = Program(
+        "reset, then each opcode", one_pass, limits.modulus_words(modulus_bits), has_comb
+    )
     code.exit(Status.ABORTED)
     for opcode in range(1, ABORT_ADDRESS):
         parts = chosen.get(opcode)
         code.jump(routines[parts[0]].entry if parts else EXITS[Status.BAD_OPCODE])
-    _end_job(code)
+    _end_job(code, words)
     for part, after in successors.items():
         code.begin(routines[part])
         part(code)
@@ -98,7 +111,7 @@ def _successors(operations: Collection[tuple[Part, ...]]) -> dict[Part, Part | N
     return successors
 
 
-def _end_job(code: Program) -> None:
+def _end_job(code: Program, words: int) -> None:
     """Starts at ABORT_ADDRESS. Sets the status, wipes the context, and waits for the next job."""
     code.begin(Routine("exits"))
     wipe = Label("wipe")
@@ -108,19 +121,19 @@ def _end_job(code: Program) -> None:
         code.jump(wipe)
 
     code.place(wipe)
-    code.length(length_of(MAX_WORDS))
-    everything = register(MAX_WORDS, CONTEXT_WORDS // MAX_WORDS)
+    code.length(length_of(code.max_words))
+    everything = register(code.max_words, words // code.max_words)
     zero = code.add(everything[0], None, None, flags=True, keep=True)
     code.set_modulus(0, zero)
     # A product of zeros flushes the multiplier's pipeline.
     code.length(0)
     code.multiply(zero, zero, zero, 0)
-    code.length(length_of(MAX_WORDS))
+    code.length(length_of(code.max_words))
     code.set_modulus(1, zero, erase=True)
     with code.when(~CURVE_JOB):
-        for entry in range(CURVE_JOB_WORDS // MAX_WORDS, CONTEXT_WORDS // MAX_WORDS):
+        for entry in range(CURVE_JOB_WORDS // code.max_words, words // code.max_words):
             code.add(everything[entry], None, None)
-    for entry in range(1, CURVE_JOB_WORDS // MAX_WORDS):
+    for entry in range(1, CURVE_JOB_WORDS // code.max_words):
         code.add(everything[entry], None, None)
     code.scalar(Op.END)
     code.scalar(Op.DISPATCH)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from spec.layout import Block, Flag, Status
 
 from ..builder import COUNT_NEGATIVE, Label, Program, Register, job_flag, register
-from ..isa import ADDRESS_WORDS, MAX_WORDS, WORD_BITS, Source, Term, length_of
+from ..isa import ADDRESS_WORDS, WORD_BITS, Source, Term, length_of
 from .field import Element, Field, doubled, reduce_once, require_equal
 from .limits import CHECK_BITS
 from .masking import MASKED
@@ -107,18 +107,20 @@ def _one(field: Field) -> _Factor:
 
 def _extended_field(code: Program, modulus: Register) -> Field:
     def load_raised() -> Register:
-        low = code.load_raised(MAX_WORDS, Block.MODULUS, CHECK_BITS)
+        low = code.load_raised(code.max_words, Block.MODULUS, CHECK_BITS)
         code.count_add(CHECK_BITS)
-        return _Factor(low, code.load_raised(MAX_WORDS, Block.MODULUS, CHECK_BITS)).times_c(code)
+        return _Factor(low, code.load_raised(code.max_words, Block.MODULUS, CHECK_BITS)).times_c(
+            code
+        )
 
     extended = _Factor(modulus, _load_shifted(code, Block.MODULUS)).times_c(code)
-    return Field(code, 0, extended, MAX_WORDS).derive_r(load_raised)
+    return Field(code, 0, extended, code.max_words).derive_r(load_raised)
 
 
 def _load_shifted(code: Program, block: Block) -> Register:
     """A number of the modulus's size, times 2 ** CHECK_BITS."""
     code.count_set(CHECK_BITS)
-    return code.load_raised(MAX_WORDS, block, CHECK_BITS)
+    return code.load_raised(code.max_words, block, CHECK_BITS)
 
 
 def _store_product(power: Element, factor: _Factor, modulus: Register) -> None:
@@ -166,14 +168,14 @@ def _residue(small: Field, value: Register, shift: int = 0) -> Element:
     """Of a number of the current length, over 2 ** shift. Leaves the length at one word."""
     code = small.code
     code.count_set(Source.LENGTH)
-    code.length(length_of(MAX_WORDS))
-    padded = code.add(register(MAX_WORDS), None, None)
+    code.length(length_of(code.max_words))
+    padded = code.add(register(code.max_words), None, None)
     code.length(Source.COUNT)
     code.add(padded, value, None)
     code.length(length_of(1))
     weight, total = small.r * small.r, small.variable(2 * small.one.bound)
     total.set(small.zero())
-    pairs, half = replace(padded, words=ADDRESS_WORDS), MAX_WORDS // ADDRESS_WORDS // 2
+    pairs, half = replace(padded, words=ADDRESS_WORDS), code.max_words // ADDRESS_WORDS // 2
 
     def append(indices: range) -> None:
         """At the length of two words `r` is R, so a product with it only reduces."""
@@ -183,7 +185,7 @@ def _residue(small: Field, value: Register, shift: int = 0) -> Element:
         for part in parts:
             total.set(total * weight + part)
 
-    code.count_sub(length_of(MAX_WORDS // 2) + 1)
+    code.count_sub(length_of(code.max_words // 2) + 1)
     with code.when(~COUNT_NEGATIVE):
         append(range(half, 2 * half))
     append(range(half))
@@ -198,9 +200,9 @@ def _store_short_exponent(code: Program) -> None:
     period = _small_field(code, PERIOD)
     # Doublings push out what the host left above the exponent's size.
     set_length(code, EXPONENT_SIZE, 2)
-    exponent = code.load(MAX_WORDS, Block.EXPONENT, EXPONENT_SIZE)
+    exponent = code.load(code.max_words, Block.EXPONENT, EXPONENT_SIZE)
     code.count_add(_PIECE_BITS)
-    limit = code.power_of_two(MAX_WORDS)
+    limit = code.power_of_two(code.max_words)
     code.count_set(_PIECE_BITS)
     doubled(code, exponent, limit, exponent)
     code.compare(None, exponent)

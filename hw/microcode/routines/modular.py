@@ -5,7 +5,6 @@ from spec.layout import Block, Status
 
 from ..builder import Program, Register
 from ..isa import Source
-from . import limits
 from .field import (
     Field,
     difference_modulo,
@@ -34,7 +33,7 @@ def set_length(code: Program, size: Source, spare_bits: int) -> None:
 
 
 def _load_modulus_and_input(code: Program) -> tuple[Register, Register]:
-    modulus = load_modulus(code, limits.MODULUS_WORDS, Block.MODULUS, MODULUS_SIZE)
+    modulus = load_modulus(code, code.max_words, Block.MODULUS, MODULUS_SIZE)
     return modulus, _load_operand(code, Block.INPUT, modulus)
 
 

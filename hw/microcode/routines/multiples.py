@@ -58,10 +58,11 @@ def unless_by_comb(
     """Multiplies the base point by a scalar below the order, if the comb is for this curve and the
     caller has no objection. Otherwise runs the body."""
     code, ladder, done = curve.code, Label(), Label()
-    code.jump(ladder, ~COMB_CURVE)
-    jump_unless_served(ladder)
-    code.call(comb.multiply_base, curve)
-    code.jump(done)
+    if code.has_comb:
+        code.jump(ladder, ~COMB_CURVE)
+        jump_unless_served(ladder)
+        code.call(comb.multiply_base, curve)
+        code.jump(done)
 
     code.place(ladder)
     yield

@@ -5,11 +5,9 @@ from spec.layout import Block, Status
 
 from ..builder import BIT_SET, COUNT_NEGATIVE, NEGATIVE, Program, Register, register
 from ..isa import Source, Term
-from . import limits
 from .field import store_computed_twice
 
 _DEGREE = Source.SIZE0
-_WORDS = limits.MODULUS_WORDS
 
 
 def multiply(code: Program) -> None:
@@ -23,18 +21,18 @@ def _product(code: Program) -> Register:
 
     def product(a: Register, b: Register) -> Register:
         """a * b / R. Factors of lower degree than the modulus give a result of lower degree."""
-        return code.multiply(register(_WORDS), a, b, 0, polynomial=True)
+        return code.multiply(register(code.max_words), a, b, 0, polynomial=True)
 
     # From x ** (degree - 1) to R * x ** (radix / 16), a bit at a time, and by squaring to R ** 2.
     code.count_set(_DEGREE)
     code.count_sub(1)
-    power = code.power_of_two(_WORDS)
+    power = code.power_of_two(code.max_words)
     code.count_set(Source.RADIX)
     code.count_add(Source.RADIX_SIXTEENTH)
     code.count_sub(_DEGREE)
     code.count_add(1)
     with code.count_down():
-        code.add(register(_WORDS), power, top, Term.MINUS, double=True, flags=True)
+        code.add(register(code.max_words), power, top, Term.MINUS, double=True, flags=True)
         code.add(power, power, modulus, Term.XOR_UNLESS_NEGATIVE, double=True)
     for _ in range(4):
         power = product(power, power)
@@ -55,9 +53,9 @@ def _load_modulus(code: Program) -> tuple[Register, Register]:
 
     code.length(_DEGREE)
     code.count_set(_DEGREE)
-    top = code.power_of_two(_WORDS)
+    top = code.power_of_two(code.max_words)
     code.count_add(1)
-    modulus = code.load(_WORDS, Block.MODULUS, None)
+    modulus = code.load(code.max_words, Block.MODULUS, None)
     rest = code.compare(modulus, top)
     code.exit(Status.BAD_SIZE, NEGATIVE)
     code.compare(rest, top)
@@ -66,7 +64,7 @@ def _load_modulus(code: Program) -> tuple[Register, Register]:
 
 
 def _load_operand(code: Program, block: Block, top: Register) -> Register:
-    operand = code.load(_WORDS, block, _DEGREE)
+    operand = code.load(code.max_words, block, _DEGREE)
     code.compare(operand, top)
     code.exit(Status.OPERAND_RANGE, ~NEGATIVE)
     return operand

@@ -17,7 +17,7 @@ from ..builder import (
     Test,
     job_flag,
 )
-from ..isa import MAX_WORDS, Lookup, Source
+from ..isa import Lookup, Source
 from .field import Element, Field
 from .limits import BLINDING_BITS
 from .masking import MASKED, split_exponent
@@ -133,7 +133,7 @@ def split_if_masked(code: Program, exponent: Block, size: Source) -> None:
     """Must precede `maskable_power`. Changes the length."""
     with code.when(MASKED):
         code.length_of_longer(size, BLINDING_BITS + 1)
-        split_exponent(code, exponent, size, MAX_WORDS)
+        split_exponent(code, exponent, size, code.max_words)
 
 
 def maskable_power(code: Program, base: Element, exponent: Block, size: Source) -> Element:

@@ -30,14 +30,14 @@ def private(code: Program) -> None:
 def private_crt(code: Program) -> None:
     code.require_at_most(EXPONENT_SIZE, Source.MODULUS_LIMIT, Status.BAD_SIZE)
     for size in (_P_SIZE, _Q_SIZE):
-        code.require_at_most(size, limits.PRIME_BITS, Status.BAD_SIZE)
+        code.require_at_most(size, limits.prime_bits(code.max_words), Status.BAD_SIZE)
         code.require_at_most(size, MODULUS_SIZE, Status.BAD_SIZE)
     modulus, value = load_modulus_and_input(code)
 
     value_p = _residue(code, 0, Block.CRT_P, _P_SIZE, value)
     value_q = _residue(code, 1, Block.CRT_Q, _Q_SIZE, value)
     with code.when(MASKED):
-        code.length(limits.PRIME_BITS + BLINDING_BITS)
+        code.length(limits.prime_bits(code.max_words) + BLINDING_BITS)
         _blind_exponent(code, 0, Block.CRT_DP, Block.CRT_P, _P_SIZE)
         _blind_exponent(code, 1, Block.CRT_DQ, Block.CRT_Q, _Q_SIZE)
         code.length_of_longer(_P_SIZE, _Q_SIZE)
@@ -45,7 +45,7 @@ def private_crt(code: Program) -> None:
 
     # Garner: the root is low + q * high, with low = root_q and high = (root_p - low) / q mod p.
     code.length(MODULUS_SIZE)
-    low, high = (code.add(register(limits.MODULUS_WORDS), None, None) for _ in range(2))
+    low, high = (code.add(register(code.max_words), None, None) for _ in range(2))
     code.length_of_longer(_P_SIZE, _Q_SIZE)
     root_q.plain(into=low)
     p = root_p.field.prepare_subtraction()
@@ -71,13 +71,13 @@ def _roots(code: Program, value_p: Element, value_q: Element) -> tuple[Element, 
         for (value, _), root in zip(pairs, roots, strict=True):
             value.set(root.copy())
 
-    done, short_words = Label(), limits.PRIME_WORDS // 2
+    done, short_words = Label(), limits.prime_words(code.max_words) // 2
     code.count_set(length_of(short_words))
     code.count_sub(Source.LENGTH)
     with code.when(~COUNT_NEGATIVE):
         exponentiate(4, short_words)
         code.jump(done)
-    exponentiate(3, limits.PRIME_WORDS)
+    exponentiate(3, limits.prime_words(code.max_words))
     code.place(done)
     return value_p, value_q
 
@@ -86,11 +86,11 @@ def _residue(code: Program, number: int, block: Block, size: Source, value: Regi
     """`value` modulo one prime. Leaves the length at that of the longer prime."""
     # One multiplication at the modulus's length shortens the value, and divides it by that R.
     code.length(MODULUS_SIZE)
-    prime = load_modulus(code, limits.MODULUS_WORDS, block, size)
-    field = Field(code, number, prime, limits.PRIME_WORDS)
+    prime = load_modulus(code, code.max_words, block, size)
+    field = Field(code, number, prime, limits.prime_words(code.max_words))
     code.count_set(0)
-    one = code.power_of_two(limits.MODULUS_WORDS)
-    shortened = code.multiply(register(limits.MODULUS_WORDS), value, one, number)
+    one = code.power_of_two(code.max_words)
+    shortened = code.multiply(register(code.max_words), value, one, number)
 
     code.length_of_longer(_P_SIZE, _Q_SIZE)
     field.derive_constants(size)
@@ -106,7 +106,7 @@ def _residue(code: Program, number: int, block: Block, size: Source, value: Regi
 
 def _blind_exponent(code: Program, number: int, block: Block, prime: Block, size: Source) -> None:
     """Adds a random multiple of the prime less one."""
-    period = code.load(limits.MODULUS_WORDS, prime, size)
+    period = code.load(code.max_words, prime, size)
     code.add(period, period, code.constant(period.words, 1), Term.MINUS)
     code.for_longer(_P_SIZE, _Q_SIZE, code.count_set)
     exponent = blinded_exponent(code, code.load(period.words, block, None), period, number)

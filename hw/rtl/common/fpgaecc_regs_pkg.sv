@@ -219,8 +219,6 @@ package fpgaecc_regs_pkg;
   localparam logic [31:0] PrivateOperations = 32'hEB35FE;
   localparam logic [31:0] StepOpcodes = 32'hF000000;
 
-  localparam logic [31:0] HeldCurves = 32'h0E;
-
   localparam int BlockBytes = 128;
   localparam int BlockModulus = 0;
   localparam int BlockInput = 4;

@@ -9,7 +9,6 @@ package fpgaecc_microcode_pkg;
   localparam int MaxModulusBits = 4096;
   localparam int CheckBits = 32;
   localparam int MaxCurveBits = 521;
-  localparam int MaxPrimeBits = 2160;
   localparam int MaxOrderBits = 572;
   localparam int MaxMultiplications = 22500;
   localparam int ContextWords = 256;

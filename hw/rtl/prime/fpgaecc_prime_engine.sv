@@ -14,6 +14,7 @@ module fpgaecc_prime_engine
   import fpgaecc_montgomery_pkg::*;
   import fpgaecc_microcode_pkg::*;
   import fpgaecc_prime_pkg::*;
+  import fpgaecc_rom_pkg::*;
 #(
     parameter int         Contexts       = 4,
     parameter bit         UltraRam       = 1'b0,
@@ -38,7 +39,7 @@ module fpgaecc_prime_engine
     $error("fpgaecc_prime_engine: Contexts must be from 1 to 8");
   end
 
-  localparam int ModulusBits = modulus_bits(Contexts, Multiplier, MultiplierSize);
+  localparam int ModulusBits = modulus_bits(Contexts, Multiplier, MultiplierSize, RomModulusBits);
 
   if (ModulusBits <= MaxOrderBits) begin : gen_too_slow
     $error("fpgaecc_prime_engine: too many Contexts for so slow a multiplier: no cycle bound fits");
@@ -151,6 +152,7 @@ module fpgaecc_prime_engine
 
   fpgaecc_register_file #(
       .Contexts(Contexts),
+      .Words   (RomContextWords),
       .Writers (3)
   ) u_registers (
       .clk_i,
@@ -169,7 +171,7 @@ module fpgaecc_prime_engine
       .Kind   (Multiplier),
       .Size   (MultiplierSize),
       .UltraRam(UltraRam),
-      .OnePass(fpgaecc_rom_pkg::OnePass)
+      .OnePass(OnePass)
   ) u_multiplier (
       .clk_i,
       .rst_ni,
@@ -199,7 +201,7 @@ module fpgaecc_prime_engine
 
   fpgaecc_adder #(
       .HasXor    (fpgaecc_multiplier_pkg::has_polynomials(Multiplier)),
-      .QueueDepth(IsSmall ? 32 : 64)
+      .QueueDepth(IsSmall || RomContextWords < ContextWords ? 32 : 64)
   ) u_adder (
       .clk_i,
       .rst_ni,

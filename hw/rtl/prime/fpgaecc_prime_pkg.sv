@@ -184,14 +184,10 @@ package fpgaecc_prime_pkg;
     end
   endfunction
 
-  function automatic int modulus_bits(int contexts, logic [7:0] kind, int size);
+  // And no more bits than the microcode takes.
+  function automatic int modulus_bits(int contexts, logic [7:0] kind, int size, int most);
     modulus_bits = modulus_words(contexts, kind, size) * WordBits - HeadroomBits - CheckBits;
-    if (modulus_bits > MaxModulusBits) modulus_bits = MaxModulusBits;
-  endfunction
-
-  function automatic int prime_bits(int contexts, logic [7:0] kind, int size);
-    prime_bits = modulus_bits(contexts, kind, size);
-    if (prime_bits > MaxPrimeBits) prime_bits = MaxPrimeBits;
+    if (modulus_bits > most) modulus_bits = most;
   endfunction
 
   function automatic logic [31:0] cycle_bound(int contexts, logic [7:0] kind, int size);

@@ -12,6 +12,7 @@ module fpgaecc_register_file
   import fpgaecc_prime_pkg::*;
 #(
     parameter int Contexts = 4,
+    parameter int Words    = ContextWords,  // of each context: only its lowest ones exist
     parameter int Writers  = 3
 ) (
     input  logic                        clk_i,
@@ -28,9 +29,15 @@ module fpgaecc_register_file
     output logic                        flipped_o       // in the cycle before
 );
 
-  localparam int Depth = Contexts * ContextWords;
+  localparam int Depth = Contexts * Words;
 
   typedef logic [$clog2(Depth)-1:0] address_t;
+
+  /* verilator lint_off UNUSEDSIGNAL */
+  function automatic address_t ram_address(word_address_t full);
+    return address_t'({full[$bits(full)-1-:$bits(context_id_t)], full[$clog2(Words)-1:0]});
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
 
   typedef struct packed {
     logic                       valid;
@@ -51,7 +58,7 @@ module fpgaecc_register_file
         booking = '{
             valid: 1'b1,
             writer: $bits(booking.writer)'(n),
-            address: address_t'(word_address(
+            address: ram_address(word_address(
                 writes_i[n].ticket.context_id, writes_i[n].ticket.target, writes_i[n].index
             ))
         };
@@ -81,7 +88,7 @@ module fpgaecc_register_file
     word_t stored;
     logic is_written, forwarded, zero, inverted;
 
-    assign address = address_t'(operands_i[port].address);
+    assign address = ram_address(operands_i[port].address);
     assign is_written = write.valid && address == write.address;
     // One LUT a bit does all three, so the adder needs none for them.
     assign read_words_o[port] = (zero ? '0 : forwarded ? written_q : stored) ^ {WordBits{inverted}};

@@ -207,3 +207,20 @@ def test_a_rom_of_one_operation_runs_that_and_refuses_the_others():
                 case.check(outcome)
             else:
                 assert outcome.status == Status.BAD_OPCODE
+
+
+def test_a_rom_for_short_moduli_and_no_comb_runs_in_half_of_a_context():
+    rom = build_rom(modulus_bits=2048, has_comb=False).instructions
+    key, modulus = rsa_key(random.Random(2), 1024, 1024), 2**2048 - 1
+    longest = [
+        jobs.arithmetic(Opcode.MOD_MUL, modulus - 1, modulus - 2, modulus),
+        masked(jobs.power(modulus - 2, 3**1292, modulus, 2048), 7**360),
+        masked(jobs.rsa(key, 3**1200), 7**360),
+        jobs.rsa(key, 3**1200).broken(Status.BAD_SIZE, [2048, 17, 1073, 1024]),
+    ]
+    for case in (*cases_of_every_operation(), *longest):
+        outcome = prime_engine.run(rom, case.job, modulus_limit=2048)
+        case.check(outcome)
+        words = dict(outcome.writes)
+        assert max(words) < 128
+        assert not any(words.values())

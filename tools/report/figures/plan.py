@@ -66,6 +66,7 @@ SMALL = _run("prime-small", ECDH, SIGN, "ecdhp384", "ecdhx25519", RSA)
 OTHERS = (
     _run("prime", "rsa2048-encrypt", suffix="encryption"),
     SMALL,
+    _run("prime-lean", ECDH, SIGN, RSA, rounds=2),
     _run("prime-dual", ECDH, rounds=2),
     _run("prime-dfp", ECDH, RSA, rounds=2),
     _run("cios", ECDH, RSA, rounds=1),
