@@ -24,9 +24,10 @@ LOOKS = 16
 """How often a running job's state is looked at. It is interrupted at some of those times."""
 SLOT_RAM = f"u_frontend.u_slots.gen_slot[{SLOT}].u_slot.u_memory.words"
 RESULT_WORD = Block.RESULT * layout.BLOCK_BYTES // 4
+SLOW_CONFIGS = ("prime-small", "cios", "lfsr-163", "hpecc-163")
 CONFIGS = [
     CONFIG,
-    *(pytest.param(name, marks=pytest.mark.slow) for name in ("cios", "lfsr-163", "hpecc-163")),
+    *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_CONFIGS),
 ]
 
 
@@ -47,7 +48,7 @@ def secret_jobs(config, seed):
 
     for curve in (small, reference.named_curve(BINARY_CURVE)):
         binary = curve is not small
-        if binary and config == "cios":
+        if binary and config in ("prime-small", "cios"):
             continue
         d, k = (rng.randrange(1, curve.n) for _ in range(2))
         multiple, signature = jobs.point_mul(curve, d, curve.g), jobs.sign(curve, d, k, 1234)
