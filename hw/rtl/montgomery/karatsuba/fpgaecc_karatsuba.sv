@@ -5,13 +5,13 @@
 //
 // With B = 2^(Bits / 4), ten products of parts do the work of sixteen:
 //   x * y = (1 + B)(1 + B^2) * sum of x_i y_i B^i  +  sum over i < j of (x_i - x_j)(y_j - y_i) B^(i+j)
-// With two Parts, B = 2^(Bits / 2), the factor 1 + B^2 goes, and three products do the work of four.
-// In the deep form (DFP), each of the four x_i y_i comes from such a multiplier too.
+// In the deep form (DFP), each of the four x_i y_i comes from such a multiplier too. With two Parts,
+// B = 2^(Bits / 2), the factor 1 + B^2 goes, and three products do the work of four.
 //
 // Limb k weighs 2^(k * LimbBits). The limbs are signed, unless Biased: then they are unsigned, and
 // add up to the product modulo 2^(2 * Bits).
 //
-// The Montgomery multiplier saves two of the Stages. Fused, for parts of 68 bits in six stages, adds
+// The Montgomery multiplier saves two of the Stages. Fused, for 68-bit parts in six stages, adds
 // each pair of tiles in the cycle that multiplies them, and gives x one more bit. SumBits drops the
 // last register, and makes the limbs that wide, for a caller that adds to them in the same cycle.
 module fpgaecc_karatsuba

@@ -3,8 +3,8 @@
 // The multiplier interface of fpgaecc_montgomery_pkg on the Karatsuba multiplier, with
 // R = 2^(WordBits * words). The passes of up to Capacity multiplications fill each other's waits.
 //
-// A Narrow array multiplies halves of words, with three products of parts instead of ten. Every pass
-// then has two digits or more, so no factor comes straight from the port or the resolver.
+// A Narrow array multiplies halves of words, with three products of parts instead of ten. Every
+// pass then has two digits or more, so no factor comes straight from the port or the resolver.
 //
 // A step goes through the stages below. Its word is chosen as a factor in the cycle that resolves
 // it, so a trip takes seven cycles, and a lone multiplication of one word three trips. With

@@ -109,8 +109,8 @@ module fpgaecc_pass_stepper
 
   assign made = column_q - index_t'(high);
 
-  // A QuotientPass reads each digit of T no earlier in its pass than the LowPass made it. A HighPass
-  // reads the last digit of q as far into its pass as that digit's column is long.
+  // A QuotientPass reads each digit of T no earlier in its pass than the LowPass made it. A
+  // HighPass reads the last digit of q as far into its pass as that digit's column is long.
   assign step_o = '{
           valid: valid_q,
           pass: pass_q,
