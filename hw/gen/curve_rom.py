@@ -108,9 +108,9 @@ def render(curves: Sequence[NamedCurve]) -> str:
         for operand, member in MEMBERS.items():
             first, number = Block[operand] << width | column, curve.numbers[member]
             comments[first] = f"{curve.name}, {operand}"
-            for index in range(_length(curve)):
-                value = number >> 32 * index & 0xFFFFFFFF
-                words[first + index] = repaired_rom.with_parity(value, 32)
+            for word in range(_length(curve)):
+                value = number >> 32 * word & 0xFFFFFFFF
+                words[first + word] = repaired_rom.with_parity(value, 32)
         column += _length(curve)
     body = repaired_rom.body(words, 33, "address", comments=comments) if curves else _NO_WORDS
     parts = {"places": places, "sizes": sizes, "words": body}
