@@ -17,6 +17,8 @@ static const char *const default_names[] = {
 	"ecdhbrp256r1",
 	"ecdhp384",
 	"ecdhx25519",
+	"ed25519-sign",
+	"ed25519-verify",
 	"rsa2048-sign",
 	"rsa2048-verify",
 	"mlkem768-keygen",
@@ -136,12 +138,11 @@ static fpgaecc_status prepare(const struct bench *bench, struct measurement *res
 {
 	const struct workload *workload = &result->workload;
 	struct stage keys = { .label = "making keys",
-			      .step = workload->mlkem_set != 0	      ? STEP_MLKEM_KEYGEN
-				      : workload->step == STEP_X25519 ? STEP_X25519_PUBLIC_KEY
-								      : STEP_PUBLIC_KEY,
+			      .step = workload_key_step(workload),
 			      .jobs = bench->party_count };
 	struct stage signatures = { .label = "making signatures",
-				    .step = STEP_FIXED_SIGNATURE,
+				    .step = keys.step == STEP_ED25519_KEY ? STEP_ED25519_SIGN
+									  : STEP_FIXED_SIGNATURE,
 				    .jobs = bench->party_count };
 	struct stage ciphertexts = { .label = "making ciphertexts",
 				     .step = STEP_MLKEM_ENCAPS,
@@ -160,7 +161,8 @@ static fpgaecc_status prepare(const struct bench *bench, struct measurement *res
 		status = run_stage(bench, workload->name, &keys);
 		result->core_cycles = keys.core_cycles;
 	}
-	if (status == FPGAECC_OK && workload->step == STEP_ECDSA_VERIFY) {
+	if (status == FPGAECC_OK &&
+	    (workload->step == STEP_ECDSA_VERIFY || workload->step == STEP_ED25519_VERIFY)) {
 		status = run_stage(bench, workload->name, &signatures);
 	}
 	if (status == FPGAECC_OK && workload->step == STEP_MLKEM_DECAPS) {

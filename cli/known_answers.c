@@ -649,6 +649,20 @@ const struct known_answer known_answers[] = {
         },
     },
     {
+        .name = "X25519 public key",
+        .call = CALL_X25519,
+        .operations = FPGAECC_OP_X25519,
+        .bits = 256,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "cf9723d1d0b573bc894fb100962756a6da689504c829275158062a3b57517954",
+            "0900000000000000000000000000000000000000000000000000000000000000",
+        },
+        .outputs = {
+            "42fcdc0d8e49a21e67335879844df13054a76054dbbaf7724ff4a3cc42d3e005",
+        },
+    },
+    {
         .name = "X25519 refuses a point of small order",
         .call = CALL_X25519,
         .operations = FPGAECC_OP_X25519,
@@ -1684,6 +1698,49 @@ const struct known_answer known_answers[] = {
         .outputs = {
             "53c1af3af4bcbc72cb5369b6e90e6ad3f8764affd7b1688ce757064f92349168",
             "eda084690fd7aa95300a60238152288d5004d0293692986c5dd78b5c862ac089",
+        },
+    },
+    {
+        .name = "Ed25519 sign",
+        .call = CALL_ED25519_SIGN,
+        .operations = FPGAECC_OP_ED25519_BASE_MUL,
+        .bits = 256,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "bb83292b676d50f671ef3931c193dba4e1f6065d856cd61a4a80454db0361902",
+            "667067616563632073656c6674657374",
+        },
+        .outputs = {
+            "929e9db785b29d5cc828e50998a49b63abff9010922992db87f463c32019aec6",
+            "63edd82262cde02dd6210d43a93ad8e7be0cb28613a91c582cbc17f280c39700a338f2c95d9f6944"
+            "88eb7d0dffa909aa4b7a6ce669235660d0c73579ca0e480e",
+        },
+    },
+    {
+        .name = "Ed25519 verify",
+        .call = CALL_ED25519_VERIFY,
+        .operations = FPGAECC_OP_ED25519_VERIFY,
+        .bits = 256,
+        .status = FPGAECC_OK,
+        .inputs = {
+            "929e9db785b29d5cc828e50998a49b63abff9010922992db87f463c32019aec6",
+            "667067616563632073656c6674657374",
+            "63edd82262cde02dd6210d43a93ad8e7be0cb28613a91c582cbc17f280c39700a338f2c95d9f6944"
+            "88eb7d0dffa909aa4b7a6ce669235660d0c73579ca0e480e",
+        },
+    },
+    {
+        .name = "Ed25519 rejects a wrong signature",
+        .call = CALL_ED25519_VERIFY,
+        .operations = FPGAECC_OP_ED25519_VERIFY,
+        .bits = 256,
+        .is_long = true,
+        .status = FPGAECC_ERR_BAD_SIGNATURE,
+        .inputs = {
+            "929e9db785b29d5cc828e50998a49b63abff9010922992db87f463c32019aec6",
+            "7067616563632073656c6674657374",
+            "63edd82262cde02dd6210d43a93ad8e7be0cb28613a91c582cbc17f280c39700a338f2c95d9f6944"
+            "88eb7d0dffa909aa4b7a6ce669235660d0c73579ca0e480e",
         },
     },
 };

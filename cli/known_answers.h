@@ -8,22 +8,24 @@
 
 /* What a test calls, with its inputs in order, then its outputs. */
 enum call {
-	CALL_MOD_MUL,	    /* a, b, modulus -> result */
-	CALL_MOD_ADD,	    /* the same */
-	CALL_MOD_SUB,	    /* the same */
-	CALL_MOD_EXP,	    /* base, exponent, modulus -> result */
-	CALL_GF2M_MUL,	    /* a, b, polynomial -> result */
-	CALL_RSA_PUBLIC,    /* input, n, e -> result */
-	CALL_RSA_PRIVATE,   /* input, n, e, d, p, q, dp, dq, qinv -> result */
-	CALL_POINT_MUL,	    /* scalar, x, y -> x, y */
-	CALL_POINT_CHECK,   /* x, y */
-	CALL_DERIVE_PUBLIC, /* private key -> x, y */
-	CALL_ECDH,	    /* private key, x, y -> secret */
-	CALL_ECDSA_SIGN,    /* private key, digest, nonce -> r, s */
-	CALL_ECDSA_VERIFY,  /* x, y, digest, r, s */
-	CALL_ROUND_TRIP,    /* digest: makes a key, signs with a random nonce and verifies */
-	CALL_X25519,	    /* private key, peer -> secret */
-	CALL_MLKEM,	    /* seed, message -> the secrets of the ciphertext and of a spoilt one */
+	CALL_MOD_MUL,	     /* a, b, modulus -> result */
+	CALL_MOD_ADD,	     /* the same */
+	CALL_MOD_SUB,	     /* the same */
+	CALL_MOD_EXP,	     /* base, exponent, modulus -> result */
+	CALL_GF2M_MUL,	     /* a, b, polynomial -> result */
+	CALL_RSA_PUBLIC,     /* input, n, e -> result */
+	CALL_RSA_PRIVATE,    /* input, n, e, d, p, q, dp, dq, qinv -> result */
+	CALL_POINT_MUL,	     /* scalar, x, y -> x, y */
+	CALL_POINT_CHECK,    /* x, y */
+	CALL_DERIVE_PUBLIC,  /* private key -> x, y */
+	CALL_ECDH,	     /* private key, x, y -> secret */
+	CALL_ECDSA_SIGN,     /* private key, digest, nonce -> r, s */
+	CALL_ECDSA_VERIFY,   /* x, y, digest, r, s */
+	CALL_ROUND_TRIP,     /* digest: makes a key, signs with a random nonce and verifies */
+	CALL_X25519,	     /* private key, peer -> secret */
+	CALL_ED25519_SIGN,   /* private key, message -> public key, signature */
+	CALL_ED25519_VERIFY, /* public key, message, signature */
+	CALL_MLKEM, /* seed, message -> the secrets of the ciphertext and of a spoilt one */
 };
 
 enum {

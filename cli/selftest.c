@@ -146,6 +146,22 @@ static fpgaecc_status call_mlkem(struct trial *t)
 		       : status;
 }
 
+static fpgaecc_status call_ed25519_sign(struct trial *t)
+{
+	fpgaecc_ed25519_key *key = NULL;
+	fpgaecc_status status = fpgaecc_ed25519_key_new(t->device, &key, t->in[0].data, 0, NULL);
+
+	if (status == FPGAECC_OK) {
+		status = fpgaecc_ed25519_key_get_public(key, t->out[0].data);
+	}
+	if (status == FPGAECC_OK) {
+		status = fpgaecc_ed25519_sign(t->device, t->out[1].data, key, t->in[1].data,
+					      t->in[1].len, NULL, 0, 0, NULL);
+	}
+	fpgaecc_ed25519_key_free(key);
+	return status;
+}
+
 static fpgaecc_status call(struct trial *t)
 {
 	const struct number *in = t->in;
@@ -182,6 +198,11 @@ static fpgaecc_status call(struct trial *t)
 		return call_round_trip(t);
 	case CALL_X25519:
 		return fpgaecc_x25519(t->device, t->out[0].data, in[0].data, in[1].data, 0, NULL);
+	case CALL_ED25519_SIGN:
+		return call_ed25519_sign(t);
+	case CALL_ED25519_VERIFY:
+		return fpgaecc_ed25519_verify(t->device, in[0].data, in[1].data, in[1].len, NULL, 0,
+					      in[2].data, 0, NULL);
 	case CALL_MLKEM:
 		return call_mlkem(t);
 	}

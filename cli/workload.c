@@ -21,6 +21,9 @@ static const struct {
 
 static const struct workload other_workloads[] = {
 	{ "ecdhx25519", STEP_X25519, 0, NULL, NULL },
+	{ "x25519-keygen", STEP_X25519_PUBLIC_KEY, 0, NULL, NULL },
+	{ "ed25519-sign", STEP_ED25519_SIGN, 0, NULL, NULL },
+	{ "ed25519-verify", STEP_ED25519_VERIFY, 0, NULL, NULL },
 	{ "rsa1024-sign", STEP_RSA_SIGN, 0, NULL, &bench_keys_1024 },
 	{ "rsa1024-verify", STEP_RSA_VERIFY, 0, NULL, &bench_keys_1024 },
 	{ "rsa1024-encrypt", STEP_RSA_ENCRYPT, 0, NULL, &bench_keys_1024 },
@@ -164,6 +167,7 @@ fpgaecc_status party_init(struct party *party, const struct workload *workload, 
 		make_message(&party->message, FPGAECC_MLKEM_MESSAGE_BYTES, index);
 	} else {
 		make_message(&party->secret, FPGAECC_X25519_BYTES, index);
+		make_message(&party->message, FPGAECC_X25519_BYTES, index + 1);
 	}
 	return status;
 }
@@ -171,6 +175,7 @@ fpgaecc_status party_init(struct party *party, const struct workload *workload, 
 void party_free(struct party *party)
 {
 	fpgaecc_rsa_key_free(party->rsa_key);
+	fpgaecc_ed25519_key_free(party->ed25519_key);
 	fpgaecc_ec_key_free(party->ec_key);
 	fpgaecc_curve_free(party->curve);
 }
@@ -185,7 +190,10 @@ static const uint32_t needed_operations[] = {
 	[STEP_RSA_SIGN] = FPGAECC_OP_RSA_CRT,
 	[STEP_RSA_VERIFY] = FPGAECC_OP_MOD_EXP,
 	[STEP_RSA_ENCRYPT] = FPGAECC_OP_MOD_EXP,
+	[STEP_X25519_PUBLIC_KEY] = FPGAECC_OP_X25519,
 	[STEP_X25519] = FPGAECC_OP_X25519,
+	[STEP_ED25519_SIGN] = FPGAECC_OP_ED25519_BASE_MUL,
+	[STEP_ED25519_VERIFY] = FPGAECC_OP_ED25519_BASE_MUL | FPGAECC_OP_ED25519_VERIFY,
 	[STEP_MLKEM_KEYGEN] = FPGAECC_OP_MLKEM_KEYGEN,
 	[STEP_MLKEM_ENCAPS] = FPGAECC_OP_MLKEM_KEYGEN | FPGAECC_OP_MLKEM_ENCAPS,
 	[STEP_MLKEM_DECAPS] =
@@ -226,10 +234,25 @@ bool workload_fits(const struct workload *workload, fpgaecc_device *device)
 	return fits;
 }
 
+enum step workload_key_step(const struct workload *workload)
+{
+	switch (workload->step) {
+	case STEP_X25519_PUBLIC_KEY:
+	case STEP_X25519:
+		return STEP_X25519_PUBLIC_KEY;
+	case STEP_ED25519_SIGN:
+	case STEP_ED25519_VERIFY:
+		return STEP_ED25519_KEY;
+	default:
+		return workload->mlkem_set != 0 ? STEP_MLKEM_KEYGEN : STEP_PUBLIC_KEY;
+	}
+}
+
 bool workload_can_be_masked(const struct workload *workload)
 {
 	return workload->step != STEP_ECDSA_VERIFY && workload->step != STEP_RSA_VERIFY &&
-	       workload->step != STEP_RSA_ENCRYPT && workload->mlkem_set == 0;
+	       workload->step != STEP_RSA_ENCRYPT && workload->step != STEP_ED25519_VERIFY &&
+	       workload->mlkem_set == 0;
 }
 
 static fpgaecc_status submit_verification(fpgaecc_device *device, const struct party *party,
@@ -245,6 +268,20 @@ static fpgaecc_status submit_verification(fpgaecc_device *device, const struct p
 	}
 	fpgaecc_ec_key_free(key);
 	return status;
+}
+
+static fpgaecc_status submit_ed25519_verification(fpgaecc_device *device, const struct party *party,
+						  uint32_t flags, fpgaecc_job **job)
+{
+	uint8_t public_key[FPGAECC_ED25519_KEY_BYTES];
+	const fpgaecc_status status =
+		fpgaecc_ed25519_key_get_public(party->ed25519_key, public_key);
+
+	if (status != FPGAECC_OK) {
+		return status;
+	}
+	return fpgaecc_ed25519_verify(device, public_key, party->message.data, party->message.len,
+				      NULL, 0, party->result.data, flags, job);
 }
 
 fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party *party,
@@ -286,6 +323,14 @@ fpgaecc_status party_submit(fpgaecc_device *device, enum step step, struct party
 	case STEP_X25519:
 		return fpgaecc_x25519(device, result->data, party->secret.data, peer->x25519_public,
 				      flags, job);
+	case STEP_ED25519_KEY:
+		return fpgaecc_ed25519_key_new(device, &party->ed25519_key, party->secret.data,
+					       flags, job);
+	case STEP_ED25519_SIGN:
+		return fpgaecc_ed25519_sign(device, result->data, party->ed25519_key, message->data,
+					    message->len, NULL, 0, flags, job);
+	case STEP_ED25519_VERIFY:
+		return submit_ed25519_verification(device, party, flags, job);
 	case STEP_MLKEM_KEYGEN:
 		return fpgaecc_mlkem_keygen(device, party->mlkem_private,
 					    sizeof party->mlkem_private, party->mlkem_public,

@@ -20,6 +20,9 @@ enum step {
 	STEP_RSA_ENCRYPT,
 	STEP_X25519_PUBLIC_KEY,
 	STEP_X25519,
+	STEP_ED25519_KEY,
+	STEP_ED25519_SIGN,
+	STEP_ED25519_VERIFY,
 	STEP_MLKEM_KEYGEN,
 	STEP_MLKEM_ENCAPS,
 	STEP_MLKEM_DECAPS,
@@ -40,6 +43,9 @@ bool workload_by_name(struct workload *workload, const char *name);
 /* Goes by the device's description. */
 bool workload_fits(const struct workload *workload, fpgaecc_device *device);
 
+/* The step that makes the keys which its jobs take. Not for RSA, whose keys are built in. */
+enum step workload_key_step(const struct workload *workload);
+
 /* Whether its jobs can be masked. */
 bool workload_can_be_masked(const struct workload *workload);
 
@@ -57,6 +63,7 @@ struct party {
 	uint8_t r[FPGAECC_MAX_CURVE_BITS / 8]; /* from STEP_FIXED_SIGNATURE */
 	uint8_t s[FPGAECC_MAX_CURVE_BITS / 8];
 	struct number result;
+	fpgaecc_ed25519_key *ed25519_key; /* from STEP_ED25519_KEY; it signs into `result` */
 	uint32_t mlkem_set;
 	uint8_t mlkem_private[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(1024)]; /* from STEP_MLKEM_KEYGEN */
 	uint8_t mlkem_public[FPGAECC_MLKEM_PUBLIC_KEY_BYTES(1024)];

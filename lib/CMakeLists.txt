@@ -34,7 +34,9 @@ set_target_properties(fpgaecc_static PROPERTIES OUTPUT_NAME fpgaecc)
 set_target_properties(fpgaecc PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${version_script}")
 # nodelete: the process's totals must outlive a plug-in that is unloaded and loaded again.
-target_link_options(fpgaecc PRIVATE "LINKER:--version-script=${version_script}" "LINKER:-z,nodelete")
+# now: binding a symbol late saves the vector registers, and any secret in them, on the stack.
+target_link_options(fpgaecc PRIVATE
+  "LINKER:--version-script=${version_script}" "LINKER:-z,nodelete" "LINKER:-z,now")
 
 # Folders under the prefix are written relative to it, so that pkg-config can relocate them.
 foreach(folder libdir includedir)

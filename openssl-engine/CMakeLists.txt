@@ -65,6 +65,7 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/ec/generation.c
   provider/ec/key.c
   provider/ec/operations.c
+  provider/ed25519.c
   provider/encoder.c
   provider/exchange.c
   provider/export_cache.c

@@ -11,7 +11,7 @@ import random
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from model import mlkem, reference
+from model import ed25519, mlkem, reference
 from model.reference import BinaryCurve, Curve, Point, named_curve, random_prime, rsa_key
 
 HEAD = """\
@@ -218,8 +218,23 @@ def x25519_answers(rng: random.Random) -> Iterator[Answer]:
     private, peer = rng.randbytes(32), rng.randbytes(32)
     secret = int.from_bytes(reference.x25519(private, peer), "big")
     yield Answer("X25519", "X25519", "X25519", 256, (private, peer), [secret])
+    base = ed25519.string(9)  # takes the fixed-base table, not the ladder
+    public = reference.x25519(private, base)
+    yield Answer("X25519 public key", "X25519", "X25519", 256, (private, base), [public])
     name, inputs = "X25519 refuses a point of small order", (private, b"\1" + bytes(31))
     yield Answer(name, "X25519", "X25519", 256, inputs, [0], error="AT_INFINITY", is_long=True)
+
+
+def ed25519_answers(rng: random.Random) -> Iterator[Answer]:
+    private, message = rng.randbytes(32), b"fpgaecc selftest"
+    public, signature = outputs = ed25519.public_key(private), ed25519.sign(private, message)
+    verify = "ED25519_VERIFY"
+    yield Answer(
+        "Ed25519 sign", "ED25519_SIGN", "ED25519_BASE_MUL", 256, (private, message), outputs
+    )
+    yield Answer("Ed25519 verify", verify, verify, 256, (public, message, signature))
+    name, forged = "Ed25519 rejects a wrong signature", (public, message[1:], signature)
+    yield Answer(name, verify, verify, 256, forged, error="BAD_SIGNATURE", is_long=True)
 
 
 def binary_answers(rng: random.Random) -> Iterator[Answer]:
@@ -245,7 +260,9 @@ def mlkem_answers(rng: random.Random) -> Iterator[Answer]:
 def known_answers() -> Iterator[str]:
     rng = random.Random("fpgaecc selftest")
     groups = (modular_answers, rsa_answers, prime_curve_answers, x25519_answers, binary_answers)
-    answers = [answer for group in (*groups, mlkem_answers) for answer in group(rng)]
+    answers = [
+        answer for group in (*groups, mlkem_answers, ed25519_answers) for answer in group(rng)
+    ]
     yield f"const struct known_answer known_answers[] = {braces([str(a) for a in answers])};"
     yield "const size_t known_answer_count = sizeof known_answers / sizeof known_answers[0];"
 

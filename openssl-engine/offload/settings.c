@@ -14,7 +14,8 @@ enum {
 	ALL_RSA = OFFLOAD_RSA_PRIVATE | OFFLOAD_RSA_PUBLIC,
 	ALL_ECDSA = OFFLOAD_ECDSA_SIGN | OFFLOAD_ECDSA_VERIFY,
 	ALL_EC = ALL_ECDSA | OFFLOAD_ECDH | OFFLOAD_EC_KEYGEN,
-	ALL = ALL_RSA | ALL_EC | OFFLOAD_DH | OFFLOAD_X25519 | OFFLOAD_MLKEM
+	ALL_ED25519 = OFFLOAD_ED25519_SIGN | OFFLOAD_ED25519_VERIFY,
+	ALL = ALL_RSA | ALL_EC | ALL_ED25519 | OFFLOAD_DH | OFFLOAD_X25519 | OFFLOAD_MLKEM
 };
 
 static const struct {
@@ -34,6 +35,9 @@ static const struct {
 	{ "ec-keygen", OFFLOAD_EC_KEYGEN },
 	{ "dh", OFFLOAD_DH },
 	{ "x25519", OFFLOAD_X25519 },
+	{ "ed25519", ALL_ED25519 },
+	{ "ed25519-sign", OFFLOAD_ED25519_SIGN },
+	{ "ed25519-verify", OFFLOAD_ED25519_VERIFY },
 	{ "mlkem", OFFLOAD_MLKEM },
 	{ "ml-kem", OFFLOAD_MLKEM },
 };
@@ -274,7 +278,7 @@ bool offload_is_masked(void)
 bool offload_must_be_masked(offload_operation operation)
 {
 	return (offload_is_masked() || mistake != NULL) && operation != OFFLOAD_RSA_PUBLIC &&
-	       operation != OFFLOAD_ECDSA_VERIFY;
+	       operation != OFFLOAD_ECDSA_VERIFY && operation != OFFLOAD_ED25519_VERIFY;
 }
 
 bool offload_is_chosen(offload_operation operation)

@@ -36,7 +36,9 @@ typedef enum offload_operation {
 	OFFLOAD_EC_KEYGEN = 1 << 5,
 	OFFLOAD_DH = 1 << 6,
 	OFFLOAD_X25519 = 1 << 7,
-	OFFLOAD_MLKEM = 1 << 8
+	OFFLOAD_MLKEM = 1 << 8,
+	OFFLOAD_ED25519_SIGN = 1 << 9, /* and key generation */
+	OFFLOAD_ED25519_VERIFY = 1 << 10
 } offload_operation;
 
 /*

@@ -26,9 +26,16 @@ static const family *family_of(const char *names)
 		const char *stem;
 		const family *family;
 	} stems[] = {
-		{ "RSA", &rsa_family },	      { "EC", &ec_family }, { "ECDSA", &ec_family },
-		{ "ECDH", &ec_family },	      { "DH", &dh_family }, { "DHX", &dh_family },
+		{ "RSA", &rsa_family },
+		{ "EC", &ec_family },
+		{ "ECDSA", &ec_family },
+		{ "ECDH", &ec_family },
+		{ "DH", &dh_family },
+		{ "DHX", &dh_family },
 		{ "X25519", &x25519_family },
+		{ "ED25519", &ed25519_family },
+		{ "ED25519ph", &ed25519_family },
+		{ "ED25519ctx", &ed25519_family },
 	};
 	const struct text stem = { names, strcspn(names, ":-") };
 
@@ -104,6 +111,14 @@ static char *make_properties(const char *software)
 	return properties;
 }
 
+static interface interface_for(const family *keys, interface common)
+{
+	if (common.operation == OSSL_OP_SIGNATURE && keys->signature_functions != NULL) {
+		common.functions = keys->signature_functions;
+	}
+	return common;
+}
+
 static bool make_offer(provider *self, const interface *own, const OSSL_ALGORITHM *software)
 {
 	struct offer *offer = &self->offers[own->operation];
@@ -126,11 +141,12 @@ static bool make_offer(provider *self, const interface *own, const OSSL_ALGORITH
 				      own->slots, names);
 			return false;
 		}
+		const interface chosen = interface_for(family_of(names), *own);
 		offer->algorithms[slot] = (algorithm){ self, own->operation, family_of(names),
 						       names, software->implementation };
 		offer->list[slot] =
 			(OSSL_ALGORITHM){ names, make_properties(software->property_definition),
-					  make_table(own, slot, software->implementation),
+					  make_table(&chosen, slot, software->implementation),
 					  software->algorithm_description };
 		if (offer->list[slot].property_definition == NULL ||
 		    offer->list[slot].implementation == NULL) {

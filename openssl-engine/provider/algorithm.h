@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the provider offers: a counterpart of each of the default provider's algorithms for RSA, EC,
- * DH, X25519 and ML-KEM, with the same names and the same functions. So it follows the OpenSSL that
- * is running. The default provider's algorithm, which is called `software` throughout, checks every
- * parameter and answers every request that the device has no part in.
+ * DH, X25519, Ed25519 and ML-KEM, with the same names and the same functions. So it follows the
+ * OpenSSL that is running. The default provider's algorithm, which is called `software` throughout,
+ * checks every parameter and answers every request that the device has no part in.
  */
 #ifndef PROVIDER_ALGORITHM_H
 #define PROVIDER_ALGORITHM_H

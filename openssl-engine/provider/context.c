@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "context.h"
 
+#include <string.h>
+
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 #include <openssl/params.h>
@@ -30,7 +32,7 @@ static const OSSL_DISPATCH *entry(const algorithm *which, int signature, int cip
 
 context *context_new(const algorithm *which, const char *properties)
 {
-	context *self = OPENSSL_zalloc(sizeof *self);
+	context *self = OPENSSL_zalloc(sizeof *self + which->family->context_extra);
 
 	export_cache_note_new();
 	if (self == NULL) {
@@ -87,6 +89,7 @@ void *context_dup(void *data)
 	copy->peer = key_hold(self->peer);
 	copy->pad = self->pad;
 	copy->catch_up = self->catch_up;
+	memcpy(copy->extra, self->extra, self->algorithm->family->context_extra);
 	if (self->software != NULL) {
 		copy->software = COMMON(self->algorithm, dupctx, DUPCTX)(self->software);
 	}

@@ -41,7 +41,8 @@ struct context {
 	char *properties;
 	bool pad; /* a DH secret keeps its leading zeros; this cannot be read back */
 	message message;
-	given_seed seed; /* for ML-KEM's next encapsulation */
+	given_seed seed;     /* for ML-KEM's next encapsulation */
+	max_align_t extra[]; /* the family's own, which starts as zeros and is copied as bytes */
 };
 
 /* `properties` may be NULL. */

@@ -48,9 +48,12 @@ struct family {
 	task signing, verifying;
 	fpgaecc_status (*sign)(context *self, output signature, fpgaecc_bytes digest);
 	fpgaecc_status (*verify)(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest);
+	/* Instead of those two and of the functions in signature/, which sign a digest. */
+	const OSSL_DISPATCH *signature_functions;
+	size_t context_extra; /* the size of each context's `extra` */
 };
 
-extern const family rsa_family, ec_family, dh_family, x25519_family, mlkem_family;
+extern const family rsa_family, ec_family, dh_family, x25519_family, ed25519_family, mlkem_family;
 
 /* The first name of each of that family's algorithms is this and its parameter set. */
 #define MLKEM_STEM "ML-KEM-"

@@ -19,6 +19,8 @@ OSSL_CORE_MAKE_FUNC(int, kem_auth_encapsulate_init,
 #define OSSL_PKEY_PARAM_DHKEM_IKM "dhkem-ikm"
 #define OSSL_KEM_PARAM_IKME "ikme"
 #define OSSL_SIGNATURE_PARAM_NONCE_TYPE "nonce-type"
+#define OSSL_SIGNATURE_PARAM_INSTANCE "instance"
+#define OSSL_SIGNATURE_PARAM_CONTEXT_STRING "context-string"
 #endif
 
 #ifndef OSSL_ASYM_CIPHER_PARAM_IMPLICIT_REJECTION /* 3.2, and some distributions' 3.0 */

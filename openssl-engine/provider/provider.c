@@ -93,7 +93,7 @@ static int get_params(void *data, OSSL_PARAM params[])
 
 	(void)data;
 	return answer(params, OSSL_PROV_PARAM_NAME,
-		      "fpgaecc RSA, EC, DH, X25519 and ML-KEM accelerator") &&
+		      "fpgaecc RSA, EC, DH, X25519, Ed25519 and ML-KEM accelerator") &&
 	       answer(params, OSSL_PROV_PARAM_VERSION, FPGAECC_VERSION) &&
 	       answer(params, OSSL_PROV_PARAM_BUILDINFO,
 		      mistake != NULL ? mistake : "built for " OPENSSL_VERSION_TEXT) &&

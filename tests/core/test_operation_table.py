@@ -5,7 +5,7 @@ import random
 from functools import partial
 
 from lib.rig import COMMAND_REGISTERS, SimBus, slot_register
-from model import reference
+from model import ed25519, reference
 from spec import layout, operations
 from spec.layout import Block, Opcode, SlotReg
 from support import mlkem_jobs
@@ -24,6 +24,10 @@ def calls(device):
     yield lambda: device.rsa_plain(key.n, key.e, key.d, 5)
     yield lambda: device.rsa_private(key, 5)
     yield lambda: device.x25519_public(bytes(32))
+    yield lambda: device.ed25519_public(bytes(32))
+    yield lambda: device.ed25519_verify(
+        ed25519.public_key(bytes(32)), b"", ed25519.sign(bytes(32), b"")
+    )
     yield lambda: device.gf2m_mul(2, 3, reference.named_curve("B-163").p)
     for name in ("P-192", "B-163"):
         curve = reference.named_curve(name)

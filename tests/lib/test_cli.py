@@ -120,12 +120,12 @@ def test_info_shows_what_the_device_says():
         "held curves": "P-256 P-384 P-521",
         "cycle bound": str(engine.cycle_bound),
         "operations": "mod-mul mod-add mod-sub mod-exp rsa-private rsa-crt"
-        " point-mul point-check ecdsa-sign ecdsa-verify x25519",
+        " point-mul point-check ecdsa-sign ecdsa-verify x25519 ed25519-base-mul ed25519-verify",
     }
 
 
 def test_info_shows_an_operation_that_it_has_no_name_for(faulty):
-    assert " x25519 opcode-15\n" in succeeds("info", **faulty(UNKNOWN_OPCODE)).stdout
+    assert " ed25519-verify opcode-15\n" in succeeds("info", **faulty(UNKNOWN_OPCODE)).stdout
 
 
 def test_info_shows_a_multiplier_that_it_has_no_name_for(faulty):
@@ -323,5 +323,5 @@ def test_bench_runs_its_default_set():
     results = json.loads(on("prime", "bench", "--json", "--jobs=1"))
     assert [result["op"] for result in results] == [
         *("ecdhp256", "ecdsap256-sign", "ecdsap256-verify", "ecdhbrp256r1", "ecdhp384"),
-        *("ecdhx25519", "rsa2048-sign", "rsa2048-verify"),
+        *("ecdhx25519", "ed25519-sign", "ed25519-verify", "rsa2048-sign", "rsa2048-verify"),
     ]

@@ -2,6 +2,7 @@
 """Where keys and nonces come from, and what the host does with secrets."""
 
 import collections
+import hashlib
 import random
 
 import pytest
@@ -15,7 +16,8 @@ from lib.rig import (
     with_code,
     with_command,
 )
-from model import reference
+from model import ed25519, reference
+from model.edwards import L
 from spec import layout
 from spec.layout import Block, Status
 from support import binding
@@ -136,6 +138,29 @@ def test_the_transfers_do_not_depend_on_a_secret():
 def test_freed_memory_holds_no_secret(tmp_path):
     wrap = "-Wl,--wrap=fpgaecc_secret_free,--wrap=getrandom"
     assert run_program(compile_program(tmp_path, "wipe.c", flags=(wrap,))) == ["ok"]
+
+
+def test_ed25519_leaves_no_secret_in_freed_memory_or_on_the_stack(tmp_path):
+    flags = ("-Wl,--wrap=fpgaecc_secret_free,-z,now",)
+    program = compile_program(tmp_path, "ed25519_leftovers.c", flags=flags)
+    private = random.Random(6).randbytes(32)
+    scalar, prefix = ed25519.expand(private)
+    digests = [hashlib.sha512(data).digest() for data in (private, prefix + b"abc")]
+    numbers = (scalar % L, ed25519.hashed(prefix + b"abc"))
+    forms = [ed25519.string(number + multiple) for number in numbers for multiple in (0, 14 * L)]
+    words = {
+        secret[at : at + 8][::order].hex()
+        for secret in (private, *digests, *forms)
+        for at in range(0, len(secret), 8)
+        for order in (1, -1)
+    }
+
+    def found(*arguments):
+        memory = " ".join(run_program(program, *arguments, stdin=private))
+        return {word for word in words if word in memory}
+
+    assert found() == set()
+    assert len(found("with the key")) >= 8
 
 
 def test_keys_and_jobs_stay_out_of_swap_and_core_dumps(tmp_path):

@@ -102,3 +102,8 @@ def dh_private_key(p: int, g: int, x: int) -> bytes:
 
 def dh_public_key(p: int, g: int, y: int) -> bytes:
     return sequence(sequence(DH_KEY_AGREEMENT, sequence(p, g)), bits(integer(y)))
+
+
+def ed25519_private_key(private: bytes) -> bytes:
+    """RFC 8410's PrivateKeyInfo."""
+    return bytes.fromhex("302e020100300506032b657004220420") + private

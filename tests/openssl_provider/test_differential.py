@@ -62,6 +62,19 @@ def test_nor_can_it_with_mlkem(tmp_path, installation, differential, seed):
     compare(tmp_path, installation, differential, seed, "mlkem", ONLY_MLKEM=1)
 
 
+@pytest.mark.parametrize(
+    ("installation", "seed"),
+    [
+        pytest.param(each, seed, id=f"{each.name}-{seed}", marks=[] if quick else pytest.mark.slow)
+        for each in INSTALLATIONS
+        for seed in (2, 7, 8, 13)
+        for quick in [(each.version, seed) == ((3, 5), 13)]
+    ],
+)
+def test_nor_can_it_with_ed25519(tmp_path, installation, differential, seed):
+    compare(tmp_path, installation, differential, seed, "prime", ONLY_ED25519=1)
+
+
 def compare(folder, installation, differential, seed, config, **variables):
     sim_library(config)
     program, variables["FPGAECC_DEVICE"] = differential(installation), f"sim:{config}"

@@ -138,7 +138,7 @@ def test_every_curve_still_works_without_a_device(provider, program):
     assert ours.stdout == provider.run(*every_curve).output(hardware=0)
 
 
-@pytest.mark.parametrize("name", ["ED25519", "ED448", "X448", "SM2"])
+@pytest.mark.parametrize("name", ["ED448", "X448", "SM2"])
 def test_other_algorithms_are_untouched(provider, name):
     key = offloaded(provider, *genpkey(name), FPGAECC_STRICT=1).output(hardware=0)
     assert provider.software("pkey", "-in", provider.file(key), "-check", "-noout")

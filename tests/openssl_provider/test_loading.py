@@ -120,6 +120,7 @@ def test_each_operation_can_be_chosen_alone_or_left_out(system_module):
     if openssl.module == "provider":
         commands["dh"] = ("genpkey", "-algorithm", "DHX", "-pkeyopt", "group:dh_1024_160")
         commands["x25519"] = ("genpkey", "-algorithm", "X25519")
+        commands["ed25519"] = ("genpkey", "-algorithm", "ED25519")
     for name, command in commands.items():
         for choice, jobs in [(name, 1), (f"-{name}", 0)]:
             variables = {"FPGAECC_OFFLOAD": choice, "FPGAECC_STRICT": 1}

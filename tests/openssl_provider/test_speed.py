@@ -21,7 +21,14 @@ def speed(openssl, *arguments, **variables):
 
 @pytest.mark.parametrize(
     ("algorithm", "loops"),
-    [("rsa1024", 2), ("ecdsap192", 2), ("ecdhp192", 1), ("ffdh2048", 1), ("ecdhx25519", 1)],
+    [
+        ("rsa1024", 2),
+        ("ecdsap192", 2),
+        ("ecdhp192", 1),
+        ("ffdh2048", 1),
+        ("ecdhx25519", 1),
+        ("ed25519", 2),
+    ],
 )
 def test_speed_times_the_device(provider, algorithm, loops):
     # Later versions follow these loops with others, such as RSA key generation.

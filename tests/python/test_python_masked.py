@@ -7,7 +7,7 @@ import pytest
 
 import fpgaecc
 from fpgaecc import EcKey, Error, RsaKey, Status
-from model import reference
+from model import ed25519, reference
 from spec import layout
 from support import recording
 
@@ -19,6 +19,11 @@ RANDOM = layout.DATA_BASE + layout.Block.RANDOM * layout.BLOCK_BYTES
 
 def key():
     return EcKey("P-192", private=7)
+
+
+def ed25519_key():
+    with fpgaecc.Device("sim:prime") as device:
+        return device.ed25519_key(STRING)
 
 
 def multiple(k):
@@ -37,6 +42,9 @@ OPERATIONS = {
     "x25519": lambda run: run(STRING, BASE) == reference.x25519(STRING, BASE),
     "x25519_derive_public": lambda run: run(STRING) == reference.x25519(STRING, BASE),
     "x25519_keygen": lambda run: (pair := run()).public == reference.x25519(pair.private, BASE),
+    "ed25519_key": lambda run: run(STRING).public == ed25519.public_key(STRING),
+    "ed25519_keygen": lambda run: (made := run()).public == ed25519.public_key(made.private),
+    "ed25519_sign": lambda run: run(ed25519_key(), b"abc") == ed25519.sign(STRING, b"abc"),
 }
 
 

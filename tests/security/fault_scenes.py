@@ -1,20 +1,24 @@
 # SPDX-License-Identifier: MIT
 """The library calls during which the fault campaign flips a bit. See docs/internals/faults.md."""
 
+import contextlib
 import functools
 import random
 import re
 from dataclasses import dataclass, replace
 
-from model import reference
+from model import ed25519, reference
+from model.edwards import decode
 from model.mlkem import SETS
 from model.reference import BinaryCurve, Curve, named_curve
-from support.binding import Masked
+from support.binding import Device, Masked
 
 SMALL_CURVE = Curve(
     "small", 2**32 - 5, 2**32 - 8, 4161997890, 4294889749, 1, (2784285195, 3779321421)
 )
 """Of prime order. Its ladder is short, and yet no wrong point is on it by chance."""
+
+_KEYS = contextlib.ExitStack()
 
 
 @dataclass(frozen=True)
@@ -126,12 +130,39 @@ def _points(rng, curve, masks=True):
 
 
 def _x25519(rng):
-    pair = rng.randbytes(32), rng.randbytes(32)
+    pair, base = (rng.randbytes(32), rng.randbytes(32)), ed25519.string(9)
     makers = {
         "agreement": lambda: Call("x25519", pair, reference.x25519(*pair)),
+        "public key": lambda: Call("x25519_public", pair[:1], reference.x25519(pair[0], base)),
         "small order": lambda: Call("x25519", (pair[0], bytes(32)), "AT_INFINITY"),
     }
     return _with_masks(makers, "agreement")
+
+
+@functools.cache
+def _ed25519_key(private):
+    """A key belongs to no device, so a scene's own does not spend cycles on it."""
+    with Device("sim:prime") as device:
+        return _KEYS.enter_context(device.ed25519_key(private))
+
+
+def _ed25519(rng):
+    private, message, other = (rng.randbytes(32) for _ in range(3))
+    public = functools.cache(lambda: ed25519.public_key(private))
+    signature = functools.cache(lambda: ed25519.sign(private, message))
+    no_point = next(y for y in iter(lambda: rng.getrandbits(255), 0) if decode(y) is None)
+
+    def verification(key, signed, expected):
+        return Call("ed25519_verify", (key, signed, signature()), expected)
+
+    makers = {
+        "public key": lambda: Call("ed25519_public", (private,), public()),
+        "sign": lambda: Call("ed25519_sign", (_ed25519_key(private), message), signature()),
+        "verify": lambda: verification(public(), message, None),
+        "verify, bad signature": lambda: verification(public(), other, "BAD_SIGNATURE"),
+        "verify, bad key": lambda: verification(ed25519.string(no_point), message, "NOT_ON_CURVE"),
+    }
+    return _with_masks(makers, "sign")
 
 
 def prime_calls(rng):
@@ -144,6 +175,7 @@ def prime_calls(rng):
         "curve with a cofactor": _points(rng, reference.supersingular_curve(32)),
         "P-256": _points(rng, "P-256"),
         "X25519": _x25519(rng),
+        "Ed25519": _ed25519(rng),
     }
     return {
         f"{family}: {name}": make for family in families for name, make in families[family].items()
@@ -184,8 +216,11 @@ def other_calls(rng, config):
 BOARD, HPECC, MLKEM = "pynq-z2", "hpecc-163", "mlkem"
 # Each scene's configuration, and the names of the calls that it may have on each engine. A trial
 # costs as much as the longest job, so jobs of like length go together, and most are brief.
+ED25519 = r"^Ed25519|^X25519: public key"
 BRIEF = r"(bits: [a-z ]+|public|bad point|RSA-64: without CRT|order 2|product)$"
-MIDDLING = r"^(?!.*masked)(RSA-64|32-bit|curve with|P-256: (sign|public key)|X25519: agreement)"
+MIDDLING = (
+    r"^(?!.*masked)(RSA-64|32-bit|curve with|(P-256|Ed25519): (sign|public key)|X25519: agreement)"
+)
 LONG = r"masked|^X25519|^P-256: (ECDH|check|verify|verify, bad signature)$|^RSA-400: (?!public)"
 _BRIEF_SCENES = [
     (HPECC, BRIEF, r"^(?!.*(masked|verify|sign))"),
@@ -195,6 +230,7 @@ _BRIEF_SCENES = [
 PROGRAMME = [
     *_BRIEF_SCENES,
     (BOARD, MIDDLING, r"^(?!.*(verify|cofactor))"),
+    (BOARD, ED25519, BRIEF),
     *_BRIEF_SCENES,
     (MLKEM, r"64 bits: (sum|difference|product)", r""),
     (BOARD, LONG, r"verify|cofactor"),

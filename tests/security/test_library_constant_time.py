@@ -8,7 +8,7 @@ import random
 
 import pytest
 
-from model import reference
+from model import ed25519, reference
 from openssl_engine.der import padded
 from security import memcheck
 from spec.layout import Block
@@ -54,6 +54,9 @@ def prime_cases():
         own, public, secret = (number.to_bytes(32) for number in numbers)
         return secret == reference.x25519(own, peer) == reference.x25519(bytes(32), public)
 
+    def is_signature(private, signature):
+        return signature.to_bytes(64) == ed25519.sign(private.to_bytes(32), b"abc")
+
     yield ("mod_exp", A, B, MODULUS), {Block.INPUT, Block.EXPONENT}, equals(pow(A, B, MODULUS))
     yield ("rsa_plain", *rsa), {Block.INPUT, Block.PRIVATE_EXPONENT}, equals(A)
     yield (
@@ -62,6 +65,7 @@ def prime_cases():
         equals(A),
     )
     yield ("x25519", peer), {Block.SCALAR}, agrees
+    yield ("ed25519", b"abc"), {Block.SCALAR, Block.NONCE}, is_signature
     yield from curve_cases("P-192")
     yield from curve_cases("P-256")  # The device holds it.
 

@@ -10,6 +10,7 @@ import random
 
 import pytest
 
+from lib.ed25519_cases import openssl_accepts
 from model import reference
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL
@@ -126,6 +127,14 @@ def test_no_branch_or_address_of_a_module_depends_on_a_secret(program, module):
         assert memcheck.A_REGISTER not in answer.secret_blocks, request
         assert answer.secret == [request[0].startswith(("decrypt", "derive"))], request
         assert check(*answer.values), request
+    assert leaks(findings) == set()
+
+
+def test_nor_does_one_in_the_providers_ed25519(program):
+    (answer,), findings = run(program, "provider", [("sign_ed25519", DIGEST)])
+    public, signature = answer.values
+    assert answer.secret_blocks == {Block.SCALAR, Block.NONCE} and answer.secret == [False, True]
+    assert openssl_accepts(public, DIGEST, signature)
     assert leaks(findings) == set()
 
 

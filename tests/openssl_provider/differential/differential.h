@@ -66,8 +66,8 @@ const char *query(void);
 /* Whether different calls ask for different providers. */
 extern bool queries_vary;
 
-/* Whether the keys are ML-KEM's and its hybrids', and no others. */
-extern bool only_mlkem;
+/* Whether the keys are only ML-KEM's and its hybrids', or only Ed25519's. */
+extern bool only_mlkem, only_ed25519;
 
 /* ---- keys.c ---- */
 
@@ -114,5 +114,9 @@ void start_message(void);
 void continue_message(void);
 void named_signature(void);
 void free_messages(void);
+
+/* ---- ed25519.c ---- */
+
+void ed25519_signature(void);
 
 #endif

@@ -75,12 +75,15 @@ static bool survives_export(EVP_PKEY *key)
 	return same;
 }
 
-/* Returns the key, or NULL if it has been freed. One that cannot be exported cannot cross. */
+/*
+ * Returns the key, or NULL if it has been freed. One that cannot be exported cannot cross.
+ * Ed25519's run decodes many keys, and OpenSSL 3.0 may give those to either provider.
+ */
 static EVP_PKEY *keep(EVP_PKEY *key)
 {
 	const size_t place = below(KEYS);
 
-	if (key == NULL || (queries_vary && !survives_export(key))) {
+	if (key == NULL || ((queries_vary || only_ed25519) && !survives_export(key))) {
 		EVP_PKEY_free(key);
 		return NULL;
 	}
@@ -205,7 +208,7 @@ static const struct kind {
 	{ "ML-KEM-768", mlkem_options, 3, LIST(mlkem_options) },
 	{ "ML-KEM-1024", mlkem_options, 3, LIST(mlkem_options) },
 	{ "X25519MLKEM768", mlkem_options, 2, LIST(mlkem_options) },
-};
+}, ed25519_kind = { "ED25519", x25519_options + 3, 1, LIST(x25519_options) };
 
 static bool is_rsa(const struct kind *kind)
 {
@@ -225,7 +228,7 @@ static void run_generator(EVP_PKEY_CTX *context, const struct kind *kind, bool h
 	show_names("settable", settable);
 	if ((!has_template || is_rsa(kind) || one_in(6)) &&
 	    !set_one_of(kind->groups, kind->group_count, settable, set_context_params, context) &&
-	    kind->groups != ec_groups) {
+	    kind->groups != ec_groups && !only_ed25519) {
 		return;
 	}
 	do {
@@ -243,7 +246,9 @@ static void run_generator(EVP_PKEY_CTX *context, const struct kind *kind, bool h
 
 void generate_key(void)
 {
-	const struct kind *kind = only_mlkem ? &PICK(mlkem_kinds) : &PICK(kinds);
+	const struct kind *kind = only_mlkem	 ? &PICK(mlkem_kinds)
+				  : only_ed25519 ? &ed25519_kind
+						 : &PICK(kinds);
 	EVP_PKEY *template = one_in(2) ? find_key(kind->type, NULL) : NULL;
 	EVP_PKEY_CTX *context = template != NULL
 					? EVP_PKEY_CTX_new_from_pkey(library, template, query())
@@ -343,7 +348,7 @@ void import_key(void)
 	OSSL_PARAM *params = NULL;
 	OSSL_PARAM kept[40];
 
-	if (!only_mlkem && one_in(8)) {
+	if (!only_mlkem && !only_ed25519 && one_in(8)) {
 		keep(unnamed_dh_group());
 	} else if (key != NULL && TRY(EVP_PKEY_todata(key, PICK(selections), &params))) {
 		show_params(params);
@@ -539,6 +544,6 @@ void compare_keys(void)
 		EVP_PKEY *other = peer_for(key);
 
 		(void)TRY(EVP_PKEY_eq(key, other));
-		(void)TRY(EVP_PKEY_parameters_eq(key, other));
+		(void)(only_ed25519 || TRY(EVP_PKEY_parameters_eq(key, other))); /* it has none */
 	}
 }

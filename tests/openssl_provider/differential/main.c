@@ -5,7 +5,8 @@
  * Makes a random sequence of EVP calls, and prints every result and every error's reason. The seed
  * also picks the library context, the order of loading, the property queries and the order of
  * teardown. The output must be the same with the provider as without. Steps are skipped by number,
- * for those that crash OpenSSL by itself. With $ONLY_MLKEM set, the keys are ML-KEM's.
+ * for those that crash OpenSSL by itself. With $ONLY_MLKEM set, the keys are ML-KEM's, and with
+ * $ONLY_ED25519 Ed25519's.
  *
  * OpenSSL's random bytes are made to repeat, so new keys, salts and paddings are compared too. They
  * agree only if the provider draws from the program's library context, as software does.
@@ -19,7 +20,7 @@
 #define PREFERENCE "?provider=fpgaecc"
 
 OSSL_LIB_CTX *library, *reference;
-bool queries_vary, only_mlkem;
+bool queries_vary, only_mlkem, only_ed25519;
 
 static OSSL_PROVIDER *software, *ours, *reference_software, *nothing;
 static const char *usual_query;
@@ -136,10 +137,13 @@ int main(int argc, char **argv)
 		void (*run)(void);
 		size_t weight;
 	} steps[] = {
-		STEP(generate_key, 12), STEP(derive_key_object, 5), STEP(import_key, 5),
-		STEP(recode_key, 8),	STEP(change_key, 7),	    STEP(inspect_key, 12),
-		STEP(compare_keys, 3),	STEP(start_operation, 18),  STEP(continue_operation, 12),
-		STEP(start_message, 7), STEP(continue_message, 8),  STEP(named_signature, 3),
+		STEP(generate_key, 12),	      STEP(derive_key_object, 5),
+		STEP(import_key, 5),	      STEP(recode_key, 8),
+		STEP(change_key, 7),	      STEP(inspect_key, 12),
+		STEP(compare_keys, 3),	      STEP(start_operation, 18),
+		STEP(continue_operation, 12), STEP(start_message, 7),
+		STEP(continue_message, 8),    STEP(named_signature, 3),
+		STEP(ed25519_signature, 100),
 	};
 
 	require(argc >= 4, "usage: differential plain|provider SEED STEPS [SKIPPED...]");
@@ -147,6 +151,7 @@ int main(int argc, char **argv)
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	only_mlkem = getenv("ONLY_MLKEM") != NULL;
+	only_ed25519 = getenv("ONLY_ED25519") != NULL;
 	set_up(strcmp(argv[1], "provider") == 0, seed);
 	for (long step = 0; step < strtol(argv[3], NULL, 10); step++) {
 		if (is_listed(step, argv + 4)) {
@@ -157,6 +162,8 @@ int main(int argc, char **argv)
 		size_t choice = step < KEYS ? 0 : below(only_mlkem ? 100 - 18 : 100);
 		size_t i = 0;
 
+		/* Ed25519's step, which lies beyond, replaces all but the 52 for keys. */
+		choice += only_ed25519 && choice >= 52 ? 48 : 0;
 		while (choice >= steps[i].weight) {
 			choice -= steps[i++].weight;
 		}

@@ -208,6 +208,26 @@ static void x25519(void)
 	answer(BOTH(peer));
 }
 
+/* Signs with a new key, through a job handle. */
+static void ed25519(void)
+{
+	value *private_key = new_value(FPGAECC_ED25519_KEY_BYTES);
+	value *signature = new_value(FPGAECC_ED25519_SIGNATURE_BYTES);
+	const value *message = secret_operand();
+	fpgaecc_ed25519_key *key;
+	fpgaecc_job *job;
+
+	OK(fpgaecc_ed25519_keygen(device, &key, flags, NULL));
+	OK(fpgaecc_ed25519_key_get_private(key, private_key->data));
+	REQUIRE(fpgaecc_ed25519_sign(device, signature->data, key, BOTH(message), NULL, 0, flags,
+				     &job) == FPGAECC_PENDING);
+	OK(fpgaecc_job_wait(job));
+	answer(BOTH(private_key));
+	answer(BOTH(signature));
+	fpgaecc_job_free(job);
+	fpgaecc_ed25519_key_free(key);
+}
+
 static void mlkem(void)
 {
 	uint8_t private_key[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(512)];
@@ -256,6 +276,7 @@ int main(int argc, char **argv)
 		{ "keygen", keygen },
 		{ "sign", sign },
 		{ "x25519", x25519 },
+		{ "ed25519", ed25519 },
 		{ "mlkem", mlkem },
 		{ "leaky_power", leaky_power },
 		{ "leaky_lookup", leaky_lookup },

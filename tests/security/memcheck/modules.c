@@ -222,6 +222,25 @@ static void derive_x25519(void)
 	derive_with(EVP_PKEY_new_raw_private_key_ex(NULL, "X25519", NULL, BOTH(own)));
 }
 
+/* The key is new, since software would branch on one that it imported. */
+static void sign_ed25519(void)
+{
+	const value *message = public_operand();
+	value *public_key = new_value(MAX_VALUE_BYTES);
+	value *signature = new_value(MAX_VALUE_BYTES);
+	EVP_MD_CTX *signer = EVP_MD_CTX_new();
+
+	results_are_public();
+	EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "ED25519");
+	REQUIRE(EVP_DigestSignInit(signer, NULL, NULL, NULL, key) > 0);
+	REQUIRE(EVP_DigestSign(signer, signature->data, &signature->len, BOTH(message)) > 0);
+	REQUIRE(EVP_PKEY_get_raw_public_key(key, public_key->data, &public_key->len) > 0);
+	answer(BOTH(public_key));
+	answer(BOTH(signature));
+	EVP_MD_CTX_free(signer);
+	EVP_PKEY_free(key);
+}
+
 static void keygen(void)
 {
 	const char *curve = word_operand();
@@ -283,6 +302,7 @@ int main(int argc, char **argv)
 		{ "decrypt_premaster", decrypt_premaster },
 		{ "derive", derive },
 		{ "derive_x25519", derive_x25519 },
+		{ "sign_ed25519", sign_ed25519 },
 		{ "keygen", keygen },
 		{ "sign_in_halves", sign_in_halves },
 		{ "leaky_encrypt", leaky_encrypt },
