@@ -89,6 +89,7 @@ class Config:
     """Whether products modulo P-256's prime and 2^255 - 19 take one pass instead of three."""
     uram: bool = False
     """Whether the Karatsuba multiplier's RAMs are UltraRAM."""
+    uram_slots: bool = False
     binary: Binary | None = None
     mlkem_engines: int = 0
 
@@ -112,6 +113,7 @@ class Config:
             "Multiplier": _PRIME_MULTIPLIERS[self.multiplier].value,
             "MultiplierSize": self.multiplier_size,
             **({"UltraRam": 1} if self.uram else {}),
+            **({"UltraSlots": 1} if self.uram_slots else {}),
             **(self.binary.parameters() if self.binary else {}),
             **({"MlkemEngines": self.mlkem_engines} if self.mlkem_engines else {}),
             "Slots": self.slots,
@@ -134,8 +136,8 @@ class _Table:
             raise self._error(f"{key} must be an integer from {least} to {most}")
         return value
 
-    def option(self, key: str, *, default: bool, possible: bool, needs: str) -> bool:
-        """One that only some multipliers have."""
+    def option(self, key: str, *, default: bool, possible: bool = True, needs: str = "") -> bool:
+        """Where it is not `possible`, it is off, and turning it on is an error."""
         value = self._values.pop(key, default and possible)
         if not isinstance(value, bool):
             raise self._error(f"{key} must be true or false")
@@ -237,6 +239,7 @@ def load(name: str, folder: Path = _FOLDER) -> Config:
         uram=table.option(
             "uram", default=False, possible=karatsuba, needs="a Karatsuba multiplier"
         ),
+        uram_slots=table.option("uram_slots", default=False),
         binary=_binary(binary, ENGINE_COUNT - prime_engines - mlkem_engines) if binary else None,
         mlkem_engines=mlkem_engines,
     )

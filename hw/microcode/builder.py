@@ -384,8 +384,10 @@ class Program:
         self.emit(Statement(Instruction(Op.INVERT), dst, value, modulus))
         return dst
 
-    def comb_entry(self, dst: Register, column: int, digit: int) -> Register:
-        self.emit(Statement(Instruction(Op.COMB, b=column, digit=digit), dst))
+    def comb_entry(
+        self, dst: Register, column: int, digit: int, *, swaps: bool = False
+    ) -> Register:
+        self.emit(Statement(Instruction(Op.COMB, b=column, digit=digit, invert=swaps), dst))
         return dst
 
     def fixed_entry(self, words: int, column: int, entry: int) -> Register:

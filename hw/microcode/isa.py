@@ -89,7 +89,8 @@ class Op(IntEnum):
     """
     COMB = 20
     """`dst` = the entry that the selected `digit` chooses in column `b` of the fixed-base ROM. With
-    `erase`, it is entry `a` instead.
+    `erase`, it is entry `a` instead. With `invert`, a digit whose newest bit is 0 reads column
+    `b` XOR 1.
     """
     INVERT = 21
     """`dst` = 1 / `a` mod `b`, for `a` < 2 `b`. The result is below INVERSE_BOUND * `b`, and is 0

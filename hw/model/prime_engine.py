@@ -256,8 +256,9 @@ class _Context:
             case Op.POWER:
                 self.write(i.dst, 1 << self.count)
             case Op.COMB:
-                entry = comb_table.entry_of(_low(self.digits[i.digit], DIGIT_BITS))
-                self.write(i.dst, comb_rom.columns()[i.b][i.a if i.erase else entry])
+                digit = _low(self.digits[i.digit], DIGIT_BITS)
+                column = comb_rom.columns()[i.b ^ (i.invert & ~digit)]
+                self.write(i.dst, column[i.a if i.erase else comb_table.entry_of(digit)])
             case Op.STORE:
                 old = _low(self.outcome.slot >> position, moved_bits)
                 new = _low(self.read(i, i.a, i.lookup_a), moved_bits)

@@ -16,6 +16,7 @@ module fpgaecc_top
     parameter int           Multiplier     = int'(MultiplierKaratsuba),
     parameter int           MultiplierSize = 0,
     parameter int           UltraRam       = 0,
+    parameter int           UltraSlots     = 0,
     parameter int           BinaryEngines  = 0,
     parameter int           BinaryKind     = int'(MultiplierHpecc),
     parameter int           BinaryWidth    = 0,
@@ -112,6 +113,7 @@ module fpgaecc_top
   fpgaecc_frontend #(
       .Slots    (Slots),
       .LongSlots((Opcodes & LongOperations) != '0),
+      .UltraRam (UltraSlots != 0),
       .Engines  (Engines),
       .Name     (Name)
   ) u_frontend (

@@ -140,7 +140,7 @@ def summarise(cells: Mapping[str, int], log: str, periods: Mapping[str, float]) 
 def whole_device(name: str, build: Path, *, uram: bool = False) -> Design:
     """The 7 series has no UltraRAM, so a configuration gets its own only with `uram`."""
     config = configs.load(name)
-    config = replace(config, uram=config.uram and uram)
+    config = replace(config, uram=config.uram and uram, uram_slots=config.uram_slots and uram)
     sources = configs.design_sources(config, build / "roms" / name)
     return Design(name, configs.TOP, config.parameters(), sources)
 

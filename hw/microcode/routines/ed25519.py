@@ -10,7 +10,7 @@ from .curve import SCANNED
 from .edwards import FIELD_BITS, OPERAND_BITS, Edwards, load_edwards
 from .field import Element
 
-_WINDOW_BITS = 3
+_WINDOW_BITS = 3  # odd, so that its doublings negate the total
 
 
 def multiply_base(code: Program) -> None:
@@ -113,7 +113,7 @@ def _multiply_by_digest(curve: Edwards) -> None:
     code.place(again)
     code.shift_in(0, Block.DIGEST, _WINDOW_BITS, offset=_WINDOW_BITS - 1, step=-1)
     for left in reversed(range(_WINDOW_BITS)):
-        curve.double(with_t=not left)
-    curve.add(table.entry(Index(Lookup.THREE_BITS)))
+        curve.double_and_negate(with_t=not left)
+    curve.subtract_from(table.entry(Index(Lookup.THREE_BITS)))
     code.count_sub(_WINDOW_BITS)
     code.jump(again, ~COUNT_NEGATIVE)

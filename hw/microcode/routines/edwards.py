@@ -5,12 +5,13 @@ The formulas are those of Hisil, Wong, Carter and Dawson (2008). They are comple
 scalar is an exception.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from spec.layout import Block
 
 from .. import comb_rom, comb_table, edwards_table
-from ..builder import COUNT_NEGATIVE, Index, Label, Program, Register
+from ..builder import Index, Label, Program, Register
 from ..edwards_table import Constant
 from ..isa import ADDRESS_WORDS, Lookup
 from .curve import SCANNED
@@ -83,14 +84,17 @@ class Edwards:
         into.z.set(z.copy())
 
     def add(self, other: Addend) -> None:
-        self._add(*other[:3], self.total.z * other.z)
+        self._set_total(*self._sum(other[:3], self.total.z * other.z), with_t=True)
 
-    def double(self, *, with_t: bool = True) -> None:
-        """It does not read t, so a doubling that another follows can leave it out."""
+    def subtract_from(self, other: Addend) -> None:
+        self._set_total(*self._sum(other[:3], self.total.z * other.z, negated=True), with_t=True)
+
+    def double_and_negate(self, *, with_t: bool = True) -> None:
+        """That is one addition less than doubling alone. It does not read t."""
         x, y, z, _ = self.total
-        xx, yy, zz, both = x * x, y * y, z * z, x + y
-        g, h = xx - yy, xx + yy
-        self._set_total(h - both * both, zz.twice_plus(g), g, h, with_t)
+        xx, yy, zz = x * x, y * y, z * z
+        g = xx - yy
+        self._set_total((x + x) * y, zz.twice_plus(g), g, xx + yy, with_t)
 
     def multiply_base(self) -> None:
         """Sets the total to `scalar`, which is below 2^256, times the base point. Then `scalar` is
@@ -113,43 +117,50 @@ class Edwards:
 
     def comb(self) -> None:
         """`multiply_base` without shares. Overwrites SCANNED."""
-        code, field, (x, y, z, _) = self.code, self.field, self.total
+        code, field, (x, y, z, t) = self.code, self.field, self.total
         code.store(SCANNED, self.scalar, comb_table.BITS)
         z.set(random_factor(field, FIELD_BITS).copy())
         x.set(self.element(Constant.START_X) * z)
         y.set(self.element(Constant.START_Y) * z)
 
-        again = Label()
-        code.count_set(edwards_table.ROUNDS - 1)
+        code.count_set(edwards_table.ROUNDS)
         code.drain()
-        code.place(again)
-        self.double()
-        for table in range(edwards_table.TABLES):
-            entry = self._look_up(table)
-            # Plain coordinates, read as elements, are a point whose z is the plain number 1.
-            self._add(*entry, z if code.one_pass else field.product(z.register, self._plain_one()))
-        code.count_sub(1)
-        code.jump(again, ~COUNT_NEGATIVE)
+        with code.count_down():
+            self.double_and_negate()
+            for table in range(edwards_table.TABLES):
+                entry = self._look_up(table)
+                # Plain coordinates, read as elements, are a point whose z is the plain number 1.
+                zz = z if code.one_pass else field.product(z.register, self.constant(Constant.ONE))
+                is_last = table == edwards_table.TABLES - 1
+                self._set_total(*self._sum(entry, zz, negated=not table), with_t=not is_last)
+
+        t.set(x * y)
+        for coordinate in (x, y, z):
+            coordinate.set(coordinate * z)
         code.load(field.words, SCANNED, comb_table.BITS, self.scalar)
 
-    def _look_up(self, table: int) -> tuple[Element, Element, Element]:
+    def _look_up(self, table: int) -> Sequence[Element]:
         """For the round that the count names. Negation swaps y + x with y - x, and negates t."""
         code, field, digit = self.code, self.field, table % 2
         offset = table * edwards_table.ROUNDS
         code.shift_in(digit, SCANNED, comb_table.TEETH, offset=offset, step=comb_table.STEP)
-        plus, minus, t = (field.variable(_ADDEND_BOUND, entries=2) for _ in range(3))
-        for coordinate, into in enumerate((plus, minus, t)):
-            code.comb_entry(into[1].register, comb_rom.edwards_column(table, coordinate), digit)
-        plus[0].set(minus[1].copy())
-        minus[0].set(plus[1].copy())
+        plus, minus, t = field.variable(1), field.variable(1), field.variable(_ADDEND_BOUND, 2)
+        for coordinate, into in enumerate((plus, minus, t[1])):
+            column = comb_rom.edwards_column(table, coordinate)
+            code.comb_entry(into.register, column, digit, swaps=into in (plus, minus))
         t[0].set(-t[1].bounded(1))
-        sign = Index(Lookup.BIT, digit)
-        return plus[sign], minus[sign], t[sign]
+        return plus, minus, t[Index(Lookup.BIT, digit)]
 
-    def _add(self, y_plus_x: Element, y_minus_x: Element, twice_dt: Element, zz: Element) -> None:
-        x, y, _, t = self.total
-        a, b, c = (y - x) * y_minus_x, (y + x) * y_plus_x, t * twice_dt
-        self._set_total(b - a, zz.twice_minus(c), zz.twice_plus(c), b + a, with_t=True)
+    def _sum(
+        self, addend: Sequence[Element], zz: Element, *, negated: bool = False
+    ) -> tuple[Element, Element, Element, Element]:
+        """Of the total or its negative, and an Addend whose z times the total's is `zz`."""
+        (x, y, _, t), (y_plus_x, y_minus_x, twice_dt) = self.total, addend
+        order = -1 if negated else 1
+        below, above = (y - x, y + x)[::order]
+        a, b, c = below * y_minus_x, above * y_plus_x, t * twice_dt
+        f, g = (zz.twice_minus(c), zz.twice_plus(c))[::order]
+        return b - a, f, g, b + a
 
     def _set_total(self, e: Element, f: Element, g: Element, h: Element, with_t: bool) -> None:
         """To (e / g, h / f)."""
@@ -159,9 +170,6 @@ class Edwards:
         z.set(f * g)
         if with_t:
             t.set(e * h)
-
-    def _plain_one(self) -> Register:
-        return self.constant(Constant.ONE)
 
     def _sixteen_orders(self) -> Register:
         """Just above 2^256, so that 256 random bits are as good as uniform below it."""

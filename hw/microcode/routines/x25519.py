@@ -48,9 +48,13 @@ def x25519(code: Program) -> None:
 def _load_inputs(code: Program) -> tuple[Edwards, Element, Element]:
     """A new field, the curve's a24 and the job's u. Sets EQUAL if that is the base point's."""
     curve = load_edwards(code)
+    return curve, curve.element(Constant.A24), curve.field.element(_compare_u_with_base(curve))
+
+
+def _compare_u_with_base(curve: Edwards) -> Register:
     u = curve.load_without_top_bit(Block.POINT_X)
-    code.compare(u, curve.constant(Constant.BASE_U))
-    return curve, curve.element(Constant.A24), curve.field.element(u)
+    curve.code.compare(u, curve.constant(Constant.BASE_U))
+    return u
 
 
 def _multiply_base(curve: Edwards) -> None:
@@ -64,7 +68,7 @@ def _multiply_base(curve: Edwards) -> None:
     code.call(curve.multiply_base)
     code.store(Block.RESULT_X, (z + y).times_plain((z - y).plain_inverse()), FIELD_BITS)
 
-    code.call(_load_inputs, code)
+    _compare_u_with_base(curve)
     code.exit(Status.CHECK_FAILED, ~EQUAL)
     require_equal(code, curve.scalar, code.call(_clamped_scalar, curve))
     result, xx, yy, zz = _stored_result(curve), x * x, y * y, z * z

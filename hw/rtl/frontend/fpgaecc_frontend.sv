@@ -20,6 +20,7 @@ module fpgaecc_frontend
 #(
     parameter int           Slots     = 8,
     parameter bit           LongSlots = 1'b0,
+    parameter bit           UltraRam  = 1'b0,  // for the slots
     parameter int           Engines   = 1,
     parameter logic [127:0] Name      = '0  // a string literal
 ) (
@@ -210,6 +211,7 @@ module fpgaecc_frontend
 
   fpgaecc_slot_bank #(
       .Slots    (Slots),
+      .UltraRam (UltraRam),
       .LongSlots(LongSlots),
       .Engines  (Engines)
   ) u_slots (

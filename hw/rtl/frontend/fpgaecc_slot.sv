@@ -26,7 +26,8 @@ module fpgaecc_slot
   import fpgaecc_frontend_pkg::*;
 #(
     parameter int Engines = 1,
-    parameter bit Long    = 1'b0
+    parameter bit Long    = 1'b0,
+    parameter bit Ultra   = 1'b0
 ) (
     input logic     clk_i,
     input logic     rst_ni,
@@ -279,7 +280,8 @@ module fpgaecc_slot
   end
 
   fpgaecc_slot_memory #(
-      .Long(Long)
+      .Long (Long),
+      .Ultra(Ultra)
   ) u_memory (
       .clk_i,
       .rst_ni,

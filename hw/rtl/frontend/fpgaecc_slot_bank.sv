@@ -11,6 +11,7 @@ module fpgaecc_slot_bank
 #(
     parameter int Slots     = 8,
     parameter bit LongSlots = 1'b0,
+    parameter bit UltraRam  = 1'b0,
     parameter int Engines   = 1
 ) (
     input logic clk_i,
@@ -75,7 +76,8 @@ module fpgaecc_slot_bank
 
     fpgaecc_slot #(
         .Engines(Engines),
-        .Long   (LongSlots)
+        .Long   (LongSlots),
+        .Ultra  (UltraRam)
     ) u_slot (
         .clk_i,
         .rst_ni,

@@ -15,7 +15,8 @@
 module fpgaecc_slot_memory
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter bit Long = 1'b0
+    parameter bit Long  = 1'b0,
+    parameter bit Ultra = 1'b0   // one UltraRAM instead, on a part that has it
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -58,7 +59,11 @@ module fpgaecc_slot_memory
     word_t   last_word;
   } wipe_t;
 
-  (* ram_style = "block" *) logic [$bits(stored_t)-1:0] words[SlotWords];
+  /* verilator lint_off UNUSEDPARAM */
+  localparam logic [39:0] Style = Ultra ? "ultra" : "block";
+  /* verilator lint_on UNUSEDPARAM */
+
+  (* ram_style = Style *) logic [$bits(stored_t)-1:0] words[SlotWords];
   (* ram_style = "distributed" *) logic [1:0] dirty[Blocks];  // a bit, under its complement
 
   wipe_t q, d;

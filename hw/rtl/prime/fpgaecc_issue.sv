@@ -133,9 +133,11 @@ module fpgaecc_issue
   end
 
   assign read_o = streams || progress.fetches;
-  assign comb_entry_o = op != DoComb ? '0
-      : instruction_i.erase ? comb_entry_t'(instruction_i.a)
-      : digit.bits[DigitBits-1:1] ^ {DigitBits - 1{!digit.bits[0]}};
+  assign comb_entry_o = op != DoComb ? '0 : comb_entry_t'{
+          other_column: instruction_i.invert && !digit.bits[0],
+          index: instruction_i.erase ? instruction_i.a[DigitBits-2:0]
+              : digit.bits[DigitBits-1:1] ^ {DigitBits - 1{!digit.bits[0]}}
+      };
 
   // The units.
 

@@ -18,7 +18,10 @@ package fpgaecc_prime_pkg;
   typedef logic [$clog2(MaxContexts*ContextWords)-1:0] word_address_t;
   typedef logic signed [17:0] count_t;  // holds a sum or difference of two unchecked sizes
   typedef logic [14:0] position_t;  // of a bit in a slot
-  typedef logic [DigitBits-2:0] comb_entry_t;
+  typedef struct packed {
+    logic                 other_column;  // of a pair
+    logic [DigitBits-2:0] index;
+  } comb_entry_t;
 
   // The newest bits of an exponent or a scalar.
   typedef struct packed {

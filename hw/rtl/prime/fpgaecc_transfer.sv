@@ -112,6 +112,7 @@ module fpgaecc_transfer
   logic [PieceBits-1:0] piece, inverse_piece, top_piece;
   logic [CombPieceBits-1:0] comb_piece;
   comb_entry_t comb_entry_q;
+  logic [CombColumnBits-1:0] comb_column;
   logic [10:0] address;
   logic is_inversion, is_last_word, in_limit, last_step, inverted, inverter_idle;
   logic [3:0] flipped;
@@ -283,10 +284,12 @@ module fpgaecc_transfer
     end
   end
 
+  assign comb_column = CombColumnBits'(order.b) ^ CombColumnBits'(comb_entry_q.other_column);
+
   fpgaecc_comb_rom u_comb (
       .clk_i,
       .rst_ni,
-      .address_i({order.b[CombColumnBits-1:0], comb_entry_q, q.looks_again}),
+      .address_i({comb_column, comb_entry_q.index, q.looks_again}),
       .word_o   (comb_piece),
       .repairing_o,
       .flipped_o(flipped[3])

@@ -48,19 +48,23 @@ def _binary_runs() -> list[Run]:
 PRIME = _run(
     "prime",
     *(ECDH, SIGN, "ecdsap256-verify", "ecdhbrp256r1", "ecdhp384", "ecdhx25519"),
-    *(RSA, "rsa2048-verify"),
+    *("x25519-keygen", "ed25519-sign", "ed25519-verify", RSA, "rsa2048-verify"),
 )
 PRIME_LONG = _run("prime", "ecdhp521", "rsa4096-sign", "rsa4096-verify", rounds=1, suffix="long")
 PYNQ_Z2 = _run("pynq-z2", BINARY_ECDH, "ecdsak163-sign", "ecdsak163-verify")
 MASKED = (
-    _run("prime", ECDH, SIGN, "ecdhx25519", RSA, suffix="masked"),
+    _run("prime", ECDH, SIGN, "ecdhx25519", "ed25519-sign", RSA, suffix="masked"),
     _run("pynq-z2", BINARY_ECDH, "ecdsak163-sign", suffix="masked"),
 )
 QUAD = _run("prime-quad", ECDH, RSA)
 ULTRASCALE_BOARDS = tuple(
-    _run(board, ECDH, SIGN, RSA, BINARY_ECDH, rounds=2)
+    run
     for board, family in BOARDS.items()
     if family is ULTRASCALE
+    for run in (
+        _run(board, ECDH, SIGN, rounds=12),
+        _run(board, RSA, BINARY_ECDH, rounds=2, suffix="slow"),
+    )
 )
 SMALL = _run("prime-small", ECDH, SIGN, "ecdhp384", "ecdhx25519", RSA)
 OTHERS = (
