@@ -118,7 +118,7 @@ module fpgaecc_pass_stepper
           last: last_q,
           opens_column: opens_q,
           closes_column: ends_run && (!high || reduces_q),
-          rounds: high && column_q == 0,
+          rounds: valid_q && high && column_q == 0,  // it also adds to the next step
           wakes: quotient ? opens_q && column_q == top
               : first_q && !high && pass_q.reduction == ReduceByPasses,
           answers: high && left <= count_t'(pass_q.last_index),
