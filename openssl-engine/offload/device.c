@@ -21,7 +21,8 @@
 
 static struct {
 	_Atomic(fpgaecc_device *) handle;
-	atomic_int load; /* this process's jobs in it */
+	atomic_int load;     /* this process's jobs in it */
+	atomic_bool is_down; /* while it rests: false if it is only a node that was never there */
 	atomic_llong rests_until;
 } devices[OFFLOAD_MAX_DEVICES];
 
@@ -75,7 +76,7 @@ static fpgaecc_status open_device(fpgaecc_device **device, unsigned index)
 }
 
 /* Those that are not resting if one of them is known to work, and otherwise all. */
-static unsigned candidates(void)
+static unsigned candidates(attempt *a)
 {
 	const long long now = milliseconds();
 	const unsigned count = offload_device_count();
@@ -86,6 +87,8 @@ static unsigned candidates(void)
 		if (devices[i].rests_until <= now) {
 			awake |= 1U << i;
 			one_works = one_works || devices[i].handle != NULL;
+		} else if (devices[i].is_down) {
+			a->failure = FPGAECC_ERR_NO_DEVICE;
 		}
 	}
 	return one_works ? awake : (1U << count) - 1;
@@ -110,26 +113,22 @@ static unsigned least_loaded(unsigned among)
 	return count > 1 ? ties[turn++ % count] : ties[0];
 }
 
+/* Keeps the reason that says most. A device that is down may be the one that has the operation. */
 static void note_failure(attempt *a, fpgaecc_status status)
 {
 	if (offload_is_device_failure(status)) {
 		devices[a->index].rests_until = milliseconds() + REST_MILLISECONDS;
+		devices[a->index].is_down = status != FPGAECC_ERR_NO_DEVICE ||
+					    devices[a->index].handle != NULL ||
+					    offload_device_list() != NULL;
+		if (!devices[a->index].is_down) {
+			return;
+		}
 	}
-	/* Any other reason says more than that some further device does not exist. */
-	if (a->failure == FPGAECC_ERR_NO_DEVICE) {
+	if (a->failure == FPGAECC_OK || a->failure == FPGAECC_ERR_UNSUPPORTED ||
+	    (a->failure == FPGAECC_ERR_NO_DEVICE && status != FPGAECC_ERR_UNSUPPORTED)) {
 		a->failure = status;
 	}
-}
-
-static bool one_rests(void)
-{
-	const long long now = milliseconds();
-	bool found = false;
-
-	for (unsigned i = 0; i < offload_device_count(); i++) {
-		found = found || devices[i].rests_until > now;
-	}
-	return found;
 }
 
 static bool may_use_devices(void)
@@ -207,8 +206,11 @@ bool attempt_next(attempt *a, fpgaecc_status *status)
 	} else if (*status == FPGAECC_OK) {
 		follow_settings();
 		a->job = pause_is_possible() ? &a->handle : NULL;
-		a->untried = may_use_devices() ? candidates() : 0;
-		a->failure = a->untried != 0 ? FPGAECC_ERR_NO_DEVICE : FPGAECC_ERR_PERMISSION;
+		if (may_use_devices()) {
+			a->untried = candidates(a);
+		} else {
+			a->failure = FPGAECC_ERR_PERMISSION;
+		}
 	} else {
 		return false;
 	}
@@ -224,8 +226,6 @@ bool attempt_next(attempt *a, fpgaecc_status *status)
 		}
 		note_failure(a, opened);
 	}
-	/* A device that is down may be the one that has this operation. */
-	*status = a->failure == FPGAECC_ERR_UNSUPPORTED && one_rests() ? FPGAECC_ERR_NO_DEVICE
-								       : a->failure;
+	*status = a->failure != FPGAECC_OK ? a->failure : FPGAECC_ERR_NO_DEVICE;
 	return false;
 }

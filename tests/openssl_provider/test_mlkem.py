@@ -142,3 +142,18 @@ def test_a_default_handshake_on_the_virtual_board(arch):
     on_this_device = [a for a in probe_answers.answers() if a.opcode != "POINT_MUL"]
     assert int(probed) == len(on_this_device) + 1  # and the multiple on P-256
     assert [json.loads(stats)[name] for name in ("hardware", "fallback")] == [4, 0]
+
+
+@pytest.mark.slow
+def test_the_nodes_that_a_board_lacks_are_not_devices_that_are_down():
+    """So strict mode leaves ML-KEM to software on a board whose one device has no such engine."""
+    root, target = newer_openssl(ARCHES["armhf"]), ARCHES["armhf"]
+    libraries = f"/root/{root.name}/usr/lib/{target.triplet}"
+    script = f"""
+        OPENSSL_CONF=/usr/share/doc/fpgaecc/openssl-provider.cnf FPGAECC_STRICT=1 \\
+            FPGAECC_STATS=stats {libraries}/{target.loader} --library-path {libraries} \\
+            {root.name}/usr/bin/openssl genpkey -algorithm ML-KEM-768 -out key
+        cat stats
+    """
+    run = boot(script, arch="armhf", config="prime", files=[root])
+    assert run.status == 0 and json.loads(run.output)["fallback"] == 0, run.output

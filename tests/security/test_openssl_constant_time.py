@@ -7,6 +7,7 @@ under the calls that are listed here.
 
 import hashlib
 import random
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ from lib.ed25519_cases import openssl_accepts
 from model import reference
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL
+from openssl_engine.installations import INSTALLATIONS
 from security import memcheck
 from spec.layout import Block
 
@@ -41,9 +43,9 @@ def program(tmp_path_factory):
 
 
 def run(program, module, requests, **variables):
-    config = OpenSSL(program.parent, module=module).config
+    file = OpenSSL(program.parent, module=module).config
     return memcheck.run(
-        [program, module], requests, OPENSSL_CONF=config, FPGAECC_STRICT=1, **variables
+        [program, module], requests, OPENSSL_CONF=file, FPGAECC_STRICT=1, **variables
     )
 
 
@@ -135,6 +137,20 @@ def test_nor_does_one_in_the_providers_ed25519(program):
     public, signature = answer.values
     assert answer.secret_blocks == {Block.SCALAR, Block.NONCE} and answer.secret == [False, True]
     assert openssl_accepts(public, DIGEST, signature)
+    assert leaks(findings) == set()
+
+
+@pytest.mark.parametrize(
+    "installation", [i for i in INSTALLATIONS if i.version == (3, 5)], ids=lambda i: i.name
+)
+def test_nor_does_one_in_the_providers_mlkem(tmp_path, installation):
+    libraries = (installation.prefix or Path("/usr")) / "lib"
+    link = (f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lcrypto", "-rdynamic")
+    program = memcheck.build(tmp_path, "modules", *link)
+    (answer,), findings = run(program, "provider", [("exchange_mlkem",)], config="mlkem")
+    sent, received = answer.values
+    assert answer.secret_blocks >= {Block.KEM_SEED, Block.PRIVATE_KEY}
+    assert answer.secret == [True, True] and sent == received != bytes(32)
     assert leaks(findings) == set()
 
 

@@ -241,6 +241,26 @@ static void sign_ed25519(void)
 	EVP_PKEY_free(key);
 }
 
+/* Needs OpenSSL 3.5. The key's public half stays marked, as the device returned it. */
+static void exchange_mlkem(void)
+{
+	EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "ML-KEM-512");
+	EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
+	value *ciphertext = new_value(MAX_VALUE_BYTES);
+	value *sent = new_value(MAX_VALUE_BYTES);
+	value *received = new_value(MAX_VALUE_BYTES);
+
+	REQUIRE(EVP_PKEY_encapsulate_init(context, NULL) > 0 &&
+		EVP_PKEY_encapsulate(context, ciphertext->data, &ciphertext->len, sent->data,
+				     &sent->len) > 0);
+	REQUIRE(EVP_PKEY_decapsulate_init(context, NULL) > 0 &&
+		EVP_PKEY_decapsulate(context, received->data, &received->len, BOTH(ciphertext)) >
+			0);
+	answer(BOTH(sent));
+	finish(context, received);
+	EVP_PKEY_free(key);
+}
+
 static void keygen(void)
 {
 	const char *curve = word_operand();
@@ -303,6 +323,7 @@ int main(int argc, char **argv)
 		{ "derive", derive },
 		{ "derive_x25519", derive_x25519 },
 		{ "sign_ed25519", sign_ed25519 },
+		{ "exchange_mlkem", exchange_mlkem },
 		{ "keygen", keygen },
 		{ "sign_in_halves", sign_in_halves },
 		{ "leaky_encrypt", leaky_encrypt },
