@@ -122,12 +122,6 @@ bool fpgaecc_hw_ed25519_require_message(struct fpgaecc_hw_job *job,
 		FPGAECC_HW_STATUS_DIGEST_LENGTH);
 }
 
-static bool digest_of(const struct fpgaecc_hw_sha512 *sha512, uint8_t out[FPGAECC_HW_SHA512_BYTES],
-		      const struct fpgaecc_hw_int *parts, size_t count)
-{
-	return sha512->digest && sha512->digest(sha512->context, out, parts, count) == 0;
-}
-
 /* scalar = SHA-512(dom2 || first || second || text). `second` may be null. */
 static bool hash(const struct fpgaecc_hw_sha512 *sha512, struct fpgaecc_hw_ed25519_scalar *scalar,
 		 const uint8_t *first, const uint8_t *second,
@@ -136,7 +130,7 @@ static bool hash(const struct fpgaecc_hw_sha512 *sha512, struct fpgaecc_hw_ed255
 	static const char domain[] = "SigEd25519 no Ed25519 collisions";
 	const uint8_t variant[] = { message->prehashed, (uint8_t)message->context.len };
 	const bool plain = !message->prehashed && message->context.len == 0;
-	const struct fpgaecc_hw_int parts[] = {
+	const struct fpgaecc_hw_int parts[FPGAECC_HW_SHA512_MAX_PARTS] = {
 		{ (const uint8_t *)domain, plain ? 0 : sizeof domain - 1 },
 		{ variant, plain ? 0 : sizeof variant },
 		message->context,
@@ -145,7 +139,8 @@ static bool hash(const struct fpgaecc_hw_sha512 *sha512, struct fpgaecc_hw_ed255
 		message->text,
 	};
 	uint8_t digest[FPGAECC_HW_SHA512_BYTES];
-	const bool done = digest_of(sha512, digest, parts, sizeof parts / sizeof parts[0]);
+	const bool done =
+		sha512->digest(sha512->context, digest, parts, FPGAECC_HW_SHA512_MAX_PARTS) == 0;
 
 	if (done) {
 		set_scalar(scalar, digest);
@@ -201,7 +196,7 @@ void fpgaecc_hw_ed25519_expand(struct fpgaecc_hw_job *job, const struct fpgaecc_
 
 	if (fpgaecc_hw_require(job, private_key != NULL, FPGAECC_HW_STATUS_NULL_POINTER) &&
 	    fpgaecc_hw_set_opcode(job, FPGAECC_HW_OP_ED25519_BASE_MUL) &&
-	    fpgaecc_hw_require(job, digest_of(sha512, digest, &part, 1),
+	    fpgaecc_hw_require(job, sha512->digest(sha512->context, digest, &part, 1) == 0,
 			       FPGAECC_HW_STATUS_NO_SHA512)) {
 		__builtin_memcpy(key->prefix, digest + BYTES, BYTES);
 		__builtin_memset(digest + BYTES, 0, BYTES);

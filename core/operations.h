@@ -110,11 +110,12 @@ void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, c
 #define FPGAECC_HW_ED25519_SIGNATURE_BYTES 64
 #define FPGAECC_HW_ED25519_MAX_CONTEXT_BYTES 255
 #define FPGAECC_HW_SHA512_BYTES 64
+#define FPGAECC_HW_SHA512_MAX_PARTS 6
 
 /*
  * The host's SHA-512. digest() hashes the parts as one string, and leaves no copy of them or of the
- * result. A part may be empty, with a null pointer. It returns 0, or anything else if it failed.
- * That, or a null `digest`, gives the status NO_SHA512.
+ * result. A part may be empty, with a null pointer. It returns 0, or anything else if it failed,
+ * which gives the status NO_SHA512.
  */
 struct fpgaecc_hw_sha512 {
 	void *context;

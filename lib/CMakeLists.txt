@@ -26,7 +26,7 @@ if(LIBMD_INCLUDE_DIR AND LIBMD_LIBRARY)
   target_link_libraries(fpgaecc_static PRIVATE "${LIBMD_LIBRARY}")
   set(pc_libmd -lmd)
 else()
-  message(WARNING "Ed25519 is not built: it needs libmd (libmd-dev), for SHA-512")
+  message(WARNING "Without libmd (libmd-dev) for SHA-512, Ed25519 works only in the OpenSSL provider")
 endif()
 
 set(version_script "${CMAKE_CURRENT_SOURCE_DIR}/libfpgaecc.map")

@@ -142,7 +142,7 @@ typedef enum fpgaecc_status {
 	/* Ed25519. */
 	FPGAECC_ERR_CONTEXT_LENGTH = 70, /* the context is longer than 255 bytes */
 	FPGAECC_ERR_DIGEST_LENGTH = 71,	 /* a prehashed message is not 64 bytes long */
-	FPGAECC_ERR_NO_SHA512 = 72,	 /* the library was built without libmd */
+	FPGAECC_ERR_NO_SHA512 = 72,	 /* see fpgaecc_use_sha512() */
 
 	/* ML-KEM. */
 	FPGAECC_ERR_PARAMETER_SET = 80,	    /* the parameter set is not 512, 768 or 1024 */
@@ -800,6 +800,20 @@ fpgaecc_ed25519_verify(fpgaecc_device *device, const uint8_t public_key[FPGAECC_
 		       const uint8_t *message, size_t message_len, const uint8_t *context,
 		       size_t context_len, const uint8_t signature[FPGAECC_ED25519_SIGNATURE_BYTES],
 		       uint32_t flags, fpgaecc_job **job);
+
+/*
+ * Writes the 64-byte SHA-512 digest of the parts, joined together, and wipes its own state. A part
+ * may be empty, with a null pointer. Returns 0, or anything else on failure. It may be called from
+ * any thread, and must not call this library.
+ */
+typedef int (*fpgaecc_sha512)(uint8_t *digest, const fpgaecc_bytes *parts, size_t count);
+
+/*
+ * Makes Ed25519 use a faster SHA-512 than libmd's, in the whole process. NULL restores libmd's. If
+ * the function fails, or if there is none and the library was built without libmd, the result is
+ * FPGAECC_ERR_NO_SHA512.
+ */
+FPGAECC_API void fpgaecc_use_sha512(fpgaecc_sha512 function);
 
 /* ---- ML-KEM ---- */
 

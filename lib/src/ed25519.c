@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Ed25519 keys, signing and verification. SHA-512 is libmd's. */
+/* Ed25519 keys, signing and verification. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,10 +22,34 @@ struct signing {
 #ifdef HAVE_LIBMD
 #include <sha2.h>
 
-/* SHA-512's working variables spill onto the stack, and they give the digest away. */
+static int libmd_sha512(uint8_t *out, const fpgaecc_bytes *parts, size_t count)
+{
+	SHA2_CTX state;
+
+	SHA512Init(&state);
+	for (size_t i = 0; i < count; i++) {
+		SHA512Update(&state, parts[i].data, parts[i].len);
+	}
+	SHA512Final(out, &state);
+	explicit_bzero(&state, sizeof state);
+	return 0;
+}
+#define DEFAULT_SHA512 libmd_sha512
+#else
+#define DEFAULT_SHA512 NULL
+#endif
+
+static _Atomic(fpgaecc_sha512) chosen_sha512 = DEFAULT_SHA512;
+
+void fpgaecc_use_sha512(fpgaecc_sha512 function)
+{
+	chosen_sha512 = function ? function : DEFAULT_SHA512;
+}
+
+/* SHA-512 spills its input and its working variables onto the stack. */
 static __attribute__((noinline)) void wipe_stack(void)
 {
-	uint8_t frames[1024];
+	uint8_t frames[4096];
 
 	explicit_bzero(frames, sizeof frames);
 }
@@ -33,23 +57,19 @@ static __attribute__((noinline)) void wipe_stack(void)
 static int digest(void *context, uint8_t out[FPGAECC_HW_SHA512_BYTES],
 		  const struct fpgaecc_hw_int *parts, size_t count)
 {
-	SHA2_CTX state;
+	const fpgaecc_sha512 function = chosen_sha512;
+	fpgaecc_bytes given[FPGAECC_HW_SHA512_MAX_PARTS];
 
 	(void)context;
-	SHA512Init(&state);
 	for (size_t i = 0; i < count; i++) {
-		SHA512Update(&state, parts[i].data, parts[i].len);
+		given[i] = (fpgaecc_bytes){ parts[i].data, parts[i].len };
 	}
-	SHA512Final(out, &state);
-	explicit_bzero(&state, sizeof state);
+	const int result = function ? function(out, given, count) : -1;
 	wipe_stack();
-	return 0;
+	return result;
 }
 
 static const struct fpgaecc_hw_sha512 sha512 = { .digest = digest };
-#else
-static const struct fpgaecc_hw_sha512 sha512;
-#endif
 
 /* Gives the job a sequel. Returns its secret memory, or NULL if the job has failed. */
 static void *add_sequel(fpgaecc_job *operation, fpgaecc_status (*finish)(fpgaecc_job *job),

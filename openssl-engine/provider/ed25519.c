@@ -24,6 +24,27 @@
 #include "offload/policy.h"
 #include "spelling.h"
 
+/* On a Cortex-A9, libmd's takes four times the instructions. These calls need no library context.
+ */
+static int openssl_sha512(uint8_t *digest, const fpgaecc_bytes *parts, size_t count)
+{
+	SHA512_CTX state;
+	int ok = SHA512_Init(&state);
+
+	for (size_t i = 0; i < count; i++) {
+		ok = ok && SHA512_Update(&state, parts[i].data, parts[i].len);
+	}
+	ok = ok && SHA512_Final(digest, &state);
+	OPENSSL_cleanse(&state, sizeof state);
+	return !ok;
+}
+
+/* The module is never unloaded. */
+__attribute__((constructor)) static void use_openssls_sha512(void)
+{
+	fpgaecc_use_sha512(openssl_sha512);
+}
+
 /* ---- Keys ---- */
 
 typedef struct ed25519_numbers {

@@ -505,6 +505,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
         c.c_size_t, c.c_void_p, c.c_size_t, c.c_void_p,
         c.c_uint32, c.POINTER(c.c_void_p),
     ),
+    "fpgaecc_use_sha512": (
+        None, c.CFUNCTYPE(c.c_int, c.c_void_p, c.POINTER(Bytes), c.c_size_t),
+    ),
     "fpgaecc_mlkem_keygen": (
         c.c_int, c.c_void_p, c.c_void_p, c.c_size_t,
         c.c_void_p, c.c_size_t, c.c_uint32, c.c_void_p,

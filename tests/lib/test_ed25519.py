@@ -133,6 +133,27 @@ def test_invalid_arguments_get_no_job(device, key):
     assert buffer.raw == bytes(64) and not handle
 
 
+def test_the_callers_sha512_replaces_libmds(device, key):
+    use, results = library().fpgaecc_use_sha512, [0, 0, 0, 1, 1]
+    (kind,) = use.argtypes
+
+    @kind
+    def sha512(digest, parts, count):
+        data = b"".join(ctypes.string_at(part.data, part.len) for part in parts[:count])
+        ctypes.memmove(digest, hashlib.sha512(data).digest(), 64)
+        return results.pop(0)
+
+    use(sha512)
+    try:
+        assert device.ed25519_sign(key, b"abc") == SIGNATURE
+        for jobs in (1, 0):  # It fails after the job, and then before it.
+            with device.expect_jobs(jobs), refused("NO_SHA512"):
+                device.ed25519_sign(key, b"abc")
+    finally:
+        use(kind())
+    assert device.ed25519_sign(key, b"abc") == SIGNATURE and not results
+
+
 def test_a_submitted_job_keeps_its_own_message_and_key(device):
     message = ctypes.create_string_buffer(b"abc", 3)
     with device.ed25519_key(PRIVATE) as key:

@@ -61,7 +61,7 @@ def test_the_package_uses_every_function():
     sources = "".join(path.read_text() for path in PACKAGE.glob("*.py") if path.stem != "_abi")
     unused = DECLARED - set(re.findall(r"library\(\)\.(\w+)", sources))
     # An EcKey keeps its Curve, and only the OpenSSL modules look for sandboxes.
-    assert unused == {"fpgaecc_ec_key_curve", "fpgaecc_note_sandbox"}
+    assert unused == {"fpgaecc_ec_key_curve", "fpgaecc_note_sandbox", "fpgaecc_use_sha512"}
 
 
 def test_every_operation_also_blocks_and_is_documented():
