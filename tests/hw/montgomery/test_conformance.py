@@ -411,6 +411,17 @@ def test_moduli_are_set_and_erased_beside_a_full_array(devices, name):
             random_work(Modulus(8 + turn % 8, m, length, WORD_BITS * words_for(length)))
 
 
+def test_no_state_from_power_up_reaches_a_product():
+    """The half-width array's pipeline carries whatever an empty queue holds."""
+    rng, narrow = random.Random(8), module(*MULTIPLIERS["karatsuba-136"])
+    for seed in range(1, 25):
+        caller = Caller(*build([narrow], BUILD / "bench/power-up", seed=seed))
+        for number, length in enumerate(map(length_of, (1, 2, 1))):
+            modulus = caller.set_modulus(number, random_modulus(rng, length))
+            caller.multiply(modulus, rng.getrandbits(length), rng.getrandbits(length))
+            caller.drain()
+
+
 def cycles_of(caller, modulus, factors):
     """From the first word at a_i to the last at product_o, for multiplications sent together."""
     start = caller.cycle + 1

@@ -120,8 +120,11 @@ class Device:
         return cycles
 
 
-def build(modules: Sequence[Module], folder: Path, optimisation: str = "-O0") -> list[Device]:
-    """A device for each module. Builds in `folder`, unless the model there has the same inputs."""
+def build(
+    modules: Sequence[Module], folder: Path, optimisation: str = "-O0", seed: int = 1
+) -> list[Device]:
+    """A device for each module. Builds in `folder`, unless the model there has the same inputs.
+    `seed` chooses the state at power-up, and earlier devices from that folder stop working."""
     sources = sources_of(module.name for module in modules)
     ports = [f"u{n}_{port}" for n, module in enumerate(modules) for port in module.ports()]
     table_code = "\n".join(f"\t*ports++ = &model->{port};" for port in ports)
@@ -146,7 +149,7 @@ def build(modules: Sequence[Module], folder: Path, optimisation: str = "-O0") ->
 
     library.bench_run.restype = ctypes.c_int64
     table = (ctypes.c_void_p * len(ports))()
-    library.bench_open(table)
+    library.bench_open(table, seed)
     addresses = iter(table)
     return [Device(library, m, {port: next(addresses) for port in m.ports()}) for m in modules]
 
