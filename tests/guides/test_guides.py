@@ -102,10 +102,10 @@ def test_the_bitstream_comes_with_the_files_that_later_steps_use(clone):
 
 def test_the_ip_is_chosen_exported_packaged_and_described(clone):
     listed = run(IP["Put the IP in your design"], clone)
-    assert re.search(r"^prime +[\d,]+ ", listed, re.M)
-    assert (clone / "build/rtl/prime/fpgaecc_axi.v").is_file()
+    assert re.search(r"^prime-small +[\d,]+ ", listed, re.M)
+    assert (clone / "build/rtl/prime-small/fpgaecc_axi.v").is_file()
     run(IP["Or package it for Vivado"], clone, STAND_IN)
-    assert (clone / "build/ip/prime/component.xml").is_file()
+    assert (clone / "build/ip/prime-small/component.xml").is_file()
     run(IP["Describe it to Linux"], clone, BUILD / "bin")
     node = accelerator(parse(clone / "fpgaecc.dtbo"))
     assert (node["reg"][1], node["interrupts"][1]) == (0xA0040000, 90)
