@@ -16,6 +16,7 @@ import pytest
 
 from dts.trees import accelerator, parse
 from model.reference import named_curve
+from support.board import boot
 from support.manual import guide
 from support.paths import BUILD, ROOT, sim_library
 from vivado.flow import STAND_IN
@@ -128,3 +129,16 @@ def test_the_python_example_is_twice_as_fast_in_a_batch(built):
     (built / "agree.py").write_text(guide("programming", "python")["In Python"])
     alone, batched = map(int, re.findall(r"(\d+) cycles", run(PROGRAMMING["In Python"], built)))
     assert 0 < batched < alone / 2
+
+
+@pytest.mark.slow
+def test_a_key_is_stored_and_openssl_finds_the_same_public_key():
+    result = boot(
+        'sudo() { "$@"; }\n'
+        "openssl genpkey -algorithm EC -pkeyopt group:P-256 -out server.key\n"
+        + guide("stored-keys")["Storing a key"]
+        + "openssl pkey -in server.key -pubout | cmp - web.pub; cat web.pem"
+    )
+    assert result.status == 0, result.output
+    assert re.search(r"^web\b.*\bsign\b", result.output, re.M)
+    assert "BEGIN FPGAECC PRIVATE KEY" in result.output
