@@ -4,6 +4,9 @@
  * second, and so on until none is left to fail. Needs the debug kernel's failslab.
  */
 #define _GNU_SOURCE
+#include <linux/keyctl.h>
+#include <sys/syscall.h>
+
 #include "rig.h"
 
 #define FAILSLAB "/sys/kernel/debug/failslab/"
@@ -74,6 +77,43 @@ static void requests(void)
 	starve(use_a_file, close_the_file);
 }
 
+static struct fpgaecc_ioc_run signing;
+
+static bool use_a_key(void)
+{
+	static struct fpgaecc_ioc_key key = {
+		FPGAECC_IOC_KEY_EC, FPGAECC_IOC_USE_SIGN, "P-256", { 65, 0, 32 }, { 4, [65] = 1 }
+	};
+	struct fpgaecc_ioc_open_key request = { .name = "starved" };
+
+	signing.job = (struct fpgaecc_ioc_job){ .opcode = FPGAECC_IOC_ECDSA,
+						.operands = (uintptr_t)key.data,
+						.input_len = 1 };
+	signing.job.key = (int32_t)syscall(SYS_add_key, FPGAECC_IOC_KEY_TYPE, request.name, &key,
+					   offsetof(struct fpgaecc_ioc_key, data) + 65 + 32,
+					   KEY_SPEC_USER_KEYRING);
+	signing.job.key_fd = signing.job.key < 0 ? -1 : ioctl(file, FPGAECC_IOC_OPEN_KEY, &request);
+	if (signing.job.key_fd < 0 || ioctl(file, FPGAECC_IOC_RUN, &signing)) {
+		CHECK(errno == ENOMEM);
+		return false;
+	}
+	return signing.outcome.status == FPGAECC_HW_STATUS_OK;
+}
+
+/* A key that is left over keeps the module from unloading. */
+static void delete_the_key(bool succeeded)
+{
+	(void)succeeded;
+	CHECK(signing.job.key_fd < 0 || close(signing.job.key_fd) == 0);
+	CHECK(signing.job.key < 0 || syscall(SYS_keyctl, KEYCTL_REVOKE, signing.job.key) == 0);
+}
+
+static void stored_keys(void)
+{
+	file = open_node();
+	starve(use_a_key, delete_the_key);
+}
+
 static bool try_to_bind(void)
 {
 	return write(file, DEVICE, strlen(DEVICE)) > 0;
@@ -102,6 +142,7 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{ "requests", requests },
+		{ "stored-keys", stored_keys },
 		{ "probe", probe },
 	};
 
