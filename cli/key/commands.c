@@ -48,7 +48,7 @@ struct request {
 	/* What the keyrings hold under that name. Root's key comes first, and the user's own last.
 	 */
 	bool (*on_first)(const fpgaecc_stored_key_info *info);
-	uint32_t last_id;
+	uint32_t first_id, last_id;
 	bool succeeded;
 };
 
@@ -59,8 +59,9 @@ static void match(void *context, const fpgaecc_stored_key_info *info)
 	if (strcmp(info->name, request->name) != 0) {
 		return;
 	}
-	if (request->last_id == 0 && request->on_first != NULL) {
-		request->succeeded = request->on_first(info);
+	if (request->first_id == 0) {
+		request->first_id = info->id;
+		request->succeeded = request->on_first != NULL && request->on_first(info);
 	}
 	request->last_id = info->id;
 }
@@ -94,7 +95,11 @@ static bool name_is_free(struct request *request)
 	if (!visit_keys(match, request)) {
 		return false;
 	}
-	if (request->last_id != 0 && !request->replace) {
+	if (request->first_id != 0 && !is_own_key(request->name, request->first_id)) {
+		report_error("root has a key called %s: choose another name", request->name);
+		return false;
+	}
+	if (request->first_id != 0 && !request->replace) {
 		report_error("a key called %s exists: delete it, or give --replace", request->name);
 		return false;
 	}

@@ -48,6 +48,12 @@ bool add_to_keyring(const char *name, const struct fpgaecc_ioc_key *key, gid_t g
 	return false;
 }
 
+bool is_own_key(const char *name, uint32_t id)
+{
+	return geteuid() == 0 || syscall(SYS_keyctl, KEYCTL_SEARCH, KEY_SPEC_USER_KEYRING,
+					 FPGAECC_IOC_KEY_TYPE, name, 0) == (long)id;
+}
+
 bool delete_from_keyring(const char *name, uint32_t id)
 {
 	if (syscall(SYS_keyctl, KEYCTL_REVOKE, id) != 0) {

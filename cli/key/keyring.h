@@ -16,6 +16,9 @@
  */
 bool add_to_keyring(const char *name, const struct fpgaecc_ioc_key *key, gid_t group);
 
+/* Whether the key is in the keyring to which the caller adds keys. */
+bool is_own_key(const char *name, uint32_t id);
+
 /* Wipes a key at once, even if some process has it open. */
 bool delete_from_keyring(const char *name, uint32_t id);
 

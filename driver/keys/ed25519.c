@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <crypto/hash.h>
-#include <linux/mutex.h>
 #include <linux/string.h>
 
 #include "crypto/work.h"
 #include "ed25519.h"
-
-/* Guards &fpgaecc_key.expanded of every key, until it has been set. */
-static DEFINE_MUTEX(expand_mutex);
 
 static int digest(void *context, u8 out[FPGAECC_HW_SHA512_BYTES],
 		  const struct fpgaecc_hw_int *parts, size_t count)
@@ -72,10 +68,10 @@ int fpgaecc_key_start_signing(struct fpgaecc_hw_job *job, struct fpgaecc_signing
 	struct expansion expansion = { stored, fdev, job->command.flags };
 	int err = 0;
 
-	mutex_lock(&expand_mutex);
+	mutex_lock(&stored->mutex);
 	if (!stored->expanded)
 		err = fpgaecc_work_try(expand, &expansion, true);
-	mutex_unlock(&expand_mutex);
+	mutex_unlock(&stored->mutex);
 
 	if (!err)
 		fpgaecc_hw_ed25519_sign(job, &sha512, &signing->nonce, &stored->ed25519,

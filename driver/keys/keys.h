@@ -37,7 +37,7 @@ void fpgaecc_key_free_work(struct fpgaecc_key_work *work);
 
 #define fpgaecc_keys_init()			0
 #define fpgaecc_keys_exit()			do { } while (0)
-#define fpgaecc_key_open(arg)			(-ENOKEY)
+#define fpgaecc_key_open(arg)			(-EINVAL)
 #define fpgaecc_key_import_job(job, ...)	(fpgaecc_hw_begin(job, NULL, NULL, 0), -ENOKEY)
 #define fpgaecc_key_release_result(...)		0
 #define fpgaecc_key_free_work(work)		do { } while (0)

@@ -114,6 +114,7 @@ static int preparse(struct key_preparsed_payload *prep)
 	if (!stored)
 		return -ENOMEM;
 
+	mutex_init(&stored->mutex);
 	err = parse(stored, prep->data, len);
 	if (!err && !try_module_get(THIS_MODULE))
 		err = -ENODEV;

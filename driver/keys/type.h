@@ -4,6 +4,7 @@
 #define FPGAECC_KEYS_TYPE_H
 
 #include <linux/key-type.h>
+#include <linux/mutex.h>
 
 #include "core/operations.h"
 #include "keys.h"
@@ -13,6 +14,7 @@
  * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
  * @uses: FPGAECC_IOC_USE_*
  * @curve: an EC key's
+ * @mutex: guards the next two members until @expanded is set
  * @ed25519: an Ed25519 key as the core needs it, if @expanded
  * @expanded: set at the first signature. Nothing else ever changes.
  * @part: the parts of &struct fpgaecc_ioc_key, which point into @data
@@ -22,6 +24,7 @@ struct fpgaecc_key {
 	u16 type;
 	u16 uses;
 	const struct fpgaecc_hw_curve *curve;
+	struct mutex mutex; /* see above */
 	struct fpgaecc_hw_ed25519_key ed25519;
 	bool expanded;
 	struct fpgaecc_hw_int part[FPGAECC_IOC_KEY_PARTS];

@@ -198,6 +198,8 @@ def steps(blocks, forms):
         "$user fpgaecc key list | grep -E '^(ec|group) '",
         "own": "as_user 1000 1000 fpgaecc key import own /tmp/ec.pem\n"
         f"as_user 1000 1000 use_key own {SIGN}; as_user 1001 1001 use_key own; use_key own\n"
+        "as_user 1000 1000 fpgaecc key import --replace own /tmp/ec.pem\n"
+        "fails as_user 1000 1000 fpgaecc key import --replace ec /tmp/ec.pem\n"
         "echo 100 >/proc/sys/kernel/keys/maxbytes\n"
         "fails as_user 1000 1000 fpgaecc key import more /tmp/ec.pem\n"
         "echo 20000 >/proc/sys/kernel/keys/maxbytes; as_user 1000 1000 fpgaecc key delete own",
@@ -375,9 +377,9 @@ def test_a_user_of_a_key_cannot_destroy_it(board):
 
 
 def test_a_users_own_keys_are_private_and_count_against_the_quota(board):
-    signature, *others, quota = board["own"].splitlines()
+    signature, *others, taken, quota = board["own"].splitlines()
     assert is_signature(signature) and others == ["FPGAECC_ERR_NO_SUCH_KEY"] * 2
-    assert "quota exceeded" in quota
+    assert "root has a key called ec" in taken and "quota exceeded" in quota
 
 
 def test_the_drivers_interface_keeps_the_rules(board):

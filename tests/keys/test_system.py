@@ -62,7 +62,7 @@ def test_the_guides_units_store_keys_before_a_service_starts(tmp_path):
             f"echo {1:032x} >/etc/machine-id; cp -r units/* /etc/systemd/system\n{commands}"
             "install -m 644 server.key /etc/fpgaecc/keys/exposed.pem\n"
             "systemctl enable fpgaecc-key@sealed fpgaecc-key@exposed",
-            "boot": "container=test unshare -pfm --mount-proc "
+            "boot": "container=test unshare -pfm --mount-proc --propagation shared "
             "/lib/systemd/systemd --unit=signer.service >/dev/null 2>&1; cat signed",
         },
         load=False,
