@@ -45,10 +45,9 @@ struct request {
 	gid_t group;
 	bool replace;
 
-	/* What the keyrings hold under that name. Root's key comes first, and the user's own last.
-	 */
+	/* The first key of that name in the keyrings, which is root's if root has one. */
 	bool (*on_first)(const fpgaecc_stored_key_info *info);
-	uint32_t first_id, last_id;
+	uint32_t id;
 	bool succeeded;
 };
 
@@ -56,14 +55,10 @@ static void match(void *context, const fpgaecc_stored_key_info *info)
 {
 	struct request *request = context;
 
-	if (strcmp(info->name, request->name) != 0) {
-		return;
-	}
-	if (request->first_id == 0) {
-		request->first_id = info->id;
+	if (request->id == 0 && strcmp(info->name, request->name) == 0) {
+		request->id = info->id;
 		request->succeeded = request->on_first != NULL && request->on_first(info);
 	}
-	request->last_id = info->id;
 }
 
 static bool visit_keys(void (*visit)(void *, const fpgaecc_stored_key_info *), void *context)
@@ -84,10 +79,10 @@ static bool find_key(struct request *request)
 	if (!visit_keys(match, request)) {
 		return false;
 	}
-	if (request->last_id == 0) {
+	if (request->id == 0) {
 		report_status(request->name, FPGAECC_ERR_NO_SUCH_KEY);
 	}
-	return request->last_id != 0;
+	return request->id != 0;
 }
 
 static bool name_is_free(struct request *request)
@@ -95,11 +90,11 @@ static bool name_is_free(struct request *request)
 	if (!visit_keys(match, request)) {
 		return false;
 	}
-	if (request->first_id != 0 && !is_own_key(request->name, request->first_id)) {
+	if (request->id != 0 && !is_own_key(request->name, request->id)) {
 		report_error("root has a key called %s: choose another name", request->name);
 		return false;
 	}
-	if (request->first_id != 0 && !request->replace) {
+	if (request->id != 0 && !request->replace) {
 		report_error("a key called %s exists: delete it, or give --replace", request->name);
 		return false;
 	}
@@ -129,6 +124,9 @@ static bool store(struct request *request, EVP_PKEY *key)
 			   (request->save == NULL || write_key_file(request->save, key));
 	const bool done = ready && add_to_keyring(request->name, &packed, request->group);
 
+	if (ready && !done && request->save != NULL) {
+		(void)unlink(request->save);
+	}
 	explicit_bzero(&packed, sizeof packed);
 	EVP_PKEY_free(key);
 	return done;
@@ -207,7 +205,8 @@ static bool reference(struct request *request)
 
 static bool delete_key(struct request *request)
 {
-	return find_key(request) && delete_from_keyring(request->name, request->last_id);
+	return delete_own_keys(request->name) > 0 ||
+	       (find_key(request) && delete_from_keyring(request->name, request->id));
 }
 
 static const struct subcommand {

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define MAX_FILE_BYTES (1 << 20)
+#define OPENSSH_LABEL "OPENSSH PRIVATE KEY"
 
 struct contents {
 	char bytes[MAX_FILE_BYTES + 1];
@@ -96,8 +97,8 @@ static const char *why_no_key(const struct contents *file, const struct passphra
 		const char *mark, *reason;
 	} formats[] = {
 		{ "BEGIN " REFERENCE_LABEL, "is a reference to a stored key, and holds no key" },
-		{ "BEGIN OPENSSH PRIVATE",
-		  "is in OpenSSH's format: convert a copy with 'ssh-keygen -p -m PKCS8 -f COPY', or make a new key with 'fpgaecc key generate'" },
+		{ OPENSSH_LABEL,
+		  "is in OpenSSH's format: convert a copy with ssh-keygen -p -m PKCS8 -N '' -f COPY" },
 		{ "PuTTY-User-Key-File", "is in PuTTY's format: export it as PEM" },
 		{ "PRIVATE KEY-----",
 		  "has a damaged private key: check its line breaks and indentation" },
@@ -106,7 +107,7 @@ static const char *why_no_key(const struct contents *file, const struct passphra
 	if (passphrase->needed) {
 		return passphrase->given
 			       ? "cannot be decrypted: the passphrase is wrong, or the cipher is obsolete"
-			       : "is encrypted: give --passphrase-file, or use a terminal";
+			       : "is encrypted, and needs a readable --passphrase-file or a terminal";
 	}
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		if (memmem(file->bytes, file->len, formats[i].mark, strlen(formats[i].mark))) {
@@ -123,6 +124,35 @@ static const char *why_no_key(const struct contents *file, const struct passphra
 	       : other_type == OSSL_STORE_INFO_PUBKEY
 		       ? "has a public key, but no private key"
 		       : "has no private key in PEM, DER or PKCS #12";
+}
+
+/*
+ * ssh-keygen converts every type but Ed25519 to PKCS #8. Without encryption, its own format has
+ * that type's private and public key at a fixed place.
+ */
+static EVP_PKEY *decode_openssh_ed25519(const struct contents *file)
+{
+	static const char start[] =
+		"openssh-key-v1\0\0\0\0\4none\0\0\0\4none\0\0\0\0\0\0\0\1\0\0\0\63\0\0\0\13ssh-ed25519";
+	const size_t offset = 161;
+	BIO *bio = BIO_new_mem_buf(file->bytes, (int)file->len);
+	unsigned char *data = NULL, public_key[FPGAECC_ED25519_KEY_BYTES];
+	size_t size = sizeof public_key;
+	long len = 0;
+	EVP_PKEY *key = NULL;
+
+	if (bio != NULL && PEM_bytes_read_bio(&data, &len, NULL, OPENSSH_LABEL, bio, NULL, "") &&
+	    (size_t)len >= offset + 2 * size && memcmp(data, start, sizeof start - 1) == 0) {
+		key = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, data + offset, size);
+	}
+	if (key != NULL && (!EVP_PKEY_get_raw_public_key(key, public_key, &size) ||
+			    memcmp(public_key, data + offset + size, size) != 0)) {
+		EVP_PKEY_free(key);
+		key = NULL;
+	}
+	OPENSSL_clear_free(data, (size_t)len);
+	BIO_free(bio);
+	return key;
 }
 
 static EVP_PKEY *decode(const struct contents *file, struct passphrase *passphrase)
@@ -172,7 +202,8 @@ EVP_PKEY *read_key_file(const struct key_source *source)
 			report_error("%s is larger than 1 MiB, so it is not a key file",
 				     source->path);
 		} else {
-			key = decode(&file, &passphrase);
+			key = decode_openssh_ed25519(&file);
+			key = key != NULL ? key : decode(&file, &passphrase);
 		}
 	}
 	explicit_bzero(file.bytes, file.len);

@@ -54,15 +54,43 @@ bool is_own_key(const char *name, uint32_t id)
 					 FPGAECC_IOC_KEY_TYPE, name, 0) == (long)id;
 }
 
-bool delete_from_keyring(const char *name, uint32_t id)
+static bool revoke_key(long id)
 {
-	if (syscall(SYS_keyctl, KEYCTL_REVOKE, id) != 0) {
-		report_error("cannot delete %s: %s", name,
-			     errno == EACCES ? "only its owner has permission" : strerror(errno));
-		return false;
-	}
+	const bool revoked = syscall(SYS_keyctl, KEYCTL_REVOKE, id) == 0;
+
 	/* The kernel would do this by itself some minutes later. */
 	(void)syscall(SYS_keyctl, KEYCTL_UNLINK, id, own_keyring());
+	return revoked;
+}
+
+/* A key that was replaced while a program had it open is in no keyring, but is still in this list.
+ */
+size_t delete_own_keys(const char *name)
+{
+	FILE *list = fopen("/proc/keys", "re");
+	char line[256], owner[16], type[16], found[FPGAECC_IOC_KEY_NAME_BYTES];
+	size_t count = 0;
+
+	while (list != NULL && fgets(line, sizeof line, list) != NULL) {
+		if (sscanf(line, "%*s %*s %*s %*s %*s %15s %*s %15s %63[^:\n]", owner, type,
+			   found) == 3 &&
+		    strtoul(owner, NULL, 10) == geteuid() &&
+		    strcmp(type, FPGAECC_IOC_KEY_TYPE) == 0 && strcmp(found, name) == 0) {
+			count += revoke_key(strtol(line, NULL, 16));
+		}
+	}
+	if (list != NULL) {
+		(void)fclose(list);
+	}
+	return count;
+}
+
+bool delete_from_keyring(const char *name, uint32_t id)
+{
+	if (!revoke_key(id)) {
+		report_error("cannot delete %s: only its owner has permission", name);
+		return false;
+	}
 	return true;
 }
 

@@ -10,7 +10,7 @@
 
 static bool masked;
 module_param(masked, bool, 0644);
-MODULE_PARM_DESC(masked, "Have the device mask the crypto API's private keys (default N)");
+MODULE_PARM_DESC(masked, "Mask stored keys and the crypto API's private keys (default N)");
 
 static int fill_random(void *context, u8 *out, size_t len)
 {

@@ -103,13 +103,13 @@ static key_serial_t search(key_ref_t keyring, const char *name)
 	return id;
 }
 
-/* Root's keys come first, so that no user can slip a key of that name to a setuid program. */
+/* The user keyring goes by the real user, who must not slip a key to a setuid program. */
 static struct key *find(const char *name)
 {
 	key_serial_t id = search(make_key_ref(fpgaecc_keyring, true), name);
 	key_ref_t own;
 
-	if (!id) {
+	if (!id && uid_eq(current_uid(), current_euid())) {
 		own = lookup_user_key(KEY_SPEC_USER_KEYRING, 0, KEY_NEED_SEARCH);
 		if (!IS_ERR(own)) {
 			id = search(own, name);

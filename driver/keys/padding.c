@@ -16,12 +16,22 @@
 #define DIGEST_INFO_BYTES	19
 
 /* The most usual first. A hash that the kernel lacks is passed over. */
-static const char *const hashes[] = { "sha256", "sha384", "sha512", "sha1", "sha224" };
+static const char *const hashes[] = { "sha256", "sha1", "sha384", "sha512", "sha224" };
+
+/* The DigestInfo of a SHA-2 or SHA-3 value. */
+static bool is_digest_info(const u8 *info, size_t len)
+{
+	const u8 expected[DIGEST_INFO_BYTES] = {
+		0x30, len - 2, 0x30, 13, 6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, info[14] & 0xf,
+		5, 0, 4, len - DIGEST_INFO_BYTES
+	};
+
+	return len <= DIGEST_INFO_BYTES + MAX_CHOSEN_BYTES &&
+	       !memcmp(info, expected, sizeof(expected));
+}
 
 static bool is_pkcs1_signature(const u8 *block, size_t len)
 {
-	/* Bytes 2 to 13 of the DigestInfo of every SHA-2 and SHA-3. */
-	static const u8 nist_hash[] = { 0x30, 13, 6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2 };
 	const u8 *zero = memchr_inv(block + 2, 0xff, len - 2);
 	size_t rest;
 
@@ -29,8 +39,7 @@ static bool is_pkcs1_signature(const u8 *block, size_t len)
 		return false;
 
 	rest = block + len - (zero + 1);
-	return rest <= MAX_CHOSEN_BYTES || (rest <= DIGEST_INFO_BYTES + MAX_CHOSEN_BYTES &&
-					    !memcmp(zero + 3, nist_hash, sizeof(nist_hash)));
+	return rest <= MAX_CHOSEN_BYTES || is_digest_info(zero + 1, rest);
 }
 
 /* Sets @out to @masked xor MGF1(@seed). Returns false if the hash fails. */
@@ -65,7 +74,8 @@ static bool is_pss(struct crypto_shash *hash, u8 *scratch, const u8 *block, size
 	const u8 *start = block + FPGAECC_HW_BYTES(bits) - whole;
 	const u8 *one;
 
-	if (start[whole - 1] != 0xbc || !unmask(hash, scratch, start, len, start + len, value_len))
+	if (!fpgaecc_hw_int_fits(fpgaecc_hw_int(block, FPGAECC_HW_BYTES(bits)), bits - 1) ||
+	    start[whole - 1] != 0xbc || !unmask(hash, scratch, start, len, start + len, value_len))
 		return false;
 
 	scratch[0] &= 0xff >> (8 * whole - (bits - 1));
@@ -75,7 +85,7 @@ static bool is_pss(struct crypto_shash *hash, u8 *scratch, const u8 *block, size
 
 int fpgaecc_check_signature_block(const u8 *block, size_t bits)
 {
-	bool valid = false;
+	int err = -EOPNOTSUPP;
 	unsigned int i;
 	u8 *scratch;
 
@@ -86,16 +96,18 @@ int fpgaecc_check_signature_block(const u8 *block, size_t bits)
 	if (!scratch)
 		return -ENOMEM;
 
-	for (i = 0; i < ARRAY_SIZE(hashes) && !valid; i++) {
+	for (i = 0; i < ARRAY_SIZE(hashes) && err == -EOPNOTSUPP; i++) {
 		struct crypto_shash *hash = crypto_alloc_shash(hashes[i], 0, 0);
 
 		if (!IS_ERR(hash)) {
-			valid = is_pss(hash, scratch, block, bits);
+			err = is_pss(hash, scratch, block, bits) ? 0 : err;
 			crypto_free_shash(hash);
+		} else if (PTR_ERR(hash) == -ENOMEM) {
+			err = -ENOMEM;
 		}
 	}
 	kfree(scratch);
-	return valid ? 0 : -EOPNOTSUPP;
+	return err;
 }
 
 /*
@@ -120,21 +132,28 @@ static bool is_oaep(struct crypto_shash *hash, struct crypto_shash *mgf, const u
 	return valid;
 }
 
+/* The label and the mask may have different hashes. */
 int fpgaecc_check_oaep_block(const u8 *block, size_t len)
 {
-	struct crypto_shash *hash[ARRAY_SIZE(hashes)];
+	struct crypto_shash *tried[ARRAY_SIZE(hashes)];
 	unsigned int i, j, count = 0;
-	bool valid = false;
+	int err = -EOPNOTSUPP;
 
-	for (i = 0; i < ARRAY_SIZE(hashes); i++) {
-		hash[count] = crypto_alloc_shash(hashes[i], 0, 0);
-		count += !IS_ERR(hash[count]);
+	for (i = 0; i < ARRAY_SIZE(hashes) && err == -EOPNOTSUPP; i++) {
+		struct crypto_shash *hash = crypto_alloc_shash(hashes[i], 0, 0);
+
+		if (IS_ERR(hash)) {
+			err = PTR_ERR(hash) == -ENOMEM ? -ENOMEM : err;
+			continue;
+		}
+		tried[count++] = hash;
+		for (j = 0; j < count && err; j++) {
+			if (is_oaep(hash, tried[j], block, len) ||
+			    is_oaep(tried[j], hash, block, len))
+				err = 0;
+		}
 	}
-	for (i = 0; i < count; i++) {
-		for (j = 0; j < count && !valid; j++)
-			valid = is_oaep(hash[i], hash[j], block, len);
-	}
-	for (i = 0; i < count; i++)
-		crypto_free_shash(hash[i]);
-	return valid ? 0 : -EOPNOTSUPP;
+	while (count)
+		crypto_free_shash(tried[--count]);
+	return err;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * Keys belong to the module and not to a device, so they outlive any reset, unbind or
- * bitstream. Each holds a reference to the module, since unloading it would destroy them.
+ * bitstream. Unloading the module destroys them, so each of root's keys holds a reference to
+ * it. Other users' keys do not: root could neither see nor delete such a key.
  * The type has no update(): nothing about a key changes once it has been added.
  */
 #include <keys/user-type.h>
@@ -116,7 +117,8 @@ static int preparse(struct key_preparsed_payload *prep)
 
 	mutex_init(&stored->mutex);
 	err = parse(stored, prep->data, len);
-	if (!err && !try_module_get(THIS_MODULE))
+	stored->holds_module = uid_eq(current_euid(), GLOBAL_ROOT_UID);
+	if (!err && stored->holds_module && !try_module_get(THIS_MODULE))
 		err = -ENODEV;
 	if (err) {
 		kfree_sensitive(stored);
@@ -130,12 +132,13 @@ static int preparse(struct key_preparsed_payload *prep)
 /* unregister_key_type() waits for every caller, so this may drop the last reference. */
 static void discard(union key_payload *payload)
 {
-	if (!payload->data[0])
-		return;
+	struct fpgaecc_key *stored = payload->data[0];
+	const bool held_module = stored && stored->holds_module;
 
-	kfree_sensitive(payload->data[0]);
 	payload->data[0] = NULL;
-	module_put(THIS_MODULE);
+	kfree_sensitive(stored);
+	if (held_module)
+		module_put(THIS_MODULE);
 }
 
 static void free_preparse(struct key_preparsed_payload *prep)

@@ -13,6 +13,7 @@
  * struct fpgaecc_key - a key's payload, which is used under &key.sem
  * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
  * @uses: FPGAECC_IOC_USE_*
+ * @holds_module: it has a reference to the module
  * @curve: an EC key's
  * @mutex: guards the next two members until @expanded is set
  * @ed25519: an Ed25519 key as the core needs it, if @expanded
@@ -23,6 +24,7 @@
 struct fpgaecc_key {
 	u16 type;
 	u16 uses;
+	bool holds_module;
 	const struct fpgaecc_hw_curve *curve;
 	struct mutex mutex; /* see above */
 	struct fpgaecc_hw_ed25519_key ed25519;

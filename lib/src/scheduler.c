@@ -113,6 +113,9 @@ static bool conclude(fpgaecc_device *device, fpgaecc_job *job)
 	const bool answered = hw->code != FPGAECC_HW_STATUS_NONE;
 
 	job->cycles += answered ? hw->cycles : 0;
+	/* The driver has retried a stored key's job, unless the connection was lost under it. */
+	hw->once = job->stored.key && hw->status != core_status_of(FPGAECC_ERR_ABORTED) &&
+		   hw->status != core_status_of(FPGAECC_ERR_NO_DEVICE);
 	if (!fpgaecc_hw_conclude(hw)) {
 		return false;
 	}

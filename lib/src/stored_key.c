@@ -15,6 +15,7 @@
 #include "rsa.h"
 #include "sized.h"
 
+/* NOLINTBEGIN(misc-redundant-expression): that they are the same is the point */
 _Static_assert(FPGAECC_MAX_KEY_NAME + 1 == FPGAECC_IOC_KEY_NAME_BYTES &&
 		       FPGAECC_KEY_RSA == FPGAECC_IOC_KEY_RSA &&
 		       FPGAECC_KEY_EC == FPGAECC_IOC_KEY_EC &&
@@ -23,6 +24,7 @@ _Static_assert(FPGAECC_MAX_KEY_NAME + 1 == FPGAECC_IOC_KEY_NAME_BYTES &&
 		       FPGAECC_USE_DECRYPT == FPGAECC_IOC_USE_DECRYPT &&
 		       FPGAECC_USE_DERIVE == FPGAECC_IOC_USE_DERIVE,
 	       "the driver's numbers");
+/* NOLINTEND(misc-redundant-expression) */
 
 #define ED25519_FIELD_BITS 255
 

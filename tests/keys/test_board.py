@@ -6,6 +6,7 @@ import dataclasses
 import hashlib
 import os
 import re
+import subprocess
 from pathlib import Path
 from unittest import mock
 
@@ -129,7 +130,13 @@ def rsa_blocks(folder):
             pss("sha1", 0),
         ],
         "oaep": [encrypted(oaep), encrypted(oaep, "rsa_oaep_md:sha512", "rsa_mgf1_md:sha1")],
-        "neither": [encrypted(), pss("sha256", 65), type_1(bytes(65)), 2],
+        "neither": [
+            encrypted(),
+            pss("sha256", 65),
+            type_1(bytes(65)),
+            signed("sha512") ^ 1 << 8 * 65,
+            2,
+        ],
     }
 
 
@@ -162,6 +169,7 @@ def steps(blocks, forms):
         "fpgaecc key import --replace --passphrase-file passphrase form - <$form\n"
         "fpgaecc key public form; done; fpgaecc key delete form",
         "public": "for name in binary ed; do fpgaecc key public $name; done",
+        "openssh": "fpgaecc key import ssh id; fpgaecc key public ssh",
         "reference": "fpgaecc key reference fpgaecc:ec",
         "taken": "fails fpgaecc key import ec rsa.pem; fails fpgaecc key generate ec P-256",
         "generate": "fpgaecc key generate new prime256v1 --save new.pem; stat -c %a new.pem\n"
@@ -189,7 +197,9 @@ def steps(blocks, forms):
         + "; SUBMIT=1 "
         + rsa_step("rsa-decrypt", blocks["oaep"]),
         "both": rsa_step("rsa-both", blocks["neither"][:1]),
-        "damaged": rsa_step("damaged", [2]),
+        "damaged": "before=$(cat $class/counters/user_jobs)\n"
+        + rsa_step("damaged", [2])
+        + "\necho $(($(cat $class/counters/user_jobs) - before))",
         "permissions": f"as_user 65534 65534 use_key group {SIGN}\n"
         "for name in group ec missing; do as_user 1000 1000 use_key $name; done",
         "stranger": "user='as_user 65534 65534'; fails $user fpgaecc key delete group\n"
@@ -213,6 +223,7 @@ def steps(blocks, forms):
         f"use_key ec {SIGN}; use_key early {SIGN}",
         "delete": "for name in $(fpgaecc key list | sed '1d; s/ .*//'); do\n"
         "fpgaecc key delete $name; done; use_key ec; fails fpgaecc key delete ec\n"
+        "as_user 1000 1000 fpgaecc key import own /tmp/ec.pem\n"
         # The kernel frees a key that was replaced or rejected a moment later.
         "for try in $(seq 100); do rmmod fpgaecc 2>/dev/null && break; sleep 0.1; done\n"
         "fails fpgaecc key list >/dev/null",
@@ -240,6 +251,7 @@ def board(request, tmp_path_factory):
     files["passphrase"] = f"{PASSPHRASE}\r\n".encode()
     for name, contents in files.items():
         (folder / name).write_bytes(contents)
+    subprocess.run(["ssh-keygen", "-q", "-ted25519", "-N", "", "-f", folder / "id"], check=True)
     blocks, record = rsa_blocks(folder), folder.parent / "record"
 
     simulators.wrapped(recording.SOURCE, folder.parent, "pynq-z2")
@@ -254,7 +266,12 @@ def board(request, tmp_path_factory):
             extra=options,
         )
     check_no_warnings(arch, series)
-    return outputs | {"blocks": blocks, "names": list(forms), "record": record.read_text()}
+    return outputs | {
+        "blocks": blocks,
+        "names": list(forms),
+        "record": record.read_text(),
+        "id.pub": (folder / "id.pub").read_text(),
+    }
 
 
 def is_signature(line, curve=P256):
@@ -283,6 +300,11 @@ def test_every_saved_form_of_a_key_gives_the_same_key(board):
     public = {name.removesuffix(".pem"): public_pem(key) for name, key in pems().items()}
     assert board["forms"] + "\n" == "".join(public[form.split(".")[0]] for form in board["names"])
     assert board["public"] + "\n" == public["binary"] + public["ed"]
+    ours, theirs = (
+        base64.b64decode(text)
+        for text in (board["openssh"].splitlines()[1], board["id.pub"].split()[1])
+    )
+    assert ours[-32:] == theirs[-32:]
 
 
 def test_a_reference_holds_only_the_name(board):
@@ -358,7 +380,7 @@ def test_an_rsa_key_that_may_only_decrypt_returns_only_oaep(board):
 
 
 def test_no_unchecked_result_comes_out(board):
-    assert board["damaged"] == "FPGAECC_ERR_CHECK_FAILED"
+    assert board["damaged"].split() == ["FPGAECC_ERR_CHECK_FAILED", "2"]
 
 
 def test_only_the_owner_and_the_group_use_a_key(board):
@@ -395,7 +417,7 @@ def test_a_key_never_runs_in_software_and_outlives_reset_and_rebind(board):
     assert list(map(is_signature, signatures)) == [True, True]
 
 
-def test_the_module_unloads_once_its_keys_are_deleted(board):
+def test_the_module_unloads_once_roots_keys_are_deleted(board):
     opened, deleted, unloaded, _ = board["delete"].splitlines()
     assert opened == "FPGAECC_ERR_NO_SUCH_KEY" and "no such stored key" in deleted
     assert "FPGAECC_ERR_NO_DRIVER" in unloaded

@@ -2,6 +2,7 @@
 """What `fpgaecc key` rejects before it needs the driver. test_board.py has the rest."""
 
 import dataclasses
+import shlex
 import subprocess
 
 import pytest
@@ -20,8 +21,9 @@ def ec():
     return pems()["ec.pem"]
 
 
-def openssh(folder):
-    subprocess.run(["ssh-keygen", "-q", "-ted25519", "-N", "", "-f", folder / "id"], check=True)
+def openssh(folder, kind="ecdsa", passphrase=""):
+    command = ["ssh-keygen", "-q", "-a1", "-t", kind, "-N", passphrase, "-f", folder / "id"]
+    subprocess.run(command, check=True)
     return (folder / "id").read_bytes()
 
 
@@ -42,7 +44,7 @@ BAD_FILES = {
     "UTF-16": lambda _: ec().decode().encode("utf-16"),
     "OpenSSH's format": openssh,
     "is a reference": lambda _: ec().replace(b"PRIVATE", b"FPGAECC PRIVATE"),
-    "is encrypted: give --passphrase-file": lambda _: openssl("pkey -aes256 -passout pass:a", ec()),
+    "is encrypted, and needs": lambda _: openssl("pkey -aes256 -passout pass:a", ec()),
     "1024-bit RSA key: a stored RSA key has 2048": lambda _: rsa_der(rsa(1024)),
     "RSA key: the key is damaged": lambda _: rsa_der(dataclasses.replace(rsa(), dq=rsa().dq ^ 2)),
     "more than two primes": generated("RSA -pkeyopt rsa_keygen_primes:3"),
@@ -85,3 +87,13 @@ def test_a_wrong_command_line_gets_its_cause(arguments, status, message, tmp_pat
     (tmp_path / "locked").write_bytes(openssl("pkey -aes256 -passout PASSPHRASE", ec()))
     found, errors = key(*arguments.split(), cwd=tmp_path)
     assert found == status and message in errors
+
+
+@pytest.mark.parametrize("kind", ["ecdsa", "ed25519"])
+def test_the_advice_for_an_openssh_key_works(kind, tmp_path):
+    openssh(tmp_path, kind, "secret")
+    advice = key("import", "name", "id", cwd=tmp_path)[1].split("a copy with ")[1]
+    subprocess.run(
+        [*shlex.split(advice.replace("COPY", "id")), "-Psecret"], cwd=tmp_path, check=True
+    )
+    assert "need the fpgaecc kernel driver" in key("import", "name", "id", cwd=tmp_path)[1]

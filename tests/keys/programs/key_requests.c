@@ -9,6 +9,7 @@
 #include "description.h"
 
 #define NOBODY 65534
+#define VIEW_AND_SETATTR 0x210000 /* for the owner */
 #define MASKING "/sys/module/fpgaecc/parameters/masked"
 
 static int fd;
@@ -148,11 +149,12 @@ static void open_key_outlives_its_name_but_not_its_permission_or_deletion(void)
 	const struct fpgaecc_ioc_job new = job_for("changing", FPGAECC_IOC_ECDSA);
 
 	CHECK(old.key != new.key &&works(old) && works(new));
-	CHECK(syscall(SYS_keyctl, KEYCTL_SETPERM, old.key, 0) == 0 &&
+	CHECK(syscall(SYS_keyctl, KEYCTL_SETPERM, old.key, VIEW_AND_SETATTR) == 0 &&
 	      is_rejected(old, EKEYREJECTED));
 	CHECK(ioctl(fd, FPGAECC_IOC_SUBMIT, &new) == 0);
 	shell("fpgaecc key delete changing");
-	CHECK(is_rejected(new, ENOKEY) && is_failure(collect(fd), 0, ENOKEY));
+	CHECK(is_rejected(old, ENOKEY) && is_rejected(new, ENOKEY) &&
+	      is_failure(collect(fd), 0, ENOKEY));
 }
 
 /* With the same nonce and another challenge, two signatures would give the key away. */
