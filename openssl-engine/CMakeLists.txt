@@ -29,6 +29,7 @@ add_library(fpgaecc-offload STATIC
   offload/rsa.c
   offload/sandbox.c
   offload/settings.c
+  offload/stored.c
   offload/x25519.c
   ../core/reveal.c)
 target_compile_definitions(fpgaecc-offload PUBLIC ${api_level} _GNU_SOURCE)
@@ -51,7 +52,8 @@ function(add_openssl_module target folder)
   install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/${folder}")
 endfunction()
 
-add_openssl_module(fpgaecc-provider ossl-modules
+# The PKCS#11 module has these built in.
+add_library(fpgaecc-provider-objects OBJECT
   provider/algorithm.c
   provider/cipher.c
   provider/codec.c
@@ -87,7 +89,11 @@ add_openssl_module(fpgaecc-provider ossl-modules
   provider/signature/digest.c
   provider/signature/interface.c
   provider/signature/message.c
+  provider/stored/loader.c
+  provider/stored/reference.c
   provider/x25519.c)
+target_link_libraries(fpgaecc-provider-objects PUBLIC fpgaecc-offload)
+add_openssl_module(fpgaecc-provider ossl-modules $<TARGET_OBJECTS:fpgaecc-provider-objects>)
 
 include(configuration.cmake)
 
@@ -115,7 +121,9 @@ add_openssl_module(fpgaecc-engine engines-3
   engine/ec_method.c
   engine/ecdsa_halves.c
   engine/engine.c
+  engine/loader.c
   engine/rsa_copies.c
-  engine/rsa_method.c)
+  engine/rsa_method.c
+  engine/stored_keys.c)
 configure_file(engine.cnf "${CMAKE_BINARY_DIR}/openssl-engine.cnf" COPYONLY)
 install_configuration("${CMAKE_BINARY_DIR}/openssl-engine.cnf" engine.cnf)

@@ -12,6 +12,7 @@
 #include <openssl/engine.h>
 
 #include "commands.h"
+#include "loader.h"
 #include "methods.h"
 #include "offload/report.h"
 #include "offload/device.h"
@@ -35,7 +36,7 @@ static bool offer_methods(ENGINE *engine)
 	offload_watch_for_sandbox(false);
 	return rsa_method() != NULL && ec_method() != NULL &&
 	       ENGINE_set_RSA(engine, rsa_method()) && ENGINE_set_EC(engine, ec_method()) &&
-	       ENGINE_set_init_function(engine, start);
+	       loader_attach(engine) && ENGINE_set_init_function(engine, start);
 }
 
 /* The two symbols that OpenSSL looks up are the only ones exported. */

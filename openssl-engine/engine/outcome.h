@@ -21,7 +21,7 @@ static inline outcome outcome_of(fpgaecc_status status, offload_operation operat
 		return OUTCOME_DONE;
 	}
 	if (!offload_may_work_elsewhere(status)) {
-		offload_report_bad_input(status, description);
+		offload_report_error(OFFLOAD_REASON_FAILED, status, description);
 		return OUTCOME_ERROR;
 	}
 	return offload_fall_back(status, operation, description) ? OUTCOME_SOFTWARE : OUTCOME_ERROR;

@@ -18,6 +18,12 @@ static void register_errors(void)
 		  "FPGAECC_MASKED forbids using a private key unmasked" },
 		{ ERR_PACK(0, 0, OFFLOAD_REASON_OUTDATED),
 		  "OpenSSL would use a copy from before the key was changed" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_NO_KEY), "no such stored key" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_KEY_USE), "wrong use of a stored key" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_KEY_PERMISSION), "no permission for a stored key" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_KEY_DEVICE), "no usable device for a stored key" },
+		{ ERR_PACK(0, 0, OFFLOAD_REASON_KEY_SECRET),
+		  "a stored key cannot be read or changed" },
 		{ 0, NULL },
 	};
 

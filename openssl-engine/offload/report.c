@@ -151,7 +151,7 @@ void offload_report_forbidden(offload_reason reason, fpgaecc_status status, cons
 	raise_error(reason, status, description);
 }
 
-void offload_report_bad_input(fpgaecc_status status, const char *description)
+void offload_report_error(offload_reason reason, fpgaecc_status status, const char *description)
 {
-	raise_error(OFFLOAD_REASON_FAILED, status, description);
+	raise_error(reason, status, description);
 }

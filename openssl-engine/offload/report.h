@@ -28,6 +28,7 @@ void offload_report_forbidden(offload_reason reason, fpgaecc_status status,
 /* The settings have a mistake. */
 void offload_report_mistake(const char *description);
 
-void offload_report_bad_input(fpgaecc_status status, const char *description);
+/* A failure that software could not make up for. */
+void offload_report_error(offload_reason reason, fpgaecc_status status, const char *description);
 
 #endif

@@ -9,10 +9,9 @@
 #include "family.h"
 #include "offload/errors.h"
 #include "spelling.h"
+#include "stored/stored.h"
 
 #define SOFTWARE_NAME "default"
-/* The second serves a preference where a program's own query speaks of `provider`. */
-#define OWN_PROPERTY "provider=fpgaecc,fpgaecc.offload=yes"
 
 static const interface *const interfaces[] = {
 	&keymgmt_interface, &signature_interface, &cipher_interface,  &exchange_interface,
@@ -122,15 +121,16 @@ static interface interface_for(const family *keys, interface common)
 static bool make_offer(provider *self, const interface *own, const OSSL_ALGORITHM *software)
 {
 	struct offer *offer = &self->offers[own->operation];
-	size_t slot = 0;
 
 	offer->algorithms = OPENSSL_zalloc(own->slots * sizeof *offer->algorithms);
-	offer->list = OPENSSL_zalloc((own->slots + 1) * sizeof *offer->list);
+	offer->list =
+		OPENSSL_zalloc((own->slots + REFERENCE_DECODER_COUNT + 1) * sizeof *offer->list);
 	if (offer->algorithms == NULL || offer->list == NULL) {
 		return false;
 	}
 	for (; software != NULL && software->algorithm_names != NULL; software++) {
 		const char *names = software->algorithm_names;
+		const size_t slot = offer->count;
 
 		if (family_of(names) == NULL) {
 			continue;
@@ -148,11 +148,14 @@ static bool make_offer(provider *self, const interface *own, const OSSL_ALGORITH
 			(OSSL_ALGORITHM){ names, make_properties(software->property_definition),
 					  make_table(&chosen, slot, software->implementation),
 					  software->algorithm_description };
+		offer->count++;
 		if (offer->list[slot].property_definition == NULL ||
 		    offer->list[slot].implementation == NULL) {
 			return false;
 		}
-		slot++;
+	}
+	if (own == &decoder_interface) {
+		memcpy(offer->list + offer->count, reference_decoders, sizeof reference_decoders);
 	}
 	return true;
 }
@@ -185,11 +188,9 @@ bool algorithms_list(provider *self)
 void algorithms_free(provider *self)
 {
 	for (size_t i = 0; i < sizeof self->offers / sizeof self->offers[0]; i++) {
-		const OSSL_ALGORITHM *each = self->offers[i].list;
-
-		for (; each != NULL && each->algorithm_names != NULL; each++) {
-			OPENSSL_free((void *)each->property_definition);
-			OPENSSL_free((void *)each->implementation);
+		for (size_t slot = 0; slot < self->offers[i].count; slot++) {
+			OPENSSL_free((void *)self->offers[i].list[slot].property_definition);
+			OPENSSL_free((void *)self->offers[i].list[slot].implementation);
 		}
 		OPENSSL_free(self->offers[i].list);
 		OPENSSL_free(self->offers[i].algorithms);
@@ -215,7 +216,7 @@ const algorithm *algorithm_called(const provider *owner, int operation, const ch
 {
 	const OSSL_ALGORITHM *list = owner->offers[operation].list;
 
-	for (size_t slot = 0; list != NULL && list[slot].algorithm_names != NULL; slot++) {
+	for (size_t slot = 0; slot < owner->offers[operation].count; slot++) {
 		if (is_called(list[slot].algorithm_names, name)) {
 			return algorithm_in(owner, operation, slot);
 		}

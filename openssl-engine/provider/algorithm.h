@@ -15,6 +15,9 @@
 
 #include "newer.h"
 
+/* The second serves a preference where a program's own query speaks of `provider`. */
+#define OWN_PROPERTY "provider=fpgaecc,fpgaecc.offload=yes"
+
 typedef struct provider provider;
 typedef struct family family;
 
@@ -29,9 +32,11 @@ typedef struct algorithm {
 /* One loading of the module. Nothing that belongs to a library context is kept anywhere else. */
 struct provider {
 	OSSL_LIB_CTX *library; /* the program's own */
+	const OSSL_DISPATCH *core;
 	struct offer {
+		size_t count;
 		algorithm *algorithms;
-		OSSL_ALGORITHM *list; /* the same for OpenSSL, ended by zeros */
+		OSSL_ALGORITHM *list; /* the same for OpenSSL, then any others, then zeros */
 	} offers[OSSL_OP_DECODER + 1];
 	_Atomic(OSSL_PROVIDER *) software;
 	_Atomic(struct named_group *) named_groups; /* see compact.h */

@@ -14,7 +14,7 @@ static int software_run(const context *self, int function_id, output out, fpgaec
 static int fall_back(const context *self, int function_id, const task *work, fpgaecc_status status,
 		     output out, fpgaecc_bytes in)
 {
-	return fallback_allows(work, status)
+	return fallback_allows_with(self->key, work, status)
 		       ? fallback_ends(work, status, software_run(self, function_id, out, in))
 		       : 0;
 }
@@ -45,9 +45,10 @@ static int encrypt(void *self, unsigned char *buffer, size_t *len, size_t room,
 		       : fall_back(self, OSSL_FUNC_ASYM_CIPHER_ENCRYPT, work, status, out, in);
 }
 
-static int decrypt(void *self, unsigned char *buffer, size_t *len, size_t room,
+static int decrypt(void *object, unsigned char *buffer, size_t *len, size_t room,
 		   const unsigned char *data, size_t data_len)
 {
+	context *self = object;
 	const task *work = &rsa_decrypting;
 	const output out = { buffer, len, room };
 	const fpgaecc_bytes in = { data, data_len };
@@ -57,7 +58,7 @@ static int decrypt(void *self, unsigned char *buffer, size_t *len, size_t room,
 		return software_run(self, OSSL_FUNC_ASYM_CIPHER_DECRYPT, out, in);
 	}
 	const fpgaecc_status status =
-		is_chosen(work) ? rsa_decrypt(self, &verdict, out, in) : NOT_CHOSEN;
+		is_chosen_with(self->key, work) ? rsa_decrypt(self, &verdict, out, in) : NOT_CHOSEN;
 	return status == FPGAECC_OK
 		       ? verdict
 		       : fall_back(self, OSSL_FUNC_ASYM_CIPHER_DECRYPT, work, status, out, in);

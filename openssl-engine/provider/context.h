@@ -23,6 +23,7 @@ typedef struct message {
 	size_t signature_len;
 	bool comes_whole; /* sign() and verify() take the message, and not its digest */
 	bool begun, ended;
+	bool signs;
 	/* What software has missed: the function that started the message, and a request for a
 	 * length. */
 	int init_id;

@@ -25,8 +25,7 @@ static int adopt(const OSSL_PARAM found[], void *data)
 	const OSSL_PARAM *name = OSSL_PARAM_locate_const(found, OSSL_OBJECT_PARAM_DATA_TYPE);
 	const algorithm *type =
 		name != NULL ? algorithm_called(to->owner, OSSL_OP_KEYMGMT, name->data) : NULL;
-	int object_type = OSSL_OBJECT_PKEY;
-	void *adopted = NULL;
+	key *adopted = NULL;
 
 	if (reference != NULL && type != NULL) {
 		adopted = key_wrap(type, SOFTWARE(type, keymgmt_load, KEYMGMT_LOAD)(
@@ -35,13 +34,7 @@ static int adopt(const OSSL_PARAM found[], void *data)
 	if (adopted == NULL) {
 		return 1; /* such as a key on the SM2 curve */
 	}
-	const OSSL_PARAM object[] = {
-		OSSL_PARAM_int(OSSL_OBJECT_PARAM_TYPE, &object_type),
-		*name,
-		OSSL_PARAM_octet_string(OSSL_OBJECT_PARAM_REFERENCE, &adopted, sizeof adopted),
-		OSSL_PARAM_END,
-	};
-	const int ok = to->deliver(object, to->recipient);
+	const int ok = key_deliver(adopted, name->data, to->deliver, to->recipient);
 	key_release(adopted);
 	return ok;
 }

@@ -299,6 +299,11 @@ static fpgaecc_status sign_in_device(context *self, unsigned char *signature, si
 	if (status != FPGAECC_OK) {
 		return status;
 	}
+	if (self->key->stored != NULL) {
+		return stored_ed25519_sign(
+			signature, self->key->stored, r.message,
+			(fpgaecc_bytes){ r.variant->context, r.variant->context_len }, r.flags);
+	}
 	status = r.numbers->has_private ? make_handle(r.numbers) : FPGAECC_ERR_NO_PRIVATE_KEY;
 	for (attempt a = { 0 }; attempt_next(&a, &status);) {
 		status = fpgaecc_ed25519_sign(a.device, signature, r.numbers->handle,
@@ -347,13 +352,14 @@ static int sign(void *data, unsigned char *signature, size_t *signature_len, siz
 	if (signature == NULL) {
 		return software(self->software, NULL, signature_len, room, input, len);
 	}
-	const fpgaecc_status status =
-		is_chosen(work) ? sign_in_device(self, signature, room, input, len) : NOT_CHOSEN;
+	const fpgaecc_status status = is_chosen_with(self->key, work)
+					      ? sign_in_device(self, signature, room, input, len)
+					      : NOT_CHOSEN;
 	if (status == FPGAECC_OK) {
 		*signature_len = FPGAECC_ED25519_SIGNATURE_BYTES;
 		return 1;
 	}
-	return fallback_allows(work, status) && software_may_sign(self->key)
+	return fallback_allows_with(self->key, work, status) && software_may_sign(self->key)
 		       ? fallback_ends(work, status,
 				       software(self->software, signature, signature_len, room,
 						input, len))

@@ -13,7 +13,8 @@ static int encode(void *data, OSSL_CORE_BIO *out, const void *object, const OSSL
 	codec *self = data;
 	const void *software = object != NULL ? key_software((key *)object) : NULL;
 
-	return codec_software(self) != NULL && (software != NULL || object == NULL) &&
+	return codec_software(self) != NULL &&
+	       (object == NULL || (software != NULL && key_may_be_read(object, selection))) &&
 	       SOFTWARE(self->algorithm, encoder_encode, ENCODER_ENCODE)(
 		       self->software, out, software, abstract, selection, ask, argument);
 }

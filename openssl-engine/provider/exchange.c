@@ -225,7 +225,8 @@ static int derive(void *data, unsigned char *buffer, size_t *len, size_t room)
 	if (buffer == NULL) {
 		return derive_length(self, len);
 	}
-	fpgaecc_status status = is_chosen(work) ? check_request(&k, self, out) : NOT_CHOSEN;
+	fpgaecc_status status =
+		is_chosen_with(self->key, work) ? check_request(&k, self, out) : NOT_CHOSEN;
 	number secret;
 
 	if (status == FPGAECC_OK) {
@@ -239,7 +240,7 @@ static int derive(void *data, unsigned char *buffer, size_t *len, size_t room)
 	}
 	explicit_bzero(&secret, sizeof secret);
 	if (status == FPGAECC_OK || status == FPGAECC_ERR_AT_INFINITY ||
-	    !fallback_allows(work, status)) {
+	    !fallback_allows_with(self->key, work, status)) {
 		return done;
 	}
 	return fallback_ends(work, status, software_derive(self, out));

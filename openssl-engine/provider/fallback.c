@@ -25,6 +25,28 @@ bool fallback_allows(const task *work, fpgaecc_status status)
 	       offload_fall_back(status, work->operation, work->description);
 }
 
+static bool needs_stored_key(const key *own, const task *work)
+{
+	return own != NULL && own->stored != NULL &&
+	       (work->operation & (OFFLOAD_RSA_PRIVATE | OFFLOAD_ECDSA_SIGN | OFFLOAD_ECDH |
+				   OFFLOAD_ED25519_SIGN)) != 0;
+}
+
+bool is_chosen_with(const key *own, const task *work)
+{
+	return needs_stored_key(own, work) || is_chosen(work);
+}
+
+/* Software still says what is wrong with a malformed request. */
+bool fallback_allows_with(const key *own, const task *work, fpgaecc_status status)
+{
+	if (!needs_stored_key(own, work)) {
+		return fallback_allows(work, status);
+	}
+	return status == FPGAECC_ERR_ARGUMENT ||
+	       stored_check(own->stored, status, work->description);
+}
+
 int fallback_ends(const task *work, fpgaecc_status status, int result)
 {
 	if (is_chosen(work) && software_should_refuse(work, status) && result > 0 &&

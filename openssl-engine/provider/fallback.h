@@ -13,7 +13,7 @@
 #ifndef PROVIDER_FALLBACK_H
 #define PROVIDER_FALLBACK_H
 
-#include "family.h"
+#include "key.h"
 
 /* The status of an operation that the settings leave to software. Any other would do. */
 #define NOT_CHOSEN FPGAECC_ERR_UNSUPPORTED
@@ -25,6 +25,10 @@ static inline bool is_chosen(const task *work)
 
 /* Whether software may be called. If not, an error has been raised. */
 bool fallback_allows(const task *work, fpgaecc_status status);
+
+/* The same two for work that may need the private part of a stored key, which software lacks. */
+bool is_chosen_with(const key *own, const task *work);
+bool fallback_allows_with(const key *own, const task *work, fpgaecc_status status);
 
 /* Takes what software returned, and gives what the caller should. */
 int fallback_ends(const task *work, fpgaecc_status status, int result);

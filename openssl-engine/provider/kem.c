@@ -68,7 +68,7 @@ static fpgaecc_status check_request(const context *self, const task *work, const
 {
 	size_t len = 0;
 
-	if (!is_chosen(work) || self->algorithm->family != &rsa_family) {
+	if (!is_chosen_with(self->key, work) || self->algorithm->family != &rsa_family) {
 		return FPGAECC_ERR_UNSUPPORTED;
 	}
 	ERR_set_mark();
@@ -133,7 +133,7 @@ static int decapsulate(void *data, unsigned char *secret, size_t *secret_len,
 	if (status == FPGAECC_OK) {
 		status = rsa_decapsulate(self->key, secret, (fpgaecc_bytes){ in, in_len });
 	}
-	if (status == FPGAECC_OK || !fallback_allows(work, status)) {
+	if (status == FPGAECC_OK || !fallback_allows_with(self->key, work, status)) {
 		return status == FPGAECC_OK && succeed(secret_len, NULL, in_len);
 	}
 	return fallback_ends(work, status,

@@ -3,11 +3,13 @@
 
 #include <string.h>
 
+#include <openssl/core_object.h>
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 #include <openssl/params.h>
 
 #include "compact.h"
+#include "offload/errors.h"
 
 static void free_forms(const algorithm *type, void *software, void *numbers)
 {
@@ -48,8 +50,33 @@ void key_release(key *self)
 {
 	if (self != NULL && --self->references == 0) {
 		free_forms(self->type, self->software, self->numbers);
+		stored_release(self->stored);
 		OPENSSL_free(self);
 	}
+}
+
+int key_deliver(key *self, const char *type_name, OSSL_CALLBACK *deliver, void *recipient)
+{
+	int object_type = OSSL_OBJECT_PKEY;
+	void *reference = self;
+	const OSSL_PARAM object[] = {
+		OSSL_PARAM_int(OSSL_OBJECT_PARAM_TYPE, &object_type),
+		OSSL_PARAM_construct_utf8_string(OSSL_OBJECT_PARAM_DATA_TYPE, (char *)type_name, 0),
+		OSSL_PARAM_octet_string(OSSL_OBJECT_PARAM_REFERENCE, &reference, sizeof reference),
+		OSSL_PARAM_END,
+	};
+
+	return deliver(object, recipient);
+}
+
+bool key_may_be_read(const key *self, int selection)
+{
+	if (self->stored != NULL && (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) != 0) {
+		offload_raise(OFFLOAD_REASON_KEY_SECRET, STORED_SCHEME ":%s",
+			      self->stored->info.name);
+		return false;
+	}
+	return true;
 }
 
 void *software_new(const algorithm *type)

@@ -10,12 +10,14 @@
 #define PROVIDER_KEY_H
 
 #include "family.h"
+#include "offload/stored.h"
 
 struct key {
 	const algorithm *type;
 	atomic_int references;
 	_Atomic(void *) software;
 	_Atomic(void *) numbers;
+	stored_key *stored; /* if the driver has the private part, and neither form does */
 
 	/* For export_cache.c. */
 	bool imported, outdated_elsewhere;
@@ -31,6 +33,12 @@ key *key_wrap(const algorithm *type, void *software);
 /* Both ignore NULL. */
 key *key_hold(key *self);
 void key_release(key *self);
+
+/* Hands a reference to the key to the callback of a decoder or a loader. */
+int key_deliver(key *self, const char *type_name, OSSL_CALLBACK *deliver, void *recipient);
+
+/* False, with an error raised, if the selection includes the private part of a stored key. */
+bool key_may_be_read(const key *self, int selection);
 
 /* These are valid until the key changes. NULL means failure. */
 void *key_software(key *self);

@@ -25,6 +25,15 @@ static void destroy(void *data)
 	}
 }
 
+/* What to ask of a key's software object, which lacks the private part of a stored key. */
+static int in_software(const key *self, int selection)
+{
+	return self->stored != NULL && (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) != 0
+		       ? (selection & ~OSSL_KEYMGMT_SELECT_PRIVATE_KEY) |
+				 OSSL_KEYMGMT_SELECT_PUBLIC_KEY
+		       : selection;
+}
+
 static int has(const void *data, int selection)
 {
 	key *self = (key *)data;
@@ -36,8 +45,8 @@ static int has(const void *data, int selection)
 		return compact_has(self, selection);
 	}
 	const void *software = key_software(self);
-	return software != NULL &&
-	       SOFTWARE(self->type, keymgmt_has, KEYMGMT_HAS)(software, selection);
+	return software != NULL && SOFTWARE(self->type, keymgmt_has,
+					    KEYMGMT_HAS)(software, in_software(self, selection));
 }
 
 static int match(const void *first, const void *second, int selection)
@@ -63,8 +72,8 @@ static int validate(const void *data, int selection, int thoroughness)
 		return 1;
 	}
 	const void *software = key_software(self);
-	return software != NULL && SOFTWARE(self->type, keymgmt_validate,
-					    KEYMGMT_VALIDATE)(software, selection, thoroughness);
+	return software != NULL && SOFTWARE(self->type, keymgmt_validate, KEYMGMT_VALIDATE)(
+					   software, in_software(self, selection), thoroughness);
 }
 
 static int import(void *data, int selection, const OSSL_PARAM params[])
@@ -92,7 +101,9 @@ static int export(void *data, int selection, OSSL_CALLBACK *recipient, void *arg
 	if (self != NULL && compact_export(&result, self, selection, recipient, argument)) {
 		return result;
 	}
-	return self != NULL && key_software(self) != NULL &&
+	/* When a stored key refuses, OpenSSL runs the operation here even if it prefers software.
+	 */
+	return self != NULL && key_may_be_read(self, selection) && key_software(self) != NULL &&
 	       export_cache_allows(self, selection, recipient) &&
 	       key_export(self, selection, recipient, argument);
 }
@@ -103,10 +114,12 @@ static void *duplicate(const void *data, int selection)
 	key *copy = compact_duplicate(self, selection);
 
 	if (copy == NULL && key_software(self) != NULL) {
-		copy = key_wrap(self->type, SOFTWARE(self->type, keymgmt_dup,
-						     KEYMGMT_DUP)(self->software, selection));
+		copy = key_wrap(self->type, SOFTWARE(self->type, keymgmt_dup, KEYMGMT_DUP)(
+						    self->software, in_software(self, selection)));
 	}
-
+	if (copy != NULL && (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) != 0) {
+		copy->stored = stored_hold(self->stored);
+	}
 	return copy;
 }
 
@@ -127,6 +140,10 @@ static int set_params(void *data, const OSSL_PARAM params[])
 {
 	key *self = data;
 
+	if (self->stored != NULL &&
+	    OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) != NULL) {
+		return key_may_be_read(self, OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+	}
 	export_cache_note_change(self, params);
 	if (compact_set_params(self, params)) {
 		return 1;

@@ -18,6 +18,7 @@
 #include "offload/settings.h"
 #include "preload.h"
 #include "spelling.h"
+#include "stored/stored.h"
 
 static const OSSL_ALGORITHM *query_operation(void *data, int operation, int *no_cache)
 {
@@ -28,6 +29,9 @@ static const OSSL_ALGORITHM *query_operation(void *data, int operation, int *no_
 		return NULL;
 	}
 	preload_if_emptied(self);
+	if (operation == OSSL_OP_STORE) {
+		return stored_loaders;
+	}
 	return operation >= 0 && operation <= OSSL_OP_DECODER ? self->offers[operation].list : NULL;
 }
 
@@ -136,6 +140,7 @@ static provider *load(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
 		return NULL;
 	}
 	self->library = (OSSL_LIB_CTX *)get_library(handle);
+	self->core = core;
 	if (!algorithms_list(self)) {
 		teardown(self);
 		return NULL;

@@ -26,7 +26,7 @@ target_compile_definitions(fuzzed-tool PRIVATE main=tool_main)
 target_compile_options(fuzzed-tool PRIVATE -Wno-missing-prototypes)
 target_link_libraries(fuzzed-tool PUBLIC "${FDT_LIBRARY}")
 
-add_copy(fuzzed-provider fpgaecc-offload fpgaecc-provider)
+add_copy(fuzzed-provider fpgaecc-offload fpgaecc-provider-objects)
 target_include_directories(fuzzed-provider PUBLIC "${root}/openssl-engine")
 
 # The driver's files as they are. kernel.h stands in for the kernel's headers, which are left empty.

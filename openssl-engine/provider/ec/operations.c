@@ -10,23 +10,32 @@
 #include "ec.h"
 #include "provider/context.h"
 
+static fpgaecc_status private_status(const key *self, const ec_numbers *numbers)
+{
+	if (numbers == NULL) {
+		return FPGAECC_ERR_NO_MEMORY;
+	}
+	return self->stored != NULL ? numbers->outline.public_status
+				    : numbers->outline.private_status;
+}
+
 static fpgaecc_status derive(context *self, number *secret)
 {
 	const ec_numbers *own = key_numbers(self->key);
 	const ec_numbers *peer = key_numbers(self->peer);
+	const fpgaecc_status usable =
+		peer != NULL ? private_status(self->key, own) : FPGAECC_ERR_NO_MEMORY;
 
-	if (own == NULL || peer == NULL) {
-		return FPGAECC_ERR_NO_MEMORY;
-	}
-	if (own->outline.private_status != FPGAECC_OK ||
-	    peer->outline.public_status != FPGAECC_OK) {
-		return own->outline.private_status != FPGAECC_OK ? own->outline.private_status
-								 : peer->outline.public_status;
+	if (usable != FPGAECC_OK || peer->outline.public_status != FPGAECC_OK) {
+		return usable != FPGAECC_OK ? usable : peer->outline.public_status;
 	}
 	int cofactor = own->cofactor;
 	if (self->software != NULL &&
 	    !context_get_int(self, OSSL_EXCHANGE_PARAM_EC_ECDH_COFACTOR_MODE, &cofactor)) {
 		return FPGAECC_ERR_ARGUMENT;
+	}
+	if (self->key->stored != NULL) {
+		return stored_ecdh(secret, self->key->stored, &peer->public_key, cofactor != 0);
 	}
 	return offload_ecdh(secret, &own->curve->curve, own->private_key, &peer->public_key,
 			    cofactor != 0);
@@ -95,12 +104,13 @@ size_t ec_signature_size(const ec_numbers *signer)
 static fpgaecc_status sign(context *self, output out, fpgaecc_bytes digest)
 {
 	const ec_numbers *own = key_numbers(self->key);
+	const stored_key *stored = self->key->stored;
 	char digest_name[MAX_ALGORITHM_NAME + 1];
 	int nonce_type = 0;
 	ecdsa_signature signature;
 
-	if (own == NULL || own->outline.private_status != FPGAECC_OK) {
-		return own != NULL ? own->outline.private_status : FPGAECC_ERR_NO_MEMORY;
+	if (private_status(self->key, own) != FPGAECC_OK) {
+		return private_status(self->key, own);
 	}
 	if (!read_scheme(self, &nonce_type, digest.len) || out.room < ec_signature_size(own)) {
 		return FPGAECC_ERR_ARGUMENT;
@@ -108,6 +118,9 @@ static fpgaecc_status sign(context *self, output out, fpgaecc_bytes digest)
 	nonce_inputs inputs = { .library = self->algorithm->owner->library,
 				.private_key = own->private_key,
 				.digest = digest };
+	if (nonce_type != 0 && stored != NULL) {
+		return FPGAECC_ERR_KEY_STORED; /* the driver draws every nonce */
+	}
 	if (nonce_type != 0) {
 		if (nonce_type != 1 ||
 		    !context_get_name(self, OSSL_SIGNATURE_PARAM_DIGEST, digest_name) ||
@@ -117,7 +130,9 @@ static fpgaecc_status sign(context *self, output out, fpgaecc_bytes digest)
 		inputs.deterministic_digest = digest_name;
 		inputs.properties = self->properties;
 	}
-	const fpgaecc_status status = offload_ecdsa_sign(&signature, &own->curve->curve, &inputs);
+	const fpgaecc_status status =
+		stored != NULL ? stored_ecdsa_sign(&signature, stored, digest)
+			       : offload_ecdsa_sign(&signature, &own->curve->curve, &inputs);
 	if (status == FPGAECC_OK) {
 		write_signature(out, &signature);
 	}

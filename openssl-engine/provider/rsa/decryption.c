@@ -144,12 +144,15 @@ static bool expand(unsigned char *out, size_t len, const rejection *r, const cha
 	return ok;
 }
 
-/* The made-up message depends only on the private key and the ciphertext. */
-static bool make_up_message(rejection *r, fpgaecc_bytes d, const number *ciphertext)
+/*
+ * The made-up message depends only on the private key and the ciphertext. The secret is d, or with
+ * a stored key the decrypted block, which only someone who knows the padding's verdict can know.
+ */
+static bool make_up_message(rejection *r, fpgaecc_bytes secret, const number *ciphertext)
 {
 	r->message.len = ciphertext->len;
-	return EVP_Q_digest(r->library, OSSL_DIGEST_NAME_SHA2_256, NULL, d.data, d.len, r->key,
-			    NULL) &&
+	return EVP_Q_digest(r->library, OSSL_DIGEST_NAME_SHA2_256, NULL, secret.data, secret.len,
+			    r->key, NULL) &&
 	       hmac(r->key, r, number_bytes(ciphertext)) &&
 	       expand(r->message.data, r->message.len, r, "message") &&
 	       expand(r->lengths, sizeof r->lengths, r, "length");
@@ -200,7 +203,8 @@ static int unpad_or_make_up(output out, number *block, const context *self,
 	unsigned start = 0;
 	int len = -1;
 
-	if (make_up_message(&r, numbers->d, ciphertext)) {
+	if (make_up_message(&r, self->key->stored != NULL ? number_bytes(block) : numbers->d,
+			    ciphertext)) {
 		const unsigned good = check_pkcs1(&start, block);
 
 		start = pick(good, start, (unsigned)block->len - made_up_length(&r));

@@ -134,6 +134,8 @@ void rsa_private(fpgaecc_status *status, number *block, key *source)
 	}
 	if (!is_reduced(block, &numbers->n)) {
 		*status = FPGAECC_ERR_ARGUMENT;
+	} else if (source->stored != NULL) {
+		*status = stored_rsa_private(block, source->stored);
 	} else if (offload_is_masked() && rsa_has_private(numbers)) {
 		*status = rsa_blinded_private(block, numbers, source->type->owner->library);
 	} else {

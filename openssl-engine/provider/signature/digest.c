@@ -81,7 +81,7 @@ static int in_software(const context *self, request what)
 /* Ends a request to which the device has answered `status`. */
 static int finish(context *self, const task *work, fpgaecc_status status, request what)
 {
-	if (status == FPGAECC_OK || !fallback_allows(work, status)) {
+	if (status == FPGAECC_OK || !fallback_allows_with(self->key, work, status)) {
 		return status == FPGAECC_OK;
 	}
 	if (self->message.hash == NULL) {
@@ -97,8 +97,9 @@ static int finish(context *self, const task *work, fpgaecc_status status, reques
 int sign_digest(context *self, output signature, fpgaecc_bytes digest)
 {
 	const family *keys = self->algorithm->family;
-	const fpgaecc_status status =
-		is_chosen(&keys->signing) ? keys->sign(self, signature, digest) : NOT_CHOSEN;
+	const fpgaecc_status status = is_chosen_with(self->key, &keys->signing)
+					      ? keys->sign(self, signature, digest)
+					      : NOT_CHOSEN;
 
 	return finish(self, &keys->signing, status, (request){ &signature, NULL, digest });
 }

@@ -40,6 +40,7 @@ static int start(context *self, int function_id, key *new_key, const OSSL_PARAM 
 {
 	const int result = context_init(self, function_id, new_key, params);
 
+	self->message.signs = function_id == OSSL_FUNC_SIGNATURE_SIGN_INIT;
 	return result > 0 ? message_note_params(self, params) : result;
 }
 

@@ -49,14 +49,38 @@ static void note_query(context *self, const OSSL_PARAM params[])
 	EVP_MD_free(found);
 }
 
+/*
+ * OpenSSL 3.0 signs with the longest PSS salt unless told otherwise, which the driver rejects. Tell
+ * software, since it writes the length into certificates.
+ */
+static bool choose_salt(context *self)
+{
+	int padding = 0;
+	int salt_len = 0;
+	const OSSL_PARAM change[] = {
+		OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &(int){ RSA_PSS_SALTLEN_DIGEST }),
+		OSSL_PARAM_END,
+	};
+
+	if (!self->message.signs || self->key == NULL || self->key->stored == NULL ||
+	    self->algorithm->family != &rsa_family) {
+		return true;
+	}
+	return context_get_int(self, OSSL_SIGNATURE_PARAM_PAD_MODE, &padding) &&
+	       context_get_int(self, OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &salt_len) &&
+	       (padding != RSA_PKCS1_PSS_PADDING || salt_len != RSA_PSS_SALTLEN_AUTO ||
+		context_set_params(self, change) > 0);
+}
+
 bool message_note_params(context *self, const OSSL_PARAM params[])
 {
 	const OSSL_PARAM *signature =
 		OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_SIGNATURE);
 
 	note_query(self, params);
-	return signature == NULL || signature->data_type != OSSL_PARAM_OCTET_STRING ||
-	       keep_signature(&self->message, signature->data, signature->data_size);
+	return choose_salt(self) &&
+	       (signature == NULL || signature->data_type != OSSL_PARAM_OCTET_STRING ||
+		keep_signature(&self->message, signature->data, signature->data_size));
 }
 
 bool message_begin(context *self, const char *name, const OSSL_PARAM params[])
@@ -191,6 +215,7 @@ static bool start_without_software(context *self, const char *name, key *new_key
 int message_start(context *self, int function_id, const char *name, key *new_key,
 		  const OSSL_PARAM params[])
 {
+	self->message.signs = function_id == OSSL_FUNC_SIGNATURE_DIGEST_SIGN_INIT;
 	if (start_without_software(self, name, new_key, params)) {
 		self->message.init_id = function_id;
 		self->catch_up = context_take_key(&self->key, new_key) ? catch_up : NULL;

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Stored keys as OpenSSL's legacy objects, which hold the public part and have special methods. */
+#ifndef ENGINE_STORED_KEYS_H
+#define ENGINE_STORED_KEYS_H
+
+#include <stdbool.h>
+
+#include <openssl/evp.h>
+
+/* Call this once, before the other. */
+bool stored_methods_make(void);
+
+/* Takes what stored_open() does. Returns NULL after raising an error. */
+EVP_PKEY *stored_key_load(const char *uri, bool only_public);
+
+#endif
