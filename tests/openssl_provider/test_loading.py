@@ -28,7 +28,7 @@ def test_it_loads_by_name_and_needs_no_device_for_that(provider):
     listing = ("list", "-providers", "-key-managers", "-provider", "fpgaecc")
     text = provider.run("openssl", *listing, FPGAECC_DEVICE="sim:absent").output(hardware=0)
     mlkem_sets = 3 if provider.installation.version >= (3, 5) else 0
-    assert b"status: active" in text and text.count(b"@ fpgaecc") == 6 + mlkem_sets
+    assert b"status: active" in text and text.count(b"@ fpgaecc") == 7 + mlkem_sets
 
 
 @pytest.mark.parametrize("order", [("fpgaecc", "default"), ("default", "fpgaecc")], ids="-".join)
