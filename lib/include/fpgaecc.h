@@ -157,7 +157,7 @@ typedef enum fpgaecc_status {
 	FPGAECC_ERR_KEY_PERMISSION = 88, /* the caller may not use it */
 	FPGAECC_ERR_KEY_NAME = 89,	 /* a malformed name */
 	FPGAECC_ERR_KEY_STORED = 90,	 /* the call would reveal the private key */
-	FPGAECC_ERR_NO_DRIVER = 91	 /* the module is not loaded, or the device is no node */
+	FPGAECC_ERR_NO_DRIVER = 91	 /* no kernel driver, or not a device node */
 } fpgaecc_status;
 
 /* Returns a static message, such as "the point is not on the curve". Never returns NULL. */
@@ -803,7 +803,7 @@ fpgaecc_ed25519_verify(fpgaecc_device *device, const uint8_t public_key[FPGAECC_
 
 /*
  * Writes the 64-byte SHA-512 digest of the parts, joined together, and wipes its own state. A part
- * may be empty, with a null pointer. Returns 0, or anything else on failure. It may be called from
+ * may be empty, with a null pointer. Returns 0, or nonzero on failure. It may be called from
  * any thread, and must not call this library.
  */
 typedef int (*fpgaecc_sha512)(uint8_t *digest, const fpgaecc_bytes *parts, size_t count);
@@ -892,7 +892,7 @@ typedef struct fpgaecc_stored_key_info {
 	uint32_t type;	     /* FPGAECC_KEY_* */
 	uint32_t uses;	     /* FPGAECC_USE_* */
 	uint32_t bits;	     /* of n, or of the curve's field */
-	const char *curve;   /* the main name of an EC key's curve; otherwise NULL */
+	const char *curve;   /* the canonical name of an EC key's curve; otherwise NULL */
 	fpgaecc_bytes n, e;  /* RSA */
 	fpgaecc_bytes point; /* EC: 0x04, x and y. Ed25519: the public key */
 	/* The handle for operations, which the stored key owns. Those of other types are NULL. */
@@ -906,14 +906,14 @@ typedef struct fpgaecc_stored_key_info {
  * ignored. The key may outlive `device`. No flags.
  *
  * The handle holds a close-on-exec file descriptor, and with it the caller's present credentials.
- * So it goes on working after the process, or a forked child, has dropped its privileges.
+ * It therefore keeps working after the process, or a forked child, drops its privileges.
  */
 FPGAECC_API FPGAECC_NODISCARD fpgaecc_status fpgaecc_stored_key_open(fpgaecc_device *device,
 								     fpgaecc_stored_key **key,
 								     const char *name,
 								     uint32_t flags);
 
-/* Frees the handle. The key stays in the kernel, and pending jobs go on. NULL is ignored. */
+/* Frees the handle. The key stays in the kernel, and pending jobs continue. NULL is ignored. */
 FPGAECC_API void fpgaecc_stored_key_free(fpgaecc_stored_key *key);
 
 /* The pointers in `info` are valid until the key is freed. */

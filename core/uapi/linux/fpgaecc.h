@@ -91,8 +91,9 @@ struct fpgaecc_ioc_info {
  * @upper_words: in a long job, the address of FPGAECC_IOC_BLOCKS more bytes that
  *	continue @words; otherwise 0
  * @key: the serial number of a stored key, or 0
- * @key_fd: with @key, that key's file descriptor from OPEN_KEY; otherwise 0. If
- *	it is not that, the caller's own credentials are checked, not the opener's.
+ * @key_fd: with @key, that key's file descriptor from OPEN_KEY; otherwise 0. The
+ *	key's permissions are checked against whoever opened that descriptor or,
+ *	if it is not a descriptor of this key, against the caller.
  * @input_len: with @key, the length of the input in bytes; otherwise 0
  * @reserved: zero
  *
@@ -100,8 +101,8 @@ struct fpgaecc_ioc_info {
  * @operands is the address of its input, @flags may ask for masking, and @curve
  * to @upper_words are zero. The request fails with ENOKEY if the key is gone,
  * EKEYREJECTED without permission, EOPNOTSUPP for a wrong use, EBADMSG if the
- * key's parts disagree, and ERANGE if the device cannot take the key or the
- * input. The first and the third can also be the error of the outcome.
+ * key is inconsistent, and ERANGE if the device does not support the key or the
+ * input. ENOKEY and EOPNOTSUPP can also be the error of the outcome.
  */
 struct fpgaecc_ioc_job {
 	__aligned_u64 token;
@@ -214,7 +215,7 @@ struct fpgaecc_ioc_counters {
  * struct fpgaecc_ioc_key - a stored key
  * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
  * @uses: FPGAECC_IOC_USE_*
- * @curve: the main name of an EC key's curve, terminated; otherwise empty
+ * @curve: the canonical name of an EC key's curve, NUL-terminated, or empty
  * @length: of each part, in bytes
  * @data: the parts, one after the other
  *
@@ -242,7 +243,7 @@ struct fpgaecc_ioc_opened_key {
 
 struct fpgaecc_ioc_open_key {
 	__aligned_u64 token;			/* in */
-	char name[FPGAECC_IOC_KEY_NAME_BYTES];	/* in, terminated */
+	char name[FPGAECC_IOC_KEY_NAME_BYTES];	/* in, NUL-terminated */
 	struct fpgaecc_ioc_opened_key opened;	/* out */
 };
 
