@@ -6,6 +6,11 @@
 # clock from the fastest to the slowest in at most 16 runs.
 variable retry_margin 0.97
 
+# A run that cannot be routed has no slack to go by. A slower clock leaves the router more freedom,
+# but no clock mends a design that is too dense, so only a few such runs are tried.
+variable unrouted_margin 0.8
+variable most_unrouted_runs 3
+
 variable longest_run_minutes 720
 
 # Selects the newest revision of the board's files, which hold the preset of its clocks and memory.
@@ -32,8 +37,8 @@ proc complete_run {name args} {
     }
 }
 
-# Builds the design in a new project as far as routing, and leaves it open.
-# Returns its clock in MHz.
+# Builds the design in a new project as far as routing. Returns its clock in MHz, and then either
+# nothing, with the design left open, or the router's failure.
 proc route {folder board config limit_mhz} {
     variable design_name
 
@@ -53,9 +58,14 @@ proc route {folder board config limit_mhz} {
     set_top ${design_name}_wrapper
 
     complete_run synth_1
-    complete_run impl_1
+    if {[catch {complete_run impl_1} message options]} {
+        if {[get_property STATUS [get_runs impl_1]] ne "route_design ERROR"} {
+            return -options $options $message
+        }
+        return [list $mhz $message]
+    }
     open_run impl_1
-    return $mhz
+    list $mhz ""
 }
 
 # Writes the reports of the open design. Returns nothing if it meets timing, and otherwise the
@@ -116,11 +126,23 @@ proc deliver {output project board mhz} {
 proc close_timing {project reports board config limit_mhz} {
     variable retry_margin
     variable slowest_mhz
+    variable unrouted_margin
+    variable most_unrouted_runs
 
     set clocks {}
     while {1} {
-        set mhz [route $project $board $config $limit_mhz]
+        lassign [route $project $board $config $limit_mhz] mhz failure
         lappend clocks $mhz
+        if {$failure ne ""} {
+            if {[incr unrouted] == $most_unrouted_runs || $mhz <= $slowest_mhz + 0.001} {
+                fail "routing failed even at [format %.2f $mhz] MHz, so try a smaller\
+                    configuration. $failure"
+            }
+            close_project
+            set limit_mhz [expr {max($slowest_mhz, $mhz * $unrouted_margin)}]
+            say "routing failed at [format %.2f $mhz] MHz; running again"
+            continue
+        }
         set allowed [judge_timing $reports $board $mhz]
         if {$allowed eq ""} {
             return $clocks

@@ -53,3 +53,20 @@ def test_what_a_slower_clock_cannot_mend_ends_the_build(tmp_path, fault, message
     assert flow.status != 0
     assert message in flow.output
     assert (len(flow.clocks_mhz()), overlays(flow)) == (1, [])
+
+
+def test_the_clock_steps_down_when_routing_fails(tmp_path):
+    flow = succeed(tmp_path, "bitstream", "BOARD=pynq-z2", path_ns="route 10.5 route 9")
+    assert flow.clocks_mhz() == pytest.approx([1000 / n for n in (8, 10, 12, 15)])
+    assert "timing is met at 66.67 MHz, in run 4, after failing at 125.00 MHz" in flow.output
+
+
+@pytest.mark.parametrize(
+    ("step", "runs", "message"),
+    [("route", 3, "routing failed even at"), ("place", 1, "did not finish: place_design ERROR")],
+)
+def test_a_design_that_does_not_fit_ends_the_build_soon(tmp_path, step, runs, message):
+    flow = make(tmp_path, "bitstream", "BOARD=pynq-z2", path_ns=step)
+    assert flow.status != 0
+    assert message in flow.output
+    assert (len(flow.clocks_mhz()), overlays(flow)) == (runs, [])

@@ -3,7 +3,8 @@
 # refuses all others, and records what it is told. The environment sets the scene:
 #
 #   STAND_IN_RECORD   the file to record in, as lines of fields between tabs
-#   STAND_IN_PATH_NS  the longest path of each design that is routed, in turn; the last repeats
+#   STAND_IN_PATH_NS  the longest path of each design that is routed, in turn; the last repeats.
+#                     `place` or `route` makes that step fail instead
 #   STAND_IN_FAULT    hold, synthesis, no-clock, slow-clock, just-misses, short-bitstream,
 #                     no-board-files or only-inline, which removes blocks with inline successors
 #   STAND_IN_VERSION  the release
