@@ -7,7 +7,7 @@ import pytest
 
 import configs
 from lib.rig import open_sim, refused, slow
-from model import reference
+from model import ed25519, reference
 from model.reference import gf2m_mul, named_curve
 from spec.layout import Opcode
 from support import binding
@@ -66,6 +66,23 @@ def test_every_multiplier_computes_p256_and_x25519(config):
 def test_every_multiplier_computes_rsa_2048(config):
     with open_sim(config) as device:
         check_rsa(device, 2048)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", ["prime-small", "prime-lean"])
+def test_the_reduced_engines_compute_ed25519(config):
+    private, message = random.Random(3).randbytes(32), b"abc"
+    with open_sim(config) as device, device.ed25519_key(private) as key, device.expect_jobs(2):
+        signature = device.ed25519_sign(key, message)
+        device.ed25519_verify(ed25519.public_key(private), message, signature)
+    assert signature == ed25519.sign(private, message)
+
+
+@pytest.mark.slow
+def test_the_small_engine_takes_the_longest_curve_and_rsa_key():
+    with open_sim("prime-small") as device:
+        check_ecdh_and_ecdsa(device, named_curve("P-521"), "P-521")
+        check_rsa(device, 4096)
 
 
 @pytest.mark.parametrize("config", ["cios", "csa", slow("prime-small"), slow("prime-lean")])

@@ -31,7 +31,7 @@ def _odd(bits):
     return random.getrandbits(bits) | 1 << bits - 1 | 1
 
 
-async def _submit(bench, slot, opcode, sizes, operands):
+async def submit(bench, slot, opcode, sizes, operands):
     for block, value in operands.items():
         data = value.to_bytes((value.bit_length() + 7) // 8, "little")
         await bench.write_bytes(data_address(slot, block * BLOCK_WORDS), data)
@@ -43,7 +43,7 @@ async def _start_product(bench, slot, bits):
     modulus = _odd(bits)
     a, b = random.randrange(1, modulus), random.randrange(1, modulus)
     operands = {Block.MODULUS: modulus, Block.INPUT: a, Block.SECOND: b}
-    await _submit(bench, slot, Opcode.MOD_MUL, (bits,), operands)
+    await submit(bench, slot, Opcode.MOD_MUL, (bits,), operands)
     return a * b % modulus
 
 
@@ -61,21 +61,21 @@ async def _start_long_job(bench, slot):
     """Leaves a MOD_EXP in mid-course. It would outlast the test's limit."""
     modulus = _odd(1024)
     operands = {Block.MODULUS: modulus, Block.INPUT: modulus // 3, Block.EXPONENT: _odd(2048)}
-    await _submit(bench, slot, Opcode.MOD_EXP, (1024, 2048), operands)
+    await submit(bench, slot, Opcode.MOD_EXP, (1024, 2048), operands)
     await bench.wait_for(slot, SlotState.RUNNING)
     await bench.cycles(1500)
     assert (await bench.status(slot)).state == SlotState.RUNNING
-    assert _engine_words_in_use(bench)
+    assert engine_words_in_use(bench)
 
 
-def _engine_words_in_use(bench):
+def engine_words_in_use(bench):
     rams = [inside(bench.dut, path) for path in REGISTER_RAMS]
     return [i for ram in rams for i in range(len(ram)) if int(ram[i].value)]
 
 
 def _check_nothing_is_left(bench):
     assert [bench.memory(slot) for slot in range(bench.slots)] == [{}] * bench.slots
-    assert _engine_words_in_use(bench) == []
+    assert engine_words_in_use(bench) == []
 
 
 @top_test
