@@ -95,7 +95,7 @@ rtl:
 
 choose:
 	@PYTHONPATH=hw:tools python3 -m report.choose --lut="$$LUTS" --dsp="$$DSPS" \
-		--bram36="$$BRAMS" --family="$$FAMILY"
+		--bram36="$$BRAMS" --uram="$$URAMS" --family="$$FAMILY"
 
 wheel: setup-test
 	.venv/bin/python -m build --wheel --no-isolation --outdir $(BUILD)/dist

@@ -8,6 +8,7 @@
 #define CLOCK(configuration, family, mhz) { configuration, family, "", mhz, 0, 0 },
 #define RATE(configuration, family, operation, saturated, one_core) \
 	{ configuration, family, operation, 0, saturated, one_core },
+#define GRADE_CLOCK(configuration, grade, mhz)
 
 static const struct projection projections[] = {
 #include "../../hw/configs/projections.def"

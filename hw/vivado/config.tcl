@@ -39,8 +39,14 @@ proc ask_configs {settings args} {
 # The fastest configuration that takes at most 80% of a board's part.
 proc best_config {board} {
     set room {}
-    foreach {resource property} {lut LUT_ELEMENTS dsp DSP bram36 BLOCK_RAMS} {
-        lappend room --$resource=[expr {[get_property $property [find_part $board]] * 80 / 100}]
+    set resources {lut LUT_ELEMENTS dsp DSP bram36 BLOCK_RAMS}
+    if {[dict get $board family] eq "zynqmp"} {
+        lappend resources uram ULTRA_RAMS
+    }
+    foreach {resource property} $resources {
+        # A part may give no number for what it lacks.
+        set total [get_property $property [find_part $board]]
+        lappend room --$resource=[expr {$total eq "" ? 0 : $total * 80 / 100}]
     }
     lindex [ask_python report.choose --best --family=[dict get $board family] {*}$room] 0
 }
@@ -65,12 +71,24 @@ proc with_config {settings board} {
     dict replace $settings CONFIG $name
 }
 
-# The clock that the stored measurements project for a configuration on a board's family.
+# The timing model's grade for a board's part. A low-voltage part gets the slowest.
+proc speed_grade {board} {
+    if {[dict get $board family] eq "zynq"} {
+        return xc7-1
+    }
+    switch -regexp -nocase -- [dict get $board part] {
+        {-\dl} {return xcup-2lv}
+        {-[23](-|$)} {return xcup-2}
+        default {return xcup-1}
+    }
+}
+
+# The clock that the stored measurements project for a configuration on a board's part.
 proc projected_mhz {name board} {
     variable here
     check_config $name
     set text [slurp [file join $here .. configs projections.def]]
-    set pattern "^CLOCK\\(\"$name\", \"[dict get $board family]\", (.+)\\)"
+    set pattern "^GRADE_CLOCK\\(\"$name\", \"[speed_grade $board]\", (.+)\\)"
     if {![regexp -line $pattern $text -> mhz]} {
         fail "no clock is projected for $name: give the one that met timing as CLOCK_MHZ"
     }

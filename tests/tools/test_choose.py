@@ -31,6 +31,9 @@ def test_it_lists_what_fits_and_nothing_else():
     assert "prime" not in listed(make(f"DSPS={STORED.area['prime']['dsp'] - 1}"))
     everything = STORED.area | STORED.ultrascale_area
     assert sorted(listed(make("FAMILY=zynqmp"))) == sorted(everything)
+    without_uram = [name for name, area in everything.items() if not area.get("uram")]
+    assert "kv260" not in without_uram
+    assert sorted(listed(make("FAMILY=zynqmp", "URAMS=0"))) == sorted(without_uram)
 
 
 def test_the_fastest_comes_first_with_its_speed_over_all_cores():
@@ -42,7 +45,7 @@ def test_the_fastest_comes_first_with_its_speed_over_all_cores():
         row = STORED.row(plan.PRIME, plan.ECDH) | {"saturated_cycles": hertz / arm / lead}
         stored.runs[name] = [row]
     text = choose.listing(stored, ZYNQ_7000, choose.fitting(stored, ZYNQ_7000, {}))
-    same = ["9,000", "10", "5.5", f"{hertz / 1e6:.0f}"]
+    same = ["9,000", "10", "5.5", "0", f"{hertz / 1e6:.0f}"]
     assert [line.split() for line in text.splitlines()[1:3]] == [
         ["prime", *same, "4.0\N{MULTIPLICATION SIGN}", "-", "-"],
         ["cios", *same, "0.50\N{MULTIPLICATION SIGN}", "-", "-"],
@@ -72,6 +75,8 @@ def test_the_comparison_with_the_processor_has_every_measured_configuration():
     for run, row in STORED.rows(*plan.RUNS):
         if row["op"].startswith(("ecdh", "rsa")):
             assert f"| `{run.config}` | `{row['op']}` |" in tables
+    for config in {run.config for run, _ in STORED.rows(*plan.RUNS)}:
+        assert f"| `{config}` |" in tables
 
 
 def test_the_zybo_z7_10_has_the_best_that_fits():

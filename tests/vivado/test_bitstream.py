@@ -12,6 +12,7 @@ import pytest
 
 import configs
 from dts.trees import accelerator, parse
+from report import choose
 from report.figures import store
 from report.projection import ULTRASCALE, ZYNQ_7000
 from spec import layout
@@ -215,8 +216,9 @@ def test_the_manual_has_the_board_s_facts(board, flow):
 @pytest.mark.parametrize(
     ("part", "ps", "room"),
     [
-        ("xc7z010clg400-1", "processing_system7", (17_600, 80, 60)),
-        ("XCZU3EG-SBVA484-1-I", "zynq_ultra_ps_e", (70_560, 360, 216)),
+        ("xc7z010clg400-1", "processing_system7", (17_600, 80, 60, 0)),
+        ("XCZU3EG-SBVA484-1-I", "zynq_ultra_ps_e", (70_560, 360, 216, 0)),
+        ("xczu9eg-ffvb1156-2-e", "zynq_ultra_ps_e", (274_080, 2_520, 912, 0)),
     ],
 )
 def test_a_custom_board_needs_only_its_part(tmp_path, part, ps, room):
@@ -228,7 +230,7 @@ def test_a_custom_board_needs_only_its_part(tmp_path, part, ps, room):
     assert 0 <= node["fpgaecc,timed-clock-hz"][0] - mhz * 1e6 < 10_000
 
     area = store.load().board_area(re.search(r"that fits \S+ is (\S+)", flow.output)[1])
-    assert all(area[k] <= 0.8 * n for k, n in zip(("lut", "dsp", "bram36"), room, strict=True))
+    assert all(area.get(k, 0) <= 0.8 * n for k, n in zip(choose.RESOURCES, room, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -244,3 +246,21 @@ def test_an_overlay_is_timed_at_its_configuration_s_clock(tmp_path, words, confi
     board = "zybo-z7-10" if "zybo" in words else "zedboard"
     [hz] = accelerator(parse(tmp_path / f"dts/{board}.dtbo"))["fpgaecc,timed-clock-hz"]
     assert hz == pytest.approx(store.load().clock_hz(config, ZYNQ_7000), abs=10_000)
+
+
+@pytest.mark.parametrize(
+    ("word", "grade"),
+    [
+        ("BOARD=kv260", "xcup-2lv"),
+        ("BOARD=ultra96", "xcup-1"),
+        ("BOARD=zcu102", "xcup-2"),
+        ("PART=XCZU3EG-SBVA484-1L-I", "xcup-2lv"),
+    ],
+)
+def test_an_overlay_is_timed_at_its_part_s_speed_grade(tmp_path, word, grade):
+    """cios is too slow for the assumed clock, so each grade gives another."""
+    succeed(tmp_path, "overlays", word, "CONFIG=cios")
+    [overlay] = tmp_path.glob("dts/*.dtbo")
+    [hz] = accelerator(parse(overlay))["fpgaecc,timed-clock-hz"]
+    period = store.load().area["cios"]["ultrascale_period_ns"][grade]
+    assert hz == pytest.approx(ULTRASCALE.clock_hz(period), abs=10_000)

@@ -13,13 +13,14 @@ from report.figures.store import Store
 from report.markdown import number, times
 from report.projection import BY_SHORT_NAME, ULTRASCALE, Family, Row
 
-RESOURCES = {"lut": "LUTS", "dsp": "DSPS", "bram36": "BRAMS"}
+RESOURCES = {"lut": "LUTS", "dsp": "DSPS", "bram36": "BRAMS", "uram": "URAMS"}
 OPERATIONS = (plan.ECDH, plan.RSA, plan.BINARY_ECDH)
 
 
 def areas(stored: Store, family: Family) -> dict[str, Row]:
     """For UltraScale+, a 7-series count stands in where there is none of its own."""
-    return stored.area | (stored.ultrascale_area if family == ULTRASCALE else {})
+    known = stored.area | (stored.ultrascale_area if family == ULTRASCALE else {})
+    return {name: {"uram": 0, **area} for name, area in known.items()}
 
 
 def fitting(stored: Store, family: Family, room: dict[str, float]) -> list[str]:
@@ -36,7 +37,7 @@ def fitting(stored: Store, family: Family, room: dict[str, float]) -> list[str]:
 
 def listing(stored: Store, family: Family, names: list[str]) -> str:
     known = areas(stored, family)
-    rows = [["configuration", "LUTs", "DSP", "BRAM36", "MHz", *OPERATIONS]]
+    rows = [["configuration", "LUTs", "DSP", "BRAM36", "URAM", "MHz", *OPERATIONS]]
     for name in names:
         contests = contests_of(stored, family, name)
         leads = {op: times(c.ours.saturated / c.arm, c.estimate) for op, c in contests.items()}
@@ -60,7 +61,7 @@ def listing(stored: Store, family: Family, names: list[str]) -> str:
 
 
 def _sized(cells: list[str]) -> list[tuple[str, int]]:
-    return [(cell, 8 if column < 4 else 14) for column, cell in enumerate(cells)]
+    return [(cell, 8 if column <= len(RESOURCES) else 14) for column, cell in enumerate(cells)]
 
 
 def amount(variable: str, text: str) -> float:

@@ -63,6 +63,10 @@ class Family:
     def processor(self) -> str:
         return f"{self.cores} {self.cpu} at {self.cpu_mhz:,} MHz"
 
+    @property
+    def grades(self) -> list[str]:
+        return sorted({self.board_of(config).grade for config in ("", *self.boards)})
+
     def board_of(self, config: str) -> "Family":
         """With the grade and the processor of the board that the configuration is named after."""
         board = replace(self, **self.boards.get(config, {}))

@@ -126,15 +126,15 @@ variable boards {
     xilinx.com:zcu104:part0 {1.1 xczu7ev-ffvc1156-2-e 1499.985}
 }
 
-# For each part: its processing system, LUTs, DSP blocks and block RAMs.
+# For each part: its processing system, LUTs, DSP blocks, block RAMs and any UltraRAMs.
 variable parts {
     xc7z007sclg225-1 {processing_system7 14400 66 50}
     xc7z010clg400-1 {processing_system7 17600 80 60}
     xc7z020clg400-1 {processing_system7 53200 220 140}
     xc7z020clg484-1 {processing_system7 53200 220 140}
     xczu3eg-sbva484-1-i {zynq_ultra_ps_e 70560 360 216}
-    xck26-sfvc784-2LV-c {zynq_ultra_ps_e 117120 1248 144}
-    xczu7ev-ffvc1156-2-e {zynq_ultra_ps_e 230400 1728 312}
+    xck26-sfvc784-2LV-c {zynq_ultra_ps_e 117120 1248 144 64}
+    xczu7ev-ffvc1156-2-e {zynq_ultra_ps_e 230400 1728 312 96}
     xczu9eg-ffvb1156-2-e {zynq_ultra_ps_e 274080 2520 912}
 }
 

@@ -58,8 +58,8 @@ command get_parts {-quiet pattern} {
     variable parts
     set found [lsearch -all -inline -nocase [dict keys $parts] $pattern]
     foreach part $found {
-        lassign [dict get $parts $part] - luts dsps rams
-        create $part [list LUT_ELEMENTS $luts DSP $dsps BLOCK_RAMS $rams]
+        lassign [dict get $parts $part] - luts dsps rams urams
+        create $part [list LUT_ELEMENTS $luts DSP $dsps BLOCK_RAMS $rams ULTRA_RAMS $urams]
     }
     return $found
 }
@@ -144,6 +144,9 @@ command wait_on_run {-timeout= name} {
             set delay [lindex $path_delays 0]
             if {[llength $path_delays] > 1} {
                 set path_delays [lrange $path_delays 1 end]
+            }
+            if {$delay in {place route}} {
+                return [create run:$name [list STATUS "${delay}_design ERROR"]]
             }
             set period [expr {1000.0 / [lindex $state(clock) 1] + [fault slow-clock]}]
             set state(period) [format %.3f $period]
