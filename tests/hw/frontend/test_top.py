@@ -84,7 +84,7 @@ async def describes_the_prime_engine(bench):
     assert await bench.read(Reg.TOPOLOGY) == 0x103
     words = dict(zip(EngineReg, await bench.read_words(engine_register(0, 0), 10), strict=True))
     assert words[EngineReg.IDENTITY] == 2 << 16 | Multiplier.KARATSUBA << 8 | EngineKind.PRIME
-    assert words[EngineReg.OPERATIONS] == 0b1_1111_0111_1110
+    assert words[EngineReg.OPERATIONS] == 0b111_1111_0111_1110
     assert words[EngineReg.FLAGS] == sum(1 << flag for flag in layout.Flag)
     assert layout.ENGINE_LIMITS_MODULUS_BITS_FIELD.get(words[EngineReg.LIMITS]) >= 4096
     assert layout.ENGINE_LIMITS_CURVE_BITS_FIELD.get(words[EngineReg.LIMITS]) >= 521
