@@ -4,7 +4,8 @@
  * the order L of the base point B.
  *
  * Signing is deterministic, so a faulty signature and a good one of the same message give the key
- * away. Everything after the hashes is therefore done twice, on two forms of each scalar.
+ * away. Everything after the hashes is therefore done twice, on two forms of each scalar, and
+ * a checksum guards the public key and the message while they wait to be hashed.
  */
 #include "operations.h"
 #include "reveal.h"
@@ -95,7 +96,12 @@ static void set_scalar(struct fpgaecc_hw_ed25519_scalar *scalar,
 	fpgaecc_hw_erase(value, sizeof value);
 }
 
-/* Reveals its answer. */
+/* These two reveal their answers. */
+static bool is_zero(uint32_t word)
+{
+	return !fpgaecc_reveal((word | (0U - word)) >> 31);
+}
+
 static bool equal(const uint32_t left[WORDS], const uint32_t right[WORDS])
 {
 	uint32_t difference = 0;
@@ -103,7 +109,7 @@ static bool equal(const uint32_t left[WORDS], const uint32_t right[WORDS])
 	for (size_t i = 0; i < WORDS; i++) {
 		difference |= left[i] ^ right[i];
 	}
-	return !fpgaecc_reveal((difference | (0U - difference)) >> 31);
+	return is_zero(difference);
 }
 
 /* ---- Hashing ---- */
@@ -149,7 +155,39 @@ static bool hash(const struct fpgaecc_hw_sha512 *sha512, struct fpgaecc_hw_ed255
 	return done;
 }
 
+/* Adds a string to a checksum, which any one flipped bit changes. */
+static uint32_t checksum(uint32_t sum, const void *string, size_t len)
+{
+	const uint8_t *at = string;
+	uint32_t word;
+
+	if (!string) {
+		return sum;
+	}
+	for (; len >= sizeof word; len -= sizeof word, at += sizeof word) {
+		__builtin_memcpy(&word, at, sizeof word);
+		sum += word;
+	}
+	while (len > 0) {
+		sum += at[--len];
+	}
+	return sum;
+}
+
+static uint32_t message_checksum(const struct fpgaecc_hw_ed25519_message *message)
+{
+	const uint32_t shape =
+		(uint32_t)(message->text.len + message->context.len) + message->prehashed;
+
+	return checksum(checksum(shape, message->text.data, message->text.len),
+			message->context.data, message->context.len);
+}
+
 /* ---- Jobs ---- */
+
+/* A block that is no span, and so stays on the host. It holds what the job's end is compared with.
+ */
+#define EXPECTED(job) (&(job)->data[(size_t)FPGAECC_BLOCK_SIGNATURE_R * FPGAECC_HW_BLOCK_WORDS])
 
 static void put_words(struct fpgaecc_hw_job *job, unsigned int block, const uint32_t words[WORDS])
 {
@@ -208,14 +246,27 @@ void fpgaecc_hw_ed25519_expand(struct fpgaecc_hw_job *job, const struct fpgaecc_
 	fpgaecc_hw_erase(digest, sizeof digest);
 }
 
+void fpgaecc_hw_ed25519_take_public_key(const struct fpgaecc_hw_job *job,
+					struct fpgaecc_hw_ed25519_key *key)
+{
+	uint8_t second[BYTES];
+
+	fpgaecc_hw_get_string(job, FPGAECC_BLOCK_RESULT_X, key->public_key, BYTES);
+	fpgaecc_hw_get_string(job, FPGAECC_BLOCK_RESULT_Y, second, BYTES);
+	key->public_key_checksum = checksum(0, second, BYTES);
+}
+
 void fpgaecc_hw_ed25519_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
 			     struct fpgaecc_hw_ed25519_scalar *nonce,
 			     const struct fpgaecc_hw_ed25519_key *key,
 			     const struct fpgaecc_hw_ed25519_message *message)
 {
-	if (fpgaecc_hw_ed25519_require_message(job, message) &&
-	    fpgaecc_hw_set_opcode(job, FPGAECC_HW_OP_ED25519_BASE_MUL) &&
-	    fpgaecc_hw_require(job, hash(sha512, nonce, key->prefix, NULL, message),
+	if (!fpgaecc_hw_ed25519_require_message(job, message) ||
+	    !fpgaecc_hw_set_opcode(job, FPGAECC_HW_OP_ED25519_BASE_MUL)) {
+		return;
+	}
+	*EXPECTED(job) = message_checksum(message);
+	if (fpgaecc_hw_require(job, hash(sha512, nonce, key->prefix, NULL, message),
 			       FPGAECC_HW_STATUS_NO_SHA512)) {
 		multiply_base(job, nonce);
 	}
@@ -228,7 +279,7 @@ unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
 				       const struct fpgaecc_hw_ed25519_message *message)
 {
 	struct fpgaecc_hw_ed25519_scalar challenge;
-	uint32_t sum[2 * WORDS], s[2][WORDS];
+	uint32_t sum[2 * WORDS], s[2][WORDS], changed;
 	uint8_t r[BYTES];
 	bool good;
 
@@ -246,7 +297,9 @@ unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
 	}
 	/* R has lain in memory since the job, so the copy that was hashed is compared again. */
 	load(sum, WORDS, r);
-	good = equal(s[0], s[1]) && points_agree(job, sum);
+	changed = (checksum(0, key->public_key, BYTES) ^ key->public_key_checksum) |
+		  (message_checksum(message) ^ *EXPECTED(job));
+	good = equal(s[0], s[1]) && points_agree(job, sum) && is_zero(changed);
 	for (size_t i = 0; good && i < BYTES; i++) {
 		signature[i] = r[i];
 		signature[BYTES + i] = (uint8_t)(s[0][i / 4] >> 8 * (i % 4));
@@ -256,16 +309,10 @@ unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
 	return good ? FPGAECC_HW_STATUS_OK : FPGAECC_HW_STATUS_CHECK_FAILED;
 }
 
-/* R waits in a block that is no span, so the device never learns which result would pass. */
-static uint32_t *expected_r(struct fpgaecc_hw_job *job)
-{
-	return &job->data[(size_t)FPGAECC_BLOCK_SIGNATURE_R * FPGAECC_HW_BLOCK_WORDS];
-}
-
 static void compare_with_r(struct fpgaecc_hw_job *job)
 {
 	if (job->status == FPGAECC_HW_STATUS_OK &&
-	    !equal(expected_r(job), fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT_X))) {
+	    !equal(EXPECTED(job), fpgaecc_hw_block(job, FPGAECC_BLOCK_RESULT_X))) {
 		job->status = FPGAECC_HW_STATUS_BAD_SIGNATURE;
 	}
 }
@@ -291,9 +338,9 @@ void fpgaecc_hw_ed25519_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_
 		put_words(job, FPGAECC_BLOCK_DIGEST, challenge.form[0]);
 		put_words(job, FPGAECC_BLOCK_SIGNATURE_S, s);
 		fpgaecc_hw_fetch(job, FPGAECC_BLOCK_RESULT_X, BITS);
-		load(expected_r(job), WORDS, signature);
+		load(EXPECTED(job), WORDS, signature);
 		/* A fault could give such an R, so success must then come twice. */
-		job->doubts.rejected = is_blank(expected_r(job));
+		job->doubts.rejected = is_blank(EXPECTED(job));
 		job->conclude = compare_with_r;
 	}
 }

@@ -132,6 +132,7 @@ struct fpgaecc_hw_ed25519_key {
 	struct fpgaecc_hw_ed25519_scalar scalar;
 	uint8_t prefix[FPGAECC_HW_ED25519_KEY_BYTES];
 	uint8_t public_key[FPGAECC_HW_ED25519_KEY_BYTES];
+	uint32_t public_key_checksum;
 };
 
 /* Ed25519ph if `prehashed`, and `text` is then a SHA-512 digest. Else Ed25519ctx with a context. */
@@ -144,12 +145,13 @@ struct fpgaecc_hw_ed25519_message {
 bool fpgaecc_hw_ed25519_require_message(struct fpgaecc_hw_job *job,
 					const struct fpgaecc_hw_ed25519_message *message);
 
-/*
- * Fills in `key`, except for its public key. That will be the string in RESULT_X, and the host
- * copies it to the key. A signature with any other public key there gives the private key away.
- */
+/* Fills in the secret parts of `key`, and asks for its public key. */
 void fpgaecc_hw_ed25519_expand(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
 			       struct fpgaecc_hw_ed25519_key *key, const uint8_t *private_key);
+
+/* Completes the key, once that job has succeeded. Its public key may come from nowhere else. */
+void fpgaecc_hw_ed25519_take_public_key(const struct fpgaecc_hw_job *job,
+					struct fpgaecc_hw_ed25519_key *key);
 
 /* The first half of signing: R in RESULT_X. `nonce` is as secret as the key, and must be wiped. */
 void fpgaecc_hw_ed25519_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,

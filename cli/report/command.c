@@ -174,13 +174,17 @@ static void measure_clock(struct report *report)
 	}
 }
 
-/* Reads the sum over all processes, "+F4:INDEX:BITS:SIGN:VERIFY", or "+F5:INDEX:BITS:RATE:TIME". */
+/*
+ * Reads the sum over all processes: "+F4:INDEX:BITS:SIGN:VERIFY", "+F5:INDEX:BITS:RATE:TIME" or
+ * "+F6:INDEX:BITS:NAME:SIGN:VERIFY".
+ */
 static bool read_rates(double rates[2], const struct child *child)
 {
 	const char *line = strstr(child->text, "\n+F");
+	const int skipped = line != NULL && line[3] == '6' ? 4 : 3;
 	char *end = NULL;
 
-	for (int field = 0; field < 3 && line != NULL; field++) {
+	for (int field = 0; field < skipped && line != NULL; field++) {
 		line = strchr(line + 1, ':');
 	}
 	if (!child->succeeded || line == NULL) {
@@ -242,7 +246,9 @@ static void compare(struct report *report, struct speed *speed, const char *oper
 
 	snprintf(wanted.algorithm, sizeof wanted.algorithm, "%.*s", (int)strcspn(operation, "-"),
 		 operation);
-	if (strcmp(wanted.algorithm, speed->algorithm) != 0) {
+	if (!which && strchr(operation, '-') != NULL && strstr(operation, "-sign") == NULL) {
+		*speed = (struct speed){ 0 }; /* openssl speed has no such column */
+	} else if (strcmp(wanted.algorithm, speed->algorithm) != 0) {
 		*speed = wanted;
 		measure_speed(report, speed);
 	}

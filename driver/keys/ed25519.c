@@ -56,8 +56,7 @@ static int expand(struct fpgaecc_work *work, void *context)
 	if (err)
 		return job->status == FPGAECC_HW_STATUS_CHECK_FAILED ? -EBADMSG : err;
 
-	fpgaecc_hw_get_string(job, FPGAECC_BLOCK_RESULT_X, key->public_key,
-			      sizeof(key->public_key));
+	fpgaecc_hw_ed25519_take_public_key(job, key);
 	stored->expanded = !memcmp(key->public_key, stored->part[0].data, sizeof(key->public_key));
 	return stored->expanded ? 0 : -EBADMSG;
 }

@@ -89,8 +89,7 @@ static fpgaecc_status finish_key(fpgaecc_job *job)
 {
 	fpgaecc_ed25519_key *key = job->sequel.secret, **output = job->sequel.output;
 
-	fpgaecc_hw_get_string(&job->hw, FPGAECC_BLOCK_RESULT_X, key->hw.public_key,
-			      sizeof key->hw.public_key);
+	fpgaecc_hw_ed25519_take_public_key(&job->hw, &key->hw);
 	job->sequel.secret = NULL;
 	*output = key;
 	return FPGAECC_OK;

@@ -155,6 +155,7 @@ static fpgaecc_status generate(generation *self, key **fresh)
 
 typedef struct variant {
 	bool is_known; /* not after a call that failed, which may have set some of its parameters */
+	bool is_fixed; /* by the algorithm's name; OpenSSL 4.0 then ignores the parameter */
 	bool takes_digest; /* the caller has hashed the message */
 	enum instance {
 		PLAIN,
@@ -194,7 +195,7 @@ static int note_params(context *self, const OSSL_PARAM params[], int result)
 	    SOFTWARE(self->algorithm, signature_set_ctx_params, SIGNATURE_SET_CTX_PARAMS) == NULL) {
 		return result;
 	}
-	if (name != NULL) {
+	if (name != NULL && !noted->is_fixed) {
 		noted->is_known &= name->data_type == OSSL_PARAM_UTF8_STRING;
 		note_instance(noted,
 			      (struct text){ name->data, strnlen(name->data, name->data_size) });
@@ -220,6 +221,7 @@ static void reset(context *self, const key *new_key, bool takes_digest)
 	if (new_key != NULL) {
 		*noted = (variant){ .is_known = true };
 		note_instance(noted, (struct text){ names, strcspn(names, ":") });
+		noted->is_fixed = noted->instance != PLAIN;
 		noted->takes_digest = takes_digest && noted->instance != WITH_CONTEXT;
 	}
 }

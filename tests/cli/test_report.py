@@ -32,10 +32,10 @@ def rates(text):
 @pytest.mark.parametrize(
     ("arch", "family", "config", "ops"),
     [
-        ("arm64", ULTRASCALE, "prime", "ECDSAprime256v1-verify"),
+        ("arm64", ULTRASCALE, "prime", "ECDSAprime256v1-verify ed25519-verify"),
         pytest.param("armhf", ZYNQ_7000, "pynq-z2", "", marks=pytest.mark.slow),
     ],
-    ids=["one operation", "the default"],
+    ids=["two operations", "the default"],
 )
 def test_a_board_s_report_has_its_clock_and_rates(arch, family, config, ops):
     steps = {
@@ -62,7 +62,8 @@ def test_a_board_s_report_has_its_clock_and_rates(arch, family, config, ops):
             assert row["software"] > 0 and row["jobs"] > 0
             # At this clock a process may finish only one RSA signature, and then gives no rate.
             assert op.startswith("rsa") or row["jobs"] >= row["offloaded"] > 0
-        assert row["gain"] == pytest.approx(row["offloaded"] / row["software"], rel=0.05, abs=0.01)
+            gain = row["offloaded"] / row["software"]
+            assert row["gain"] == pytest.approx(gain, rel=0.05, abs=0.01)
         if op in contests:
             assert row["projected"] == pytest.approx(contests[op].ours.saturated, abs=0.1)
             software = CORES * family.baselines[op].per_core

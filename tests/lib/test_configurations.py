@@ -63,6 +63,17 @@ def test_every_multiplier_computes_p256_and_x25519(config):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("config", PRIME)
+def test_every_multiplier_computes_ed25519(config):
+    private = random.Random(3).randbytes(32)
+    public, signature = ed25519.public_key(private), ed25519.sign(private, b"abc")
+    with open_sim(config) as device, device.expect_jobs(4), device.ed25519_key(private) as key:
+        assert device.ed25519_sign(key, b"abc") == signature
+        jobs = [device.submit.ed25519_verify(public, m, signature) for m in (b"abc", b"abd")]
+        assert [job.outcome() for job in jobs] == [None, "BAD_SIGNATURE"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", PRIME)
 def test_every_multiplier_computes_rsa_2048(config):
     with open_sim(config) as device:
         check_rsa(device, 2048)

@@ -2,6 +2,7 @@
 """Ed25519 through the library, Python, the tool and the RTL."""
 
 import collections
+import contextlib
 import ctypes
 import hashlib
 import json
@@ -133,24 +134,32 @@ def test_invalid_arguments_get_no_job(device, key):
     assert buffer.raw == bytes(64) and not handle
 
 
-def test_the_callers_sha512_replaces_libmds(device, key):
-    use, results = library().fpgaecc_use_sha512, [0, 0, 0, 1, 1]
+@contextlib.contextmanager
+def own_sha512(afterwards):
+    """`afterwards` gets the parts that were hashed, and gives the function's result."""
+    use = library().fpgaecc_use_sha512
     (kind,) = use.argtypes
 
     @kind
     def sha512(digest, parts, count):
         data = b"".join(ctypes.string_at(part.data, part.len) for part in parts[:count])
         ctypes.memmove(digest, hashlib.sha512(data).digest(), 64)
-        return results.pop(0)
+        return afterwards(parts[:count])
 
     use(sha512)
     try:
+        yield
+    finally:
+        use(kind())
+
+
+def test_the_callers_sha512_replaces_libmds(device, key):
+    results = [0, 0, 0, 1, 1]
+    with own_sha512(lambda parts: results.pop(0)):
         assert device.ed25519_sign(key, b"abc") == SIGNATURE
         for jobs in (1, 0):  # It fails after the job, and then before it.
             with device.expect_jobs(jobs), refused("NO_SHA512"):
                 device.ed25519_sign(key, b"abc")
-    finally:
-        use(kind())
     assert device.ed25519_sign(key, b"abc") == SIGNATURE and not results
 
 
@@ -199,13 +208,27 @@ def test_a_result_that_is_wiped_once_passes_no_forgery():
         device.ed25519_verify(PUBLIC, b"abc", bytes(64))
 
 
-@pytest.mark.parametrize("byte", [0, 40])
+@pytest.mark.parametrize("byte", [0, 40, 96, 127, 128])
 def test_a_bit_that_flips_in_the_keys_memory_gives_no_signature(device, byte):
+    """In each form of the scalar, the public key and its checksum. Any prefix is a valid one."""
     with device.ed25519_key(PRIVATE) as key:
-        ctypes.cast(key, ctypes.POINTER(ctypes.c_uint8))[byte] ^= 4  # in one form of the scalar
+        ctypes.cast(key, ctypes.POINTER(ctypes.c_uint8))[byte] ^= 4
         with refused("CHECK_FAILED"):
             device.ed25519_sign(key, b"abc")
         assert device.submit.ed25519_sign(key, b"abc").outcome() == "CHECK_FAILED"
+
+
+@pytest.mark.parametrize(
+    ("part", "byte"), [(-1, 0), (-1, 6), (2, 0)], ids=["word", "tail", "context"]
+)
+def test_nor_does_one_in_the_librarys_copy_of_the_message(device, key, part, byte):
+    def flip_after_the_first_hash(parts):
+        if not parts[4].len:
+            ctypes.cast(parts[part].data, ctypes.POINTER(ctypes.c_uint8))[byte] ^= 0x80
+        return 0
+
+    with own_sha512(flip_after_the_first_hash), refused("CHECK_FAILED"):
+        device.ed25519_sign(key, b"message", b"context")
 
 
 def test_a_device_without_ed25519_gets_no_job(key):
