@@ -100,11 +100,8 @@ def test_every_null_pointer_is_refused(device, calls):
 
 def test_no_function_follows_a_null_pointer():
     for name, (result, *parameters) in _abi.FUNCTIONS.items():
-        nulls = [
-            0 if kind in (ctypes.c_size_t, ctypes.c_uint32, ctypes.c_int) else None
-            for kind in parameters
-        ]
-        if None in nulls:
+        nulls = [kind() for kind in parameters]
+        if set(parameters) - {ctypes.c_size_t, ctypes.c_uint32, ctypes.c_int}:
             expected = _abi.Status.ARGUMENT if result is ctypes.c_int else 0
             assert (getattr(library(), name)(*nulls) or 0) == expected, name
 
