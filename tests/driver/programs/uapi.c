@@ -158,9 +158,11 @@ static void passes_any_command_on(void)
 
 		const struct fpgaecc_ioc_outcome outcome = run_job(fd, job);
 		const bool known = opcode < 32 && declared >> opcode & 1;
-		CHECK(!outcome.error && outcome.status != FPGAECC_HW_STATUS_OK);
+		/* This one has no sizes, and takes any scalar. */
+		const bool valid = known && opcode == FPGAECC_HW_OP_ED25519_BASE_MUL;
+		CHECK(!outcome.error && (outcome.status == FPGAECC_HW_STATUS_OK) == valid);
 		CHECK((outcome.status != FPGAECC_HW_STATUS_BAD_OPCODE) == known);
-		CHECK(all_zero(outcome.results, sizeof outcome.results));
+		CHECK(valid || all_zero(outcome.results, sizeof outcome.results));
 	}
 	job = squaring(0);
 	job.flags = 0x80;
