@@ -46,6 +46,18 @@ unplugged() {
 	return $status
 }
 
+# Runs a function with Debian 13's OpenSSL, which needs its own C library.
+newer() (
+	libraries=/root/trixie/usr/lib/aarch64-linux-gnu
+	# shellcheck disable=SC2317
+	openssl() {
+		OPENSSL_ENGINES=/usr/lib/aarch64-linux-gnu/engines-3 $libraries/ld-linux-aarch64.so.1 \
+			--library-path $libraries /root/trixie/usr/bin/openssl "$@"
+	}
+	openssl version | grep 'Library: OpenSSL 3\.5'
+	"$@"
+)
+
 # sign CONFIGURATION KEY [OPTION...]
 sign() {
 	configuration=$1 key=$2

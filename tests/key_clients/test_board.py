@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from board.targets import ARCHES
+from report.instructions.arm import newer_openssl
 from support.board import DEBUG_KERNEL, boot
 
 pytestmark = pytest.mark.slow
@@ -30,6 +32,10 @@ for module in ("$PROVIDER", "$ENGINE"):
     for key in KEYS:
         STEPS[f"{module} signs with {key}"] = (
             f"counted sign {module} fpgaecc:{key}; verify {key}",
+            ONE_JOB,
+        )
+        STEPS[f"{module} in OpenSSL 3.5 signs with {key}"] = (
+            f"counted newer sign {module} fpgaecc:{key}; verify {key}",
             ONE_JOB,
         )
     STEPS |= {
@@ -130,6 +136,10 @@ STEPS |= {
         "fails unplugged tool_signs ec ECDSA digest",
         "CKR_DEVICE_REMOVED",
     ),
+    "ssh-keygen prints the public keys": (
+        "ssh-keygen -D $MODULE >found; grep -Ff rsa.ssh found; grep -Ff ec.ssh found",
+        "",
+    ),
     "ssh logs in with rsa": ("counted log_in rsa", r"logged in\n(.*\n)*" + ONE_JOB),
     "ssh logs in with ec": ("counted log_in ec", r"logged in\n(.*\n)*" + ONE_JOB),
     "ssh does not log in with another key": ("fails log_in peer", "Permission denied"),
@@ -164,7 +174,7 @@ def outputs(request, tmp_path_factory):
         kernel=request.param,
         config="prime",
         programs=[HERE / "find_key.c"],
-        files=[HERE / "guest.sh", *folder.iterdir()],
+        files=[HERE / "guest.sh", newer_openssl(ARCHES["arm64"]), *folder.iterdir()],
         extra=[f"--package={name}" for name in PACKAGES],
         timeout=3000,
     )

@@ -15,7 +15,10 @@ PACKAGES = (
     *("kmod", "liblzma5", "libzstd1", "libfdt1", "libmd0"),
 )
 # The C library is the cross compiler's, and only installation scripts need the others.
-LEFT_OUT = ("libc6", "libgcc-s1", "dpkg", "tar", "debconf", "perl-base")
+LEFT_OUT = (
+    *("libc6", "libgcc-s1", "dpkg", "tar", "debconf"),
+    *("perl", "perl-base", "perl-modules-5.36", "libperl5.36"),
+)
 C_LIBRARIES = (
     *("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"),
     *("libresolv.so.2", "libutil.so.1", "libgcc_s.so.1"),
