@@ -59,7 +59,8 @@ module fpgaecc_binary_sequencer
   logic zero_q;  // of the last NoteZero
   test_e test_q;
   logic [7:0] test_status_q;
-  program_address_t address_q, next_address, following;
+  program_address_t next_address;
+  program_address_t following;  // the step after instruction_o
   program_address_t [CallDepth-1:0] returns_q;
   logic takes_job, holds, loops, instruction_parity, instruction_flipped_q;
   logic [5:0] flipped;
@@ -131,7 +132,6 @@ module fpgaecc_binary_sequencer
     endcase
   endfunction
 
-  assign following = '{routine: address_q.routine, step: address_q.step + 1'b1};
   assign loops = instruction_o.condition == LoopOrAlways && !last_bit_i;
 
   always_comb begin
@@ -147,7 +147,7 @@ module fpgaecc_binary_sequencer
     endcase
 
     if (job_ready_o) next_address = '{routine: entry_of(job_i.opcode), step: '0};
-    else if (loops) next_address = '{routine: address_q.routine, step: '0};
+    else if (loops) next_address = '{routine: following.routine, step: '0};
     else if (!holds || instruction_o.flow == Next) next_address = following;
     else if (instruction_o.flow == Return) next_address = returns_q[0];
     else next_address = '{routine: instruction_o.routine, step: '0};
@@ -158,8 +158,8 @@ module fpgaecc_binary_sequencer
   ) u_address (
       .clk_i,
       .enable_i (takes_job || issued_o),
-      .d_i      (next_address),
-      .q_o      (address_q),
+      .d_i      ({next_address.routine, $bits(following.step)'(next_address.step + 1'b1)}),
+      .q_o      (following),
       .flipped_o(flipped[0])
   );
 

@@ -41,7 +41,8 @@ module fpgaecc_mlkem_engine
   logic [15:0] size;
   logic [7:0] code_q, verdict_q, first_verdict_q;
   logic holds_q, wipe_q, run_q, first_run_q, ends_q;
-  logic done, judge_hash, unreduced, operand_differs, result_differs;
+  logic wipes_idle_q;  // wipe_q without a job: that register has too many loads to feed job_ready_o
+  logic wipe_ends, done, judge_hash, unreduced, operand_differs, result_differs;
 
   assign size = job_i.sizes[0];
   assign offered = '{
@@ -51,7 +52,8 @@ module fpgaecc_mlkem_engine
           rank: size == 16'd512 || size == 16'd768 || size == 16'd1024 ? size[10:8] : '0
       };
 
-  assign job_ready_o = !holds_q && !wipe_q;
+  assign wipe_ends   = wiped_q >= row_t'(Rows - 1);
+  assign job_ready_o = !holds_q && !wipes_idle_q;
   assign end_o       = '{valid: ends_q, slot: held.slot, code: code_q};
 
   fpgaecc_guarded_register #(
@@ -66,11 +68,12 @@ module fpgaecc_mlkem_engine
 
   always_ff @(posedge clk_i) begin
     {run_q, ends_q} <= '0;
+    wipes_idle_q <= !rst_ni || wipe_q && !holds_q && !wipe_ends;
 
     if (wipe_q) begin
       wiped_q <= wiped_q + 1'b1;
       {first_run_q, verdict_q, first_verdict_q} <= '0;
-      if (wiped_q >= row_t'(Rows - 1)) begin
+      if (wipe_ends) begin
         {wipe_q, wiped_q, holds_q} <= '0;
         ends_q <= holds_q;
       end
@@ -89,7 +92,7 @@ module fpgaecc_mlkem_engine
         wipe_q <= 1'b1;
         if (!result_differs && verdict_q == first_verdict_q) code_q <= verdict_q;
       end
-    end else if (job_valid_i) begin
+    end else if (job_valid_i && job_ready_o) begin
       {holds_q, run_q, first_run_q} <= '1;
       code_q <= StatusCheckFailed;  // until both runs have agreed
     end

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import configs
 from report import references
-from report.markdown import against, code, lead, number, table
+from report.markdown import against, bold, code, lead, number, table
 from report.projection import BY_SHORT_NAME, FAMILIES, ULTRASCALE, ZYNQ_7000, Family, Rates, Row
 from report.references import Accelerator
 
@@ -110,6 +110,16 @@ def zynq_7000(store: Store) -> str:
 
 def ultrascale(store: Store) -> str:
     return _arm(store, ULTRASCALE, *ONE_ENGINE, *plan.ULTRASCALE_BOARDS, plan.QUAD, *plan.OTHERS)
+
+
+def board_targets(store: Store) -> str:
+    rows = []
+    for name, target in references.BOARD_TARGETS.items():
+        if contest := contests_of(store, plan.BOARDS[name], name).get(plan.ECDH):
+            ratio, least = contest.ours.saturated / contest.arm, target["speed_up"]
+            cycles = against(contest.row["saturated_cycles"], target["cycles"])
+            rows.append([code(name), *cycles, bold(number(ratio), ratio < least), number(least)])
+    return table(["Configuration", "Saturated (cycles)", "Target", "Speed-up", "Target"], rows)
 
 
 def software(store: Store) -> str:

@@ -21,7 +21,12 @@ BLOCKS: dict[str, Callable[[Store], str]] = {
         *(measured.cycles, measured.profile, measured.scaling, measured.configurations),
         *(measured.masking, measured.area, measured.boards, measured.clocks),
         *(comparison.bus, comparison.zynq_7000, comparison.ultrascale, comparison.software),
-        *(comparison.accelerators, comparison.headlines, through_openssl.gains),
+        *(
+            comparison.board_targets,
+            comparison.accelerators,
+            comparison.headlines,
+            through_openssl.gains,
+        ),
         *(through_openssl.openssl_zynq_7000, through_openssl.openssl_ultrascale),
     )
 }
