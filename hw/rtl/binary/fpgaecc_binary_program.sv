@@ -562,7 +562,8 @@ module fpgaecc_binary_program
     endcase
   endfunction
 
-  localparam int Routines = int'(Invert) + 1;
+  // Powers of two, so that the index needs no adder.
+  localparam int Routines = 2 ** $bits(routine_e);
   localparam int Steps = 2 ** $bits(step_t);
 
   // With a single index Yosys would use block RAM, whose output comes too late in the cycle.

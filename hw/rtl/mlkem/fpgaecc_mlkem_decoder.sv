@@ -40,6 +40,11 @@ module fpgaecc_mlkem_decoder
     return 12'((thirteen_times + 15'(fraction[10:8]) + 15'd4) >> 3);
   endfunction
 
+  // Below Q = 13 * 2^8 + 1, without a carry chain.
+  function automatic logic is_reduced(coefficient_t value);
+    return value[11:10] != 2'b11 || value[9:8] == 2'b00 || value == 12'(Q - 1);
+  endfunction
+
   function automatic coefficient_t ones(logic [2:0] bits);
     return {10'b0, bits[0] && bits[1] || bits[2] && (bits[0] || bits[1]), ^bits};
   endfunction
@@ -58,7 +63,7 @@ module fpgaecc_mlkem_decoder
 
   always_ff @(posedge clk_i) begin
     if (enable_i) begin
-      automatic logic [1:0] reduced = {fields_q[1] < 12'(Q), fields_q[0] < 12'(Q)};
+      automatic logic [1:0] reduced = {is_reduced(fields_q[1]), is_reduced(fields_q[0])};
 
       valid_q <= valid_i;
       valid_o <= valid_q;

@@ -84,7 +84,7 @@ module fpgaecc_reducer
 
   bodies_t bodies, spills, a, b, c, d;
   body_t partial[Limbs], partial_q[Limbs];
-  logic [Limbs-1:0] generates, propagates, carries_q;
+  logic [Limbs-1:0] generates, propagates, carries, carries_q;
 
   for (genvar k = 0; k < Limbs; k++) begin : gen_limb
     assign bodies[k] = limbs_q[k][LimbBits-1:0];
@@ -101,9 +101,15 @@ module fpgaecc_reducer
     {a, b} = three_to_two(a, b, d);
   end
 
+  // In LUTs: for so few limbs, they are quicker than the way into and out of a second carry chain.
+  always_comb begin
+    carries = '0;
+    for (int k = 1; k < Limbs; k++) carries[k] = generates[k-1] || propagates[k-1] && carries[k-1];
+  end
+
   always_ff @(posedge clk_i) begin
     partial_q <= partial;
-    carries_q <= ((generates | propagates) + generates) ^ propagates;
+    carries_q <= carries;
   end
 
 endmodule
