@@ -166,6 +166,7 @@ _HEADLINES = {
     plan.ECDH: "ECDH P-256",
     plan.SIGN: "ECDSA P-256 sign",
     "ecdhx25519": "X25519",
+    "ed25519-sign": "Ed25519 sign",
     plan.RSA: "RSA-2048 sign",
     plan.BINARY_ECDH: "ECDH K-163",
 }
