@@ -10,6 +10,7 @@ from pathlib import Path
 from board import software
 from board.host import BoardError
 from report import ROOT, ReportError
+from report.projection import ZYNQ_7000
 
 from . import measure, pages, plan, store
 from .comparison import ONE_ENGINE
@@ -25,7 +26,8 @@ def measure_all(stored: store.Store, configs: Sequence[str], build: Path) -> Non
         stored.runs[run.name] = measure.bench(run, build)
         store.save(stored)
     print("figures: openssl speed, in software", file=sys.stderr)
-    stored.software = measure.software(op for run in ONE_ENGINE for op in run.ops)
+    ops = (op for run in ONE_ENGINE for op in run.ops)
+    stored.software = measure.software(op for op in ops if op in ZYNQ_7000.baselines)
 
 
 def main() -> None:

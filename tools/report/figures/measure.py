@@ -23,7 +23,7 @@ def bench(run: Run, build: Path) -> list[Row]:
 
 def software_rates(algorithm: str, output: str) -> dict[str, float]:
     """Reads what `openssl speed -mr` printed for one algorithm."""
-    found = re.search(r"^\+F\d:\d+:\d+:([\d.]+):([\d.]+)", output, re.MULTILINE)
+    found = re.search(r"^\+F\d:\d+:\d+:(?:Ed25519:)?([\d.]+):([\d.]+)", output, re.MULTILINE)
     if not found:
         raise ReportError(f"`openssl speed` gave no figure for {algorithm}")
     if algorithm.startswith("ecdh"):
