@@ -6,6 +6,7 @@
 #include <openssl/provider.h>
 #include <openssl/store.h>
 
+#include "offload/settings.h"
 #include "offload/status.h"
 #include "offload/stored.h"
 #include "token.h"
@@ -46,6 +47,9 @@ CK_RV openssl_end(bool ok, CK_RV otherwise)
 	if (ok) {
 		return CKR_OK;
 	}
+	if (offload_mistake() != NULL) {
+		return CKR_GENERAL_ERROR;
+	}
 	switch (status) {
 	case FPGAECC_OK:
 		return otherwise;
@@ -66,7 +70,7 @@ CK_RV openssl_end(bool ok, CK_RV otherwise)
 	}
 }
 
-CK_RV key_open(EVP_PKEY **key, const char *name)
+CK_RV key_open(EVP_PKEY **key, const char *name, uint32_t id)
 {
 	char uri[sizeof STORED_SCHEME ":" + FPGAECC_MAX_KEY_NAME];
 
@@ -82,5 +86,17 @@ CK_RV key_open(EVP_PKEY **key, const char *name)
 	*key = found != NULL ? OSSL_STORE_INFO_get1_PKEY(found) : NULL;
 	OSSL_STORE_INFO_free(found);
 	OSSL_STORE_close(store);
-	return openssl_end(*key != NULL, CKR_FUNCTION_FAILED);
+
+	/* An EVP_PKEY does not tell its id. A name that still has it now had it a moment ago. */
+	stored_key *current = *key != NULL ? stored_open(name) : NULL;
+	const bool is_same = current != NULL && current->info.id == id;
+	const CK_RV result = openssl_end(is_same, current != NULL ? CKR_KEY_HANDLE_INVALID
+								  : CKR_FUNCTION_FAILED);
+
+	stored_release(current);
+	if (!is_same) {
+		EVP_PKEY_free(*key);
+		*key = NULL;
+	}
+	return result;
 }

@@ -35,7 +35,7 @@ object *object_of(CK_OBJECT_HANDLE handle)
 
 CK_RV object_open(object *self)
 {
-	return self->key != NULL ? CKR_OK : key_open(&self->key, self->name);
+	return self->key != NULL ? CKR_OK : key_open(&self->key, self->name, self->id);
 }
 
 static void mark(CK_SESSION_HANDLE owner)
@@ -77,6 +77,12 @@ static void note_key(void *result, const fpgaecc_stored_key_info *key)
 	CK_OBJECT_HANDLE handle = CK_INVALID_HANDLE;
 	bool is_known = false;
 
+	/* Root's keys come first, and a user's key of the same name cannot be opened. */
+	for (const object *each = objects; each != NULL; each = each->next) {
+		if (each->listed && strcmp(each->name, key->name) == 0) {
+			return;
+		}
+	}
 	for (object *each = objects; each != NULL; each = each->next) {
 		/* A key stays usable once it is open, even if the process has dropped privileges.
 		 */
@@ -107,6 +113,11 @@ static CK_RV refresh(void)
 	const fpgaecc_status status = fpgaecc_stored_key_list(note_key, &result);
 	if (status != FPGAECC_OK) {
 		return status == FPGAECC_ERR_NO_DRIVER ? CKR_DEVICE_REMOVED : CKR_FUNCTION_FAILED;
+	}
+	/* Handles of an open key outlast its replacement. If it was deleted, its jobs fail. */
+	for (object *each = objects; each != NULL; each = each->next) {
+		each->is_hidden = !each->listed;
+		each->listed = each->listed || each->key != NULL;
 	}
 	remove_unlisted();
 	return result;
@@ -140,7 +151,7 @@ static CK_RV search(session *self, const CK_ATTRIBUTE *wanted, CK_ULONG count)
 	self->found = calloc(most, sizeof *self->found);
 	self->found_count = 0;
 	for (object *each = objects; self->found != NULL && each != NULL; each = each->next) {
-		if (matches(each, wanted, count)) {
+		if (!each->is_hidden && matches(each, wanted, count)) {
 			self->found[self->found_count++] = each->handle;
 		}
 	}

@@ -8,6 +8,10 @@
 
 #include "token.h"
 
+#ifndef CKF_EC_F_2M /* older headers of p11-kit lack it */
+#define CKF_EC_F_2M (1UL << 21)
+#endif
+
 typedef struct mechanism {
 	CK_MECHANISM_TYPE type;
 	CK_FLAGS functions;
@@ -45,7 +49,8 @@ static const struct digest {
 };
 
 enum {
-	MAX_RESULT_BYTES = FPGAECC_MAX_MODULUS_BITS / 8
+	MAX_RESULT_BYTES = FPGAECC_MAX_MODULUS_BITS / 8,
+	MAX_EDDSA_BYTES = 1 << 20 /* the driver's limit */
 };
 
 static const mechanism *mechanism_of(CK_MECHANISM_TYPE type)
@@ -74,7 +79,8 @@ CK_RV C_GetMechanismInfo(CK_SLOT_ID slot_id, CK_MECHANISM_TYPE type, CK_MECHANIS
 	static const CK_MECHANISM_INFO by_key_type[] = {
 		[FPGAECC_KEY_RSA] = { 2048, FPGAECC_MAX_MODULUS_BITS, CKF_HW },
 		[FPGAECC_KEY_EC] = { 163, 571,
-				     CKF_HW | CKF_EC_F_P | CKF_EC_NAMEDCURVE | CKF_EC_UNCOMPRESS },
+				     CKF_HW | CKF_EC_F_P | CKF_EC_F_2M | CKF_EC_NAMEDCURVE |
+					     CKF_EC_UNCOMPRESS },
 		[FPGAECC_KEY_ED25519] = { 255, 255, CKF_HW },
 	};
 	const CK_RV result = info != NULL ? check_token(slot_id) : CKR_ARGUMENTS_BAD;
@@ -259,7 +265,8 @@ CK_RV C_DecryptInit(CK_SESSION_HANDLE handle, CK_MECHANISM_PTR given, CK_OBJECT_
 
 /* ---- Running it ---- */
 
-static CK_RV find_operation(operation **found, CK_SESSION_HANDLE handle, CK_FLAGS function)
+/* Moves the operation out of its session until conclude(), so that closing that cannot free it. */
+static CK_RV take_operation(operation *taken, CK_SESSION_HANDLE handle, CK_FLAGS function)
 {
 	session *self = NULL;
 	const CK_RV result = enter_session(&self, handle);
@@ -267,16 +274,32 @@ static CK_RV find_operation(operation **found, CK_SESSION_HANDLE handle, CK_FLAG
 	if (result != CKR_OK) {
 		return result;
 	}
-	*found = function == CKF_SIGN ? &self->signing : &self->decrypting;
-	return leave((*found)->mechanism != NULL ? CKR_OK : CKR_OPERATION_NOT_INITIALIZED);
+	operation *home = function == CKF_SIGN ? &self->signing : &self->decrypting;
+
+	*taken = *home;
+	*home = (operation){ 0 };
+	taken->home = home;
+	taken->session = handle;
+	taken->session_serial = self->serial;
+	leave(CKR_OK);
+	return taken->mechanism != NULL ? CKR_OK : CKR_OPERATION_NOT_INITIALIZED;
 }
 
 /* A call that only learns the result's length leaves the operation active. Any other ends it. */
-static CK_RV conclude(operation *self, CK_RV result, const unsigned char *out)
+static CK_RV conclude(operation *taken, CK_RV result, const unsigned char *out)
 {
-	if (result != CKR_BUFFER_TOO_SMALL && (result != CKR_OK || out != NULL)) {
-		operation_end(self);
+	const bool goes_on = result == CKR_BUFFER_TOO_SMALL || (result == CKR_OK && out == NULL);
+	const CK_RV entered = reenter_session(taken->session, taken->session_serial);
+
+	if (entered == CKR_OK && goes_on && taken->home->mechanism == NULL) {
+		*taken->home = *taken;
+	} else {
+		operation_end(taken);
 	}
+	if (entered != CKR_OK) {
+		return entered;
+	}
+	leave(CKR_OK);
 	return result;
 }
 
@@ -313,6 +336,9 @@ static CK_RV finish_signing(operation *self, const unsigned char *data, size_t d
 	CK_RV result = data != NULL || data_len == 0 ? fit_list(out, out_len, self->result_len)
 						     : CKR_ARGUMENTS_BAD;
 
+	if (result == CKR_OK && self->mechanism->type == CKM_EDDSA && data_len > MAX_EDDSA_BYTES) {
+		result = CKR_DATA_LEN_RANGE;
+	}
 	if (result == CKR_OK && out != NULL) {
 		openssl_begin();
 		result = openssl_end(sign(self, out, data, data_len), CKR_DATA_LEN_RANGE);
@@ -323,42 +349,42 @@ static CK_RV finish_signing(operation *self, const unsigned char *data, size_t d
 CK_RV C_Sign(CK_SESSION_HANDLE handle, CK_BYTE_PTR data, CK_ULONG data_len, CK_BYTE_PTR out,
 	     CK_ULONG_PTR out_len)
 {
-	operation *self = NULL;
-	const CK_RV result = find_operation(&self, handle, CKF_SIGN);
+	operation self;
+	const CK_RV result = take_operation(&self, handle, CKF_SIGN);
 
-	return result != CKR_OK ? result : finish_signing(self, data, data_len, out, out_len);
+	return result != CKR_OK ? result : finish_signing(&self, data, data_len, out, out_len);
 }
 
 /* Only a mechanism that hashes takes its input in parts. */
-static CK_RV find_in_parts(operation **found, CK_SESSION_HANDLE handle)
+static CK_RV take_in_parts(operation *taken, CK_SESSION_HANDLE handle)
 {
-	const CK_RV result = find_operation(found, handle, CKF_SIGN);
+	const CK_RV result = take_operation(taken, handle, CKF_SIGN);
 
-	return result == CKR_OK && (*found)->mechanism->digest == NULL
-		       ? conclude(*found, CKR_FUNCTION_NOT_SUPPORTED, NULL)
+	return result == CKR_OK && taken->mechanism->digest == NULL
+		       ? conclude(taken, CKR_FUNCTION_NOT_SUPPORTED, NULL)
 		       : result;
 }
 
 CK_RV C_SignUpdate(CK_SESSION_HANDLE handle, CK_BYTE_PTR part, CK_ULONG part_len)
 {
-	operation *self = NULL;
-	const CK_RV result = find_in_parts(&self, handle);
+	operation self;
+	const CK_RV result = take_in_parts(&self, handle);
 
 	if (result != CKR_OK) {
 		return result;
 	}
 	openssl_begin();
 	const bool ok = (part != NULL || part_len == 0) &&
-			EVP_DigestSignUpdate(self->message, part, part_len) > 0;
-	return conclude(self, openssl_end(ok, CKR_ARGUMENTS_BAD), NULL);
+			EVP_DigestSignUpdate(self.message, part, part_len) > 0;
+	return conclude(&self, openssl_end(ok, CKR_ARGUMENTS_BAD), NULL);
 }
 
 CK_RV C_SignFinal(CK_SESSION_HANDLE handle, CK_BYTE_PTR out, CK_ULONG_PTR out_len)
 {
-	operation *self = NULL;
-	const CK_RV result = find_in_parts(&self, handle);
+	operation self;
+	const CK_RV result = take_in_parts(&self, handle);
 
-	return result != CKR_OK ? result : finish_signing(self, NULL, 0, out, out_len);
+	return result != CKR_OK ? result : finish_signing(&self, NULL, 0, out, out_len);
 }
 
 static CK_RV decrypt(const operation *self, const unsigned char *data, size_t data_len,
@@ -388,11 +414,12 @@ static CK_RV decrypt(const operation *self, const unsigned char *data, size_t da
 CK_RV C_Decrypt(CK_SESSION_HANDLE handle, CK_BYTE_PTR data, CK_ULONG data_len, CK_BYTE_PTR out,
 		CK_ULONG_PTR out_len)
 {
-	operation *self = NULL;
-	const CK_RV result = find_operation(&self, handle, CKF_DECRYPT);
+	operation self;
+	const CK_RV result = take_operation(&self, handle, CKF_DECRYPT);
 
-	return result != CKR_OK ? result
-				: conclude(self, decrypt(self, data, data_len, out, out_len), out);
+	return result != CKR_OK
+		       ? result
+		       : conclude(&self, decrypt(&self, data, data_len, out, out_len), out);
 }
 
 /* ---- Key agreement ---- */
@@ -441,6 +468,7 @@ CK_RV C_DeriveKey(CK_SESSION_HANDLE handle, CK_MECHANISM_PTR given, CK_OBJECT_HA
 	CK_RV result = derived != NULL && (wanted != NULL || count == 0)
 			       ? enter_session(&self, handle)
 			       : CKR_ARGUMENTS_BAD;
+	const uint64_t serial = result == CKR_OK ? self->serial : 0;
 
 	result = result == CKR_OK ? leave(start(&deriving, CKF_DERIVE, given, key)) : result;
 	if (result != CKR_OK) {
@@ -452,7 +480,7 @@ CK_RV C_DeriveKey(CK_SESSION_HANDLE handle, CK_MECHANISM_PTR given, CK_OBJECT_HA
 			     CKR_MECHANISM_PARAM_INVALID);
 	operation_end(&deriving);
 	result = result == CKR_OK ? apply_template(&secret, wanted, count) : result;
-	result = result == CKR_OK ? enter_session(&self, handle) : result;
+	result = result == CKR_OK ? reenter_session(handle, serial) : result;
 	result = result == CKR_OK ? leave(object_add(derived, &secret)) : result;
 	OPENSSL_cleanse(&secret, sizeof secret);
 	return result;

@@ -21,6 +21,14 @@ CK_RV enter_session(session **found, CK_SESSION_HANDLE handle)
 	return CKR_OK;
 }
 
+CK_RV reenter_session(CK_SESSION_HANDLE handle, uint64_t serial)
+{
+	const CK_RV result = enter();
+
+	return result == CKR_OK && sessions[handle - 1].serial != serial ? leave(CKR_SESSION_CLOSED)
+									 : result;
+}
+
 static void close_session(CK_SESSION_HANDLE handle)
 {
 	session *self = &sessions[handle - 1];
@@ -44,6 +52,7 @@ void sessions_close(void)
 CK_RV C_OpenSession(CK_SLOT_ID slot_id, CK_FLAGS flags, CK_VOID_PTR application, CK_NOTIFY notify,
 		    CK_SESSION_HANDLE_PTR handle)
 {
+	static uint64_t last_serial;
 	CK_RV result = handle != NULL ? check_token(slot_id) : CKR_ARGUMENTS_BAD;
 
 	(void)application, (void)notify;
@@ -55,7 +64,9 @@ CK_RV C_OpenSession(CK_SLOT_ID slot_id, CK_FLAGS flags, CK_VOID_PTR application,
 	}
 	for (size_t i = 0; i < MAX_SESSIONS; i++) {
 		if (!sessions[i].is_open) {
-			sessions[i] = (session){ .is_open = true, .flags = flags };
+			sessions[i] = (session){ .is_open = true,
+						 .serial = ++last_serial,
+						 .flags = flags };
 			*handle = i + 1;
 			return leave(CKR_OK);
 		}

@@ -4,7 +4,7 @@
  * are left to OpenSSL and the fpgaecc provider, which is built in.
  *
  * One lock guards the sessions and the objects, and is not held while the device works. The
- * standard lets only one thread use a session at a time.
+ * standard lets only one thread use a session at a time, but another may close it.
  */
 #ifndef PKCS11_TOKEN_H
 #define PKCS11_TOKEN_H
@@ -46,7 +46,8 @@ OSSL_LIB_CTX *library(void);
 void openssl_begin(void);
 CK_RV openssl_end(bool ok, CK_RV otherwise);
 
-CK_RV key_open(EVP_PKEY **key, const char *name);
+/* Fails if the name has passed to a key with another id. */
+CK_RV key_open(EVP_PKEY **key, const char *name, uint32_t id);
 
 /* ---- objects.c. The caller holds the lock. ---- */
 
@@ -58,6 +59,7 @@ typedef struct object {
 	uint32_t id, type, uses; /* as in fpgaecc_stored_key_info */
 	EVP_PKEY *key;		 /* opened when it is first needed */
 	bool listed;
+	bool is_hidden; /* open, but its name is gone or is another key's */
 	CK_SESSION_HANDLE session;
 	unsigned char secret[MAX_SECRET_BYTES];
 	size_t secret_len;
@@ -93,10 +95,14 @@ typedef struct operation {
 	EVP_PKEY_CTX *context;		   /* belongs to `message` if there is one */
 	EVP_MD_CTX *message;
 	size_t result_len;
+	struct operation *home; /* its place in the session, while a call has taken it out */
+	CK_SESSION_HANDLE session;
+	uint64_t session_serial;
 } operation;
 
 typedef struct session {
 	bool is_open;
+	uint64_t serial; /* unlike the handle, never used twice */
 	CK_FLAGS flags;
 	operation signing, decrypting;
 	CK_OBJECT_HANDLE *found; /* NULL unless a search has begun */
@@ -105,6 +111,9 @@ typedef struct session {
 
 /* Takes the lock, unless it returns an error. */
 CK_RV enter_session(session **found, CK_SESSION_HANDLE handle);
+
+/* The same after a call has released the lock. The session may have been closed meanwhile. */
+CK_RV reenter_session(CK_SESSION_HANDLE handle, uint64_t serial);
 
 /* The caller holds the lock. */
 void sessions_close(void);

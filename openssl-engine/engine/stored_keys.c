@@ -51,6 +51,17 @@ static int private_power(BIGNUM *result, const BIGNUM *input, RSA *rsa, BN_CTX *
 	return stored_check(stored, status, "RSA private operation");
 }
 
+/* Without d, OpenSSL would report a bad PKCS #1 v1.5 padding, which is a padding oracle. */
+static int decrypt(int len, const unsigned char *in, unsigned char *out, RSA *rsa, int padding)
+{
+	if (padding == RSA_PKCS1_PADDING) {
+		stored_report(RSA_get_ex_data(rsa, rsa_index), FPGAECC_ERR_UNSUPPORTED,
+			      "only the provider does PKCS #1 v1.5 decryption");
+		return -1;
+	}
+	return RSA_meth_get_priv_dec(RSA_PKCS1_OpenSSL())(len, in, out, rsa, padding);
+}
+
 static bool make_rsa_method(void)
 {
 	const RSA_METHOD *software = RSA_PKCS1_OpenSSL();
@@ -60,7 +71,7 @@ static bool make_rsa_method(void)
 	return method != NULL && rsa_index >= 0 &&
 	       RSA_meth_set_init(method, RSA_meth_get_init(software)) &&
 	       RSA_meth_set_priv_enc(method, RSA_meth_get_priv_enc(software)) &&
-	       RSA_meth_set_priv_dec(method, RSA_meth_get_priv_dec(software)) &&
+	       RSA_meth_set_priv_dec(method, decrypt) &&
 	       RSA_meth_set_mod_exp(method, private_power);
 }
 

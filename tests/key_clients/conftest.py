@@ -25,13 +25,17 @@ def stand_in(tmp_path_factory):
     return library
 
 
+def ec_key(openssl_name, name):
+    curve, d = named_curve(openssl_name), 0xC0FFEE << 200
+    parts = [der.padded(d, curve.n), der.point(curve, curve.mul(d, curve.g)), name.encode() + b"\0"]
+    return EC, SIGN | DERIVE, parts, der.ec_private_key(curve, d)
+
+
 @pytest.fixture(scope="session")
 def key_files():
     """By name: the type, the uses, the stand-in's parts, and the key as an ordinary DER file."""
     rsa = rsa_key(random.Random(1), 512, 512)
     numbers = (rsa.n, rsa.e, rsa.p, rsa.q, rsa.dp, rsa.dq, rsa.qinv)
-    curve, d = named_curve("prime256v1"), 0xC0FFEE << 200
-    point = der.point(curve, curve.mul(d, curve.g))
     secret = bytes(range(32))
     edwards = der.sequence(
         0, der.sequence(der.tagged(6, b"\x2b\x65\x70")), der.octets(der.octets(secret))
@@ -42,12 +46,9 @@ def key_files():
     return {
         "ed": (ED25519, SIGN, [secret, public[-32:]], edwards),
         "rsa": (RSA, SIGN | DECRYPT, [der.padded(n, n) for n in numbers], der.rsa_private_key(rsa)),
-        "ec": (
-            EC,
-            SIGN | DERIVE,
-            [d.to_bytes(32), point, b"P-256\0"],
-            der.ec_private_key(curve, d),
-        ),
+        "ec": ec_key("prime256v1", "P-256"),
+        "P-521": ec_key("secp521r1", "P-521"),
+        "brainpoolP256r1": ec_key("brainpoolP256r1", "brainpoolP256r1"),
     }
 
 

@@ -95,6 +95,8 @@ serve() {
 		    }
 		}
 	END
+	chmod 660 /dev/fpgaecc0
+	trap 'chmod 666 /dev/fpgaecc0' EXIT
 	rm -f /tmp/nginx.socket /tmp/nginx.pid
 	# shellcheck disable=SC3045
 	ulimit -c unlimited

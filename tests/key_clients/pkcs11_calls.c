@@ -161,15 +161,61 @@ static void threads_and_a_child(void)
 	HOLDS(wait(&status) > 0 && status == 0);
 }
 
+static void close_and_reopen(void)
+{
+	OK(p11->C_CloseAllSessions(0));
+	open_session();
+}
+
+static void a_session_is_closed_during_a_call(CK_SESSION_HANDLE session)
+{
+	void (**during_rsa)(void) = dlsym(RTLD_DEFAULT, "during_rsa");
+	CK_MECHANISM how = { CKM_SHA256_RSA_PKCS, NULL, 0 };
+	CK_BYTE signature[128];
+	CK_ULONG len = sizeof signature;
+
+	OK(p11->C_SignInit(session, &how, find(session, CKO_PRIVATE_KEY, "rsa")));
+	*during_rsa = close_and_reopen;
+	GIVES(CKR_SESSION_CLOSED, p11->C_Sign(session, message, 32, signature, &len));
+	*during_rsa = NULL;
+	GIVES(CKR_OPERATION_NOT_INITIALIZED, p11->C_Sign(session, message, 32, signature, &len));
+}
+
+static void limits(CK_SESSION_HANDLE session)
+{
+	static CK_BYTE too_long[(1 << 20) + 1];
+	CK_MECHANISM how = { CKM_EDDSA, NULL, 0 };
+	CK_MECHANISM_INFO info;
+	CK_ULONG len = 64;
+
+	OK(p11->C_SignInit(session, &how, find(session, CKO_PRIVATE_KEY, "ed")));
+	GIVES(CKR_DATA_LEN_RANGE, p11->C_Sign(session, too_long, sizeof too_long, too_long, &len));
+	OK(p11->C_GetMechanismInfo(0, CKM_ECDSA, &info));
+	HOLDS((info.flags & 0x200000) != 0); /* CKF_EC_F_2M */
+}
+
+static CK_ULONG ecdsa_length(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE key)
+{
+	CK_BYTE signature[132];
+	CK_ULONG len = sizeof signature;
+
+	OK(p11->C_SignInit(session, &ecdsa, key));
+	OK(p11->C_Sign(session, message, 32, signature, &len));
+	return len;
+}
+
 static void keys_come_and_go(CK_SESSION_HANDLE session)
 {
-	const CK_OBJECT_HANDLE key = find(session, CKO_PRIVATE_KEY, "ec");
+	const CK_OBJECT_HANDLE opened = find(session, CKO_PRIVATE_KEY, "ec");
+	const CK_OBJECT_HANDLE unopened = find(session, CKO_PRIVATE_KEY, "brainpoolP256r1");
 
-	OK(rename("stored/ec", "away"));
+	OK(rename("stored/ec", "old"));
 	HOLDS(find(session, CKO_PRIVATE_KEY, "ec") == CK_INVALID_HANDLE);
-	GIVES(CKR_KEY_HANDLE_INVALID, p11->C_SignInit(session, &ecdsa, key));
-	OK(rename("away", "stored/ec"));
-	OK(p11->C_SignInit(session, &ecdsa, find(session, CKO_PRIVATE_KEY, "ec")));
+	OK(rename("replacement", "stored/ec"));
+	HOLDS(ecdsa_length(session, find(session, CKO_PRIVATE_KEY, "ec")) == 132);
+	HOLDS(ecdsa_length(session, opened) == 64);
+	OK(rename("old", "stored/brainpoolP256r1"));
+	GIVES(CKR_KEY_HANDLE_INVALID, p11->C_SignInit(session, &ecdsa, unopened));
 	OK(rename("stored", "away"));
 	GIVES(CKR_TOKEN_NOT_PRESENT, p11->C_GetTokenInfo(0, &(CK_TOKEN_INFO){ 0 }));
 	OK(rename("away", "stored"));
@@ -194,12 +240,19 @@ int main(int argc, char **argv)
 	GIVES(CKR_SLOT_ID_INVALID, p11->C_GetMechanismList(1, NULL, &count));
 	GIVES(CKR_SESSION_PARALLEL_NOT_SUPPORTED, p11->C_OpenSession(0, 0, NULL, NULL, &session));
 	session = open_session();
+	if (getenv("FPGAECC_OFFLOAD") != NULL) { /* the test misspells its value */
+		GIVES(CKR_GENERAL_ERROR,
+		      p11->C_SignInit(session, &ecdsa, find(session, CKO_PRIVATE_KEY, "ec")));
+		return 0;
+	}
 	GIVES(CKR_FUNCTION_NOT_SUPPORTED, p11->C_GenerateRandom(session, message, 32));
 	GIVES(CKR_FUNCTION_NOT_PARALLEL, p11->C_CancelFunction(session));
 	attributes(session);
 	signing(session);
 	derived_secrets_end_with_their_session(session);
 	threads_and_a_child();
+	a_session_is_closed_during_a_call(session);
+	limits(session);
 	keys_come_and_go(session);
 	for (count = 1; count < 1024; count++) {
 		open_session();

@@ -7,9 +7,11 @@
  */
 #define _GNU_SOURCE
 #include <dirent.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <fpgaecc.h>
 
@@ -18,6 +20,21 @@ struct fpgaecc_stored_key {
 	char name[FPGAECC_MAX_KEY_NAME + 1];
 	uint8_t file[4096];
 };
+
+/* A test may set this, to act while the caller is in the middle of an operation. */
+void (*during_rsa)(void);
+
+fpgaecc_status fpgaecc_rsa_private(fpgaecc_device *device, uint8_t *out, size_t out_len,
+				   const fpgaecc_rsa_key *key, const uint8_t *in, size_t in_len,
+				   uint32_t flags, fpgaecc_job **job)
+{
+	__typeof__(fpgaecc_rsa_private) *real = dlsym(RTLD_NEXT, __func__);
+
+	if (during_rsa != NULL) {
+		during_rsa();
+	}
+	return real(device, out, out_len, key, in, in_len, flags, job);
+}
 
 static fpgaecc_bytes take(const uint8_t **at)
 {
@@ -80,11 +97,14 @@ fpgaecc_status fpgaecc_stored_key_open(fpgaecc_device *device, fpgaecc_stored_ke
 	}
 	fpgaecc_stored_key *self = *key = calloc(1, sizeof *self);
 	const size_t len = fread(self->file, 1, sizeof self->file, file);
+	struct stat about = { 0 };
 
+	fstat(fileno(file), &about);
 	fclose(file);
 	snprintf(self->name, sizeof self->name, "%s", name);
 	self->info = (fpgaecc_stored_key_info){ .size = sizeof self->info,
 						.name = self->name,
+						.id = (uint32_t)about.st_ino,
 						.type = self->file[0],
 						.uses = self->file[1] };
 	return len > 2 ? make_handle(device, &self->info, self->file + 2) : FPGAECC_ERR_KEY;
@@ -119,11 +139,14 @@ fpgaecc_status fpgaecc_stored_key_list(void (*visit)(void *, const fpgaecc_store
 
 		if (each->d_name[0] != '.' &&
 		    fpgaecc_stored_key_open(NULL, &key, each->d_name, 0) == FPGAECC_OK) {
-			key->info.id = (uint32_t)each->d_ino;
 			visit(context, &key->info);
 		}
 		fpgaecc_stored_key_free(key);
 	}
 	closedir(keys);
+
+	/* As if the user had a key of the same name as root's. */
+	visit(context,
+	      &(fpgaecc_stored_key_info){ .name = "rsa", .id = 1, .type = FPGAECC_KEY_EC });
 	return FPGAECC_OK;
 }

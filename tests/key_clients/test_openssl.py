@@ -2,10 +2,14 @@
 """Stored keys in each OpenSSL. Stock OpenSSL checks each result by the key's file."""
 
 import base64
+import hashlib
+import hmac
+import random
 from pathlib import Path
 
 import pytest
 
+from model.reference import rsa_key
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL
 from openssl_engine.installations import INSTALLATIONS, SYSTEM
@@ -104,18 +108,37 @@ def test_a_certificate_is_signed(client, name):
 def test_decryption(client, padding):
     options = ("pkeyutl", "-pkeyopt", f"rsa_padding_mode:{padding}", "-inkey")
     sealed = client.file(client.software(*options, "rsa.der", "-encrypt", "-in", "message"))
-    assert client.use(*options, "fpgaecc:rsa", "-decrypt", "-in", sealed).output(1) == MESSAGE
+    opened = client.use(*options, "fpgaecc:rsa", "-decrypt", "-in", sealed)
+    if (client.module, padding) == ("engine", "pkcs1"):
+        opened.assert_refused("only the provider does PKCS #1 v1.5 decryption")
+    else:
+        implicit = padding == "pkcs1" and client.installation.version >= (3, 2)
+        assert opened.output(1 + implicit) == MESSAGE
 
 
-def test_a_bad_padding_is_rejected_as_implicitly_as_by_software(provider):
-    def decrypt(run, key, fill):
-        return run("pkeyutl", "-decrypt", "-inkey", key, "-in", provider.file(bytes([fill]) * 128))
+def expand(key, label, length):
+    """The pseudorandom function of implicit rejection."""
+    suffix = label + (8 * length).to_bytes(2)
+    return b"".join(hmac.digest(key, i.to_bytes(2) + suffix, "sha256") for i in range(length // 32))
 
-    first, again, other = (decrypt(provider.use, "fpgaecc:rsa", fill) for fill in (1, 1, 2))
-    software = decrypt(lambda *words: provider.run("openssl", *words), "rsa.der", 1)
-    assert (first.status, first.counts) == (software.status, (1, 0))
-    assert first.stdout == again.stdout
-    assert first.status != 0 or first.stdout != other.stdout
+
+def test_a_bad_padding_gives_a_message_that_needs_the_private_key(provider):
+    rsa, seed = rsa_key(random.Random(1), 512, 512), b"fpgaecc implicit rejection\0"
+    mask = b"".join(hashlib.sha256(seed + i.to_bytes(4)).digest() for i in range(4))
+    d = pow(rsa.e, -1, (rsa.p - 1) * (rsa.q - 1))
+    secret = pow(int.from_bytes(b"\0\3" + mask[2:-1] + b"\0"), d, rsa.n).to_bytes(128)
+    for sealed in (b"\1" * 128, b"\2" * 128):
+        decrypt = ("pkeyutl", "-decrypt", "-in", provider.file(sealed), "-inkey")
+        ours = provider.use(*decrypt, "fpgaecc:rsa")
+        assert ours.status == provider.run("openssl", *decrypt, "rsa.der").status
+        if ours.status == 0:
+            key = hmac.digest(hashlib.sha256(secret).digest(), sealed, "sha256")
+            assert ours.stdout and expand(key, b"message", 128).endswith(ours.output(2))
+
+
+@pytest.mark.parametrize("name", ["P-521", "brainpoolP256r1"])
+def test_other_curves(client, name):
+    client.verify(name, client.use(*signing(f"fpgaecc:{name}")).output(1))
 
 
 def test_key_agreement(client):
@@ -173,11 +196,17 @@ def test_a_reference_file_as_users_save_it(provider, name):
         provider.verify(
             name, provider.configured(program, file, **provider.variables).output(OPENING[name] + 1)
         )
-    ordinary = provider.file(certificate + provider.software("pkey", "-in", f"{name}.der"))
+    remarks = b"".join(b"# " + line for line in plain.splitlines(keepends=True))
+    ordinary = provider.file(
+        certificate + remarks + provider.software("pkey", "-in", f"{name}.der")
+    )
+    provider.verify(name, provider.use(*signing(ordinary)).output(OPENING[name] + 1))
     provider.verify(name, provider.configured(program, ordinary).output(OPENING[name] + 1))
 
 
 def test_a_bad_reference_file_names_its_fault(provider):
+    source = Path(__file__).with_name("use_key.c")
+    program = provider.installation.compile(source, provider.folder, "-lcrypto")
     good = reference("fpgaecc:ec")
     for text, reason in (
         (reference("fpgaecc:gone"), "no such stored key"),
@@ -187,6 +216,9 @@ def test_a_bad_reference_file_names_its_fault(provider):
         (good[:-20], "the reference file names no stored key"),
     ):
         provider.use(*signing(provider.file(text))).assert_refused(reason)
+        provider.configured(program, provider.file(text), **provider.variables).assert_refused(
+            reason
+        )
 
 
 def test_a_failure_is_an_error_and_never_a_fallback(client):

@@ -145,9 +145,29 @@ static bool expand(unsigned char *out, size_t len, const rejection *r, const cha
 }
 
 /*
- * The made-up message depends only on the private key and the ciphertext. The secret is d, or with
- * a stored key the decrypted block, which only someone who knows the padding's verdict can know.
+ * A stored key's d cannot be read, so a fixed block to the power of d takes its place. The block is
+ * a hash, so it is no product of blocks that get signed, and no padding scheme makes or accepts it.
  */
+static void stored_secret(fpgaecc_status *status, number *secret, const context *self)
+{
+	static const uint8_t seed[] = "fpgaecc implicit rejection";
+	const rsa_numbers *numbers = self->key->numbers;
+	EVP_MD *digest =
+		EVP_MD_fetch(self->algorithm->owner->library, OSSL_DIGEST_NAME_SHA2_256, NULL);
+
+	*secret = (number){ .len = numbers->n.len };
+	if (digest == NULL ||
+	    !rsa_mask(secret->data, secret->len, (fpgaecc_bytes){ seed, sizeof seed }, digest)) {
+		*status = FPGAECC_ERR_NO_MEMORY;
+	}
+	EVP_MD_free(digest);
+	secret->data[0] = 0;
+	secret->data[1] = 3;
+	secret->data[secret->len - 1] = 0;
+	rsa_private(status, secret, self->key);
+}
+
+/* The made-up message depends only on the private key and the ciphertext. */
 static bool make_up_message(rejection *r, fpgaecc_bytes secret, const number *ciphertext)
 {
 	r->message.len = ciphertext->len;
@@ -195,16 +215,14 @@ static void copy_tail(unsigned char *out, number *block, unsigned start)
 	}
 }
 
-static int unpad_or_make_up(output out, number *block, const context *self,
+static int unpad_or_make_up(output out, number *block, const context *self, fpgaecc_bytes secret,
 			    const number *ciphertext)
 {
-	const rsa_numbers *numbers = self->key->numbers;
 	rejection r = { .library = self->algorithm->owner->library };
 	unsigned start = 0;
 	int len = -1;
 
-	if (make_up_message(&r, self->key->stored != NULL ? number_bytes(block) : numbers->d,
-			    ciphertext)) {
+	if (make_up_message(&r, secret, ciphertext)) {
 		const unsigned good = check_pkcs1(&start, block);
 
 		start = pick(good, start, (unsigned)block->len - made_up_length(&r));
@@ -223,6 +241,7 @@ static int unpad_or_make_up(output out, number *block, const context *self,
 typedef struct scheme {
 	int padding;
 	int implicit_rejection; /* stays 0 where software has none */
+	fpgaecc_bytes secret;	/* of implicit rejection */
 	oaep oaep;
 } scheme;
 
@@ -276,8 +295,9 @@ static int unpad(output out, number *block, const scheme *s, context *self,
 	case RSA_PKCS1_WITH_TLS_PADDING:
 		return unpad_premaster(out, block, self);
 	case RSA_PKCS1_PADDING:
-		return s->implicit_rejection ? unpad_or_make_up(out, block, self, ciphertext)
-					     : unpad_with_error(out, block);
+		return s->implicit_rejection
+			       ? unpad_or_make_up(out, block, self, s->secret, ciphertext)
+			       : unpad_with_error(out, block);
 	default:
 		memcpy(out.data, block->data, block->len);
 		return len;
@@ -290,6 +310,7 @@ fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_byte
 	const rsa_numbers *numbers = rsa_numbers_of(&status, self->key);
 	scheme s = { 0 };
 	number ciphertext;
+	number secret;
 	number block;
 
 	if (status == FPGAECC_OK) {
@@ -301,6 +322,13 @@ fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_byte
 	}
 	rsa_load(&status, &ciphertext, numbers, in);
 	rsa_load(&status, &block, numbers, in);
+	if (status == FPGAECC_OK && s.implicit_rejection) {
+		s.secret = numbers->d;
+		if (self->key->stored != NULL) {
+			stored_secret(&status, &secret, self);
+			s.secret = number_bytes(&secret);
+		}
+	}
 	rsa_private(&status, &block, self->key);
 	if (status == FPGAECC_OK) {
 		const unsigned len = (unsigned)unpad(out, &block, &s, self, &ciphertext);
@@ -310,6 +338,7 @@ fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_byte
 		*verdict = (int)(~bad & 1);
 	}
 	OPENSSL_cleanse(&block, sizeof block);
+	OPENSSL_cleanse(&secret, sizeof secret);
 	oaep_close(&s.oaep);
 	return status;
 }

@@ -15,6 +15,8 @@
 #include "stored.h"
 
 #define BEGIN_LINE "-----BEGIN FPGAECC PRIVATE KEY-----"
+#define END_LINE "-----END "
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define STRUCTURE "fpgaecc"
 
 enum {
@@ -123,8 +125,11 @@ static void read_block(char text[MAX_PEM], const provider *owner, OSSL_CORE_BIO 
 	char line[256] = "";
 
 	text[0] = '\0';
-	while (strstr(line, "-----END ") == NULL && read_line(in, line, sizeof line) > 0) {
-		if (text[0] != '\0' || strstr(line, BEGIN_LINE) != NULL) {
+	while (strncmp(line, END_LINE, strlen(END_LINE)) != 0 &&
+	       read_line(in, line, sizeof line) > 0) {
+		const char *start = line + strspn(line, BYTE_ORDER_MARK);
+
+		if (text[0] != '\0' || strncmp(start, BEGIN_LINE, strlen(BEGIN_LINE)) == 0) {
 			OPENSSL_strlcat(text, line, MAX_PEM);
 		}
 	}
