@@ -67,7 +67,7 @@ module probed_engine
   end
 
   logic in_step;
-  assign in_step = u.u_sequencer.address_q.routine == fpgaecc_binary_isa_pkg::LadderStep;
+  assign in_step = u.u_sequencer.following.routine == fpgaecc_binary_isa_pkg::LadderStep;
   assign ladder_value_o = in_step && u.write ? 64'(u.result) : '0;
 
   always @(posedge clk_i) begin
@@ -84,7 +84,7 @@ module probed_engine
       u.u_sequencer.subgroup_q, u.u_sequencer.cofactor_q, u.u_sequencer.bank_q,
       u.u_sequencer.zero_q, u.u_sequencer.test_q, u.u_sequencer.test_status_q,
       u.u_sequencer.failed_q, u.u_sequencer.failed_status_q,
-      u.u_sequencer.address_q, u.u_sequencer.returns_q[0],
+      u.u_sequencer.following, u.u_sequencer.returns_q[0],
       u.u_transfer.request_q, u.u_transfer.arrivals_q[0], u.u_transfer.judges_q,
       u.u_transfer.judged_action_q, u.u_transfer.judged_status_q,
       u.u_transfer.block_q, u.u_transfer.slot_address_q, u.u_transfer.word_q,
