@@ -92,7 +92,7 @@ def test_a_long_path_lowers_the_clock_and_a_short_one_does_not_raise_it():
     area = {"pynq-z2": periods(11.5), "prime": periods(8), "cios": periods(23)}
     stored, job = store.Store(area=area), row("any", 1, 1)
     clocks = [stored.rates(name, ZYNQ_7000, job).device for name in (*area, "prime-quad", "csa")]
-    assert clocks == pytest.approx([100e6, 125e6, 50e6, 100e6, 125e6])
+    assert clocks == pytest.approx([100e6, 125e6, 50e6, 100e6, 50e6])
 
 
 def test_a_board_has_its_own_grade_and_processor():

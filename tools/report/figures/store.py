@@ -38,10 +38,11 @@ class Store:
 
     def period_ns(self, config: str, family: Family) -> float:
         """On its board. A configuration that has not been synthesised takes the longest period of
-        those with its multiplier, or 0 if there is none."""
+        those with its multiplier, or else of all."""
         grade, multiplier = family.board_of(config).grade, configs.load(config).multiplier
         alike = [name for name in self.area if configs.load(name).multiplier == multiplier]
-        reports = [self.area[name] for name in ([config] if config in self.area else alike)]
+        names = [config] if config in self.area else alike or list(self.area)
+        reports = [self.area[name] for name in names]
         periods = (r["ultrascale_period_ns"].get(grade, r["period_ns"]) for r in reports)
         return float(max(periods, default=0))
 
