@@ -5,7 +5,8 @@
 module fpgaecc_slot_memory
   import fpgaecc_frontend_pkg::*;
 #(
-    parameter bit Long = 1'b0
+    parameter bit Long  = 1'b0,
+    parameter bit Ultra = 1'b0
 ) (
     input  block_t        first_result_i,
     input  logic          clk_i,

@@ -30,7 +30,9 @@ LONG_FAULTS = ("overrun-is-aborted", "stuck-job-fails-alone", "unbind-races-with
 FORKS = ("pending-jobs", "busy-threads", "descriptor", "exit-early")
 PROCESSES = 16
 JOBS_OF_WORK = {"power": 12, "rsa": 4, "curve": 4}
-EVERY_OPERATION = "crowd 1 power modular rsa fields x25519 P-192 B-163; cat $class/operations"
+EVERY_OPERATION = (
+    "crowd 1 power modular rsa fields x25519 ed25519 P-192 B-163; cat $class/operations"
+)
 
 
 def check_every_operation(output):

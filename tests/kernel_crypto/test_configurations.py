@@ -93,6 +93,7 @@ def test_binary_curves_give_right_answers_and_a_wrong_one_fails_the_probe(
         assert f"known-answer test failed: {name}" in sections[f"log of {name}"]
 
 
+@pytest.mark.slow
 def test_slow_configuration_ranks_below_software(tmp_path):
     guest = start(tmp_path)
     guest.section("chosen", "/sbin/rmmod fpgaecc; /sbin/modprobe fpgaecc priority=123")

@@ -307,7 +307,8 @@ def test_bench_gives_no_figures_if_a_job_fails(faulty, fault, error):
 
 def test_bench_has_every_named_curve():
     names = succeeds("bench", "--list").stdout.split()
-    assert sum(name.endswith("-sign") and "rsa" not in name for name in names) == len(curve_names())
+    signatures = [name for name in names if name.startswith("ecdsa") and name.endswith("-sign")]
+    assert len(signatures) == len(curve_names())
     assert {"ecdhbrp160t1", "ecdhsecp256k1", "ecdhsect193r2"} <= set(names)
 
 

@@ -35,7 +35,12 @@ def each_section(name):
     cases = nist.select(name, ("P-", "K-", "B-", "mod = "))
     sections = [list(group) for _, group in itertools.groupby(cases, lambda case: case.section)]
     ids = [f"{group[0].section}, {len(group)} cases" for group in sections]
-    return pytest.mark.parametrize("cases", sections, ids=ids)
+    # Each binary field needs a simulator of its own, which takes a minute to build.
+    marked = [
+        pytest.param(group, marks=[pytest.mark.slow] * (group[0].section[2:5] in ("283", "409")))
+        for group in sections
+    ]
+    return pytest.mark.parametrize("cases", marked, ids=ids)
 
 
 def check(device, cases, submit, expect):

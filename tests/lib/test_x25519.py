@@ -125,15 +125,18 @@ def test_every_point_of_small_order_is_refused(device):
     assert outcomes == ["AT_INFINITY"] * len(values)
 
 
-def test_the_time_hides_the_key_and_the_peer():
+def test_the_time_hides_the_key_and_any_peer_but_the_base_point():
     def cycles(private, peer):
         with Device("sim:prime") as fresh:
             job = fresh.submit.x25519(private, peer)
             assert job.wait() == x25519(private, peer)
         return job.cycles, job.core_cycles
 
-    first, *others = map(cycles, (bytes(32), b"\xff" * 32, KEY), (BASE, KEY, b"\xff" * 32))
+    keys, peers = (bytes(32), b"\xff" * 32, KEY), (b"\x0a" + bytes(31), KEY, b"\xff" * 32)
+    first, *others = map(cycles, keys, peers)
     assert others == [first, first]
+    [(key_generation, _)] = {cycles(key, BASE) for key in keys}
+    assert 3 * key_generation < first[0]
     assert first[0] > first[1] == 0
 
 

@@ -54,7 +54,7 @@ def test_a_system_without_a_file_needs_none(module):
 @pytest.mark.parametrize(
     ("variable", "key", "value", "reason"),
     [
-        ("FPGAECC_OFFLOAD", "offload", "rsa,ecdhe", 'no operation is called "ecdhe"'),
+        ("FPGAECC_OFFLOAD", "offload", "rsa,ecdhe", 'unknown operation "ecdhe"'),
         ("FPGAECC_DEVICE", "device", "sim:prime,,sim:prime", "expected 1 to 8 device names"),
         ("FPGAECC_DEVICE", "device", ",".join(["sim:prime"] * 9), "expected 1 to 8 device names"),
     ],
@@ -79,7 +79,7 @@ def with_line(module, line):
 @pytest.mark.parametrize("key", ["stict", "mask", "MASK", "devices"])
 def test_a_misspelt_key_refuses_even_what_is_left_to_software(module, key):
     outcome = module.run(*KEYGEN, FPGAECC_OFFLOAD="none", **with_line(module, f"{key} = 1"))
-    outcome.assert_refused(f'no setting is called "{key}"')
+    outcome.assert_refused(f'unknown setting "{key}"')
     assert outcome.counts == (0, 0)
 
 
@@ -87,10 +87,10 @@ def test_a_misspelt_key_refuses_even_what_is_left_to_software(module, key):
 def test_an_engine_whose_algorithms_are_misspelt_refuses_them(module):
     text = module.config.read_text().replace("default_algorithms", "default_algorithm")
     outcome = module.run(*KEYGEN, OPENSSL_CONF=module.file(text.encode()))
-    outcome.assert_refused('no setting is called "default_algorithm"')
+    outcome.assert_refused('unknown setting "default_algorithm"')
 
 
 def test_the_list_of_providers_shows_the_mistake(provider):
     listing = ("openssl", "list", "-providers", "-verbose")
     text = provider.run(*listing, **with_line(provider, "stict = 1")).output(hardware=0)
-    assert b'status: inactive\n    build info: no setting is called "stict"' in text
+    assert b'status: inactive\n    build info: unknown setting "stict"' in text

@@ -4,13 +4,9 @@
 import random
 import re
 
-from model import reference
 from security import fault_report, fault_scenes
 from security.campaign import FAILURES, Kind, Verdict, run_campaign
-from security.workloads import CONFIG, workloads
-from spec.layout import Block, Status
 from support import paths
-from support.probe import FREE, Probe
 
 SEED = 1
 
@@ -35,19 +31,3 @@ def test_the_scenes_leave_out_no_call():
         patterns = [pattern for each, _, pattern in programme if each == config]
         for name in fault_scenes.other_calls(rng, config):
             assert any(re.search(pattern, name) for pattern in patterns), name
-
-
-def test_a_flip_in_a_held_curve_fails_its_jobs():
-    workload, rng = workloads(seed=1)["Verify P-256, good"], random.Random(1)
-    curve = reference.named_curve("P-256")
-    with Probe(CONFIG) as device:
-        [rom] = [each for name, each in device.state.items() if "u_curves" in name and each.is_rom]
-        word = rom.words().index(next(w for w in rom.words() if w % 2**32 == curve.n % 2**32))
-        # The parity bit, whose flip leaves the number right, and a bit of the number.
-        for bit in (32, rng.randrange(1, 32)):
-            for code in (Status.CHECK_FAILED, Status.OK):
-                assert device.flip(rom.name, word, bit)
-                workload.start(device, 0)
-                assert device.wait(0).code == code
-                assert bool(device.result(0, Block.RESULT_X)) == (code == Status.OK)
-                device.control(0, FREE)

@@ -3,8 +3,8 @@
  * Usage: crowd PROCESSES WORK...
  *
  * Processes start together, each with its own numbers, and OpenSSL's software checks every result.
- * A WORK is "power", "modular", "rsa", "fields", "x25519", or a curve's name for every operation on
- * it. Prints how many jobs ran, and a mask of the opcodes that went to the driver.
+ * A WORK is "power", "modular", "rsa", "fields", "x25519", "ed25519", or a curve's name for every
+ * operation on it. Prints how many jobs ran, and a mask of the opcodes that went to the driver.
  */
 #define _GNU_SOURCE
 #define OPENSSL_API_COMPAT 10101
@@ -239,6 +239,30 @@ static void x25519(void)
 	CHECK(memcmp(secret, expected, sizeof secret) == 0);
 }
 
+static void ed25519(void)
+{
+	uint8_t own[FPGAECC_ED25519_KEY_BYTES], public_key[sizeof own], message[40];
+	uint8_t signature[FPGAECC_ED25519_SIGNATURE_BYTES], expected[sizeof signature];
+	size_t length = sizeof expected;
+	EVP_MD_CTX *signing = EVP_MD_CTX_new();
+	fpgaecc_ed25519_key *key = NULL;
+
+	draw(own, sizeof own);
+	draw(message, sizeof message);
+	CHECK_OK(fpgaecc_ed25519_key_new(device, &key, own, 0, NULL));
+	CHECK_OK(fpgaecc_ed25519_key_get_public(key, public_key));
+	CHECK_OK(fpgaecc_ed25519_sign(device, signature, key, message, sizeof message, NULL, 0, 0,
+				      NULL));
+	fpgaecc_ed25519_key_free(key);
+
+	EVP_PKEY *reference = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, own, sizeof own);
+	CHECK(EVP_DigestSignInit(signing, NULL, NULL, NULL, reference) == 1);
+	CHECK(EVP_DigestSign(signing, expected, &length, message, sizeof message) == 1);
+	CHECK(memcmp(signature, expected, sizeof signature) == 0);
+	CHECK_OK(fpgaecc_ed25519_verify(device, public_key, message, sizeof message, NULL, 0,
+					expected, 0, NULL));
+}
+
 /* Gives a key to both libraries, and leaves its public point in x and y. */
 static fpgaecc_ec_key *share_key(EC_KEY *reference, const fpgaecc_curve *curve, uint8_t *x,
 				 uint8_t *y, size_t bytes)
@@ -303,6 +327,8 @@ static _Noreturn void work(int gate, char **names)
 			fields();
 		} else if (strcmp(*names, "x25519") == 0) {
 			x25519();
+		} else if (strcmp(*names, "ed25519") == 0) {
+			ed25519();
 		} else {
 			on_curve(*names);
 		}

@@ -267,6 +267,14 @@ def test_the_global_registers_keep_to_the_manual():
     run_frontend(__file__, USUAL)
 
 
-@pytest.mark.parametrize("shape", [shape for shape in NAMES if shape != USUAL], ids=str)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        pytest.param(shape, marks=[pytest.mark.slow] * (shape[0] > USUAL[0]))
+        for shape in NAMES
+        if shape != USUAL
+    ],
+    ids=str,
+)
 def test_the_device_describes_any_number_of_slots_and_engines(shape):
     run_frontend(__file__, shape, variants(describes_itself))
