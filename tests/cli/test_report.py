@@ -60,8 +60,9 @@ def test_a_board_s_report_has_its_clock_and_rates(arch, family, config, ops):
         assert row["device"] == pytest.approx(CLOCK_HZ / cycles[op], rel=0.1, abs=0.05)
         if not op.startswith("mlkem"):
             assert row["software"] > 0 and row["jobs"] > 0
-            # At this clock a process may finish only one RSA signature, and then gives no rate.
-            assert op.startswith("rsa") or row["jobs"] >= row["offloaded"] > 0
+            # At this clock a process may finish only one long job, and then gives no rate.
+            is_long = op.startswith("rsa") or cycles[op] > CLOCK_HZ / 10
+            assert is_long or row["jobs"] >= row["offloaded"] > 0
             gain = row["offloaded"] / row["software"]
             assert row["gain"] == pytest.approx(gain, rel=0.05, abs=0.01)
         if op in contests:

@@ -91,6 +91,7 @@ def cross_build(output, clone, arch):
         cwd=clone,
         DEB_BUILD_OPTIONS="noautodbgsym parallel=1",
         DEB_CFLAGS_APPEND=f"-isystem {debian.include_folders[1]}",
+        DEB_LDFLAGS_APPEND=f"-Wl,-rpath-link,{debian.libcrypto.parent}",
         CMAKE_INCLUDE_PATH=debian.include_folders[0],
         CMAKE_LIBRARY_PATH=libraries_to_link(clone.parent / "libraries", debian),
         LD_LIBRARY_PATH=f"{debian.libcrypto.parent}:/usr/{arch.triplet}/lib",
