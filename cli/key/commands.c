@@ -150,11 +150,19 @@ static bool generate(struct request *request)
 	return done;
 }
 
-static void print_row(void *context, const fpgaecc_stored_key_info *info)
+static void print_header_once(bool *printed)
+{
+	if (!*printed) {
+		printf("%-24s %-16s %-13s %s\n", "NAME", "TYPE", "USES", "OWNER[:GROUP]");
+	}
+	*printed = true;
+}
+
+static void print_row(void *header_printed, const fpgaecc_stored_key_info *info)
 {
 	char type[32] = "-", uses[32] = "";
 
-	(void)context;
+	print_header_once(header_printed);
 	if (info->type == FPGAECC_KEY_RSA) {
 		(void)snprintf(type, sizeof type, "rsa:%u", info->bits);
 	} else if (info->type != 0) {
@@ -173,8 +181,14 @@ static void print_row(void *context, const fpgaecc_stored_key_info *info)
 
 static bool list(struct request *request)
 {
-	printf("%-24s %-16s %-13s %s\n", "NAME", "TYPE", "USES", "OWNER[:GROUP]");
-	return visit_keys(print_row, request);
+	bool header_printed = false;
+
+	(void)request;
+	if (!visit_keys(print_row, &header_printed)) {
+		return false;
+	}
+	print_header_once(&header_printed);
+	return true;
 }
 
 static bool print_if_permitted(const fpgaecc_stored_key_info *info)

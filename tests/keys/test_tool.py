@@ -89,6 +89,12 @@ def test_a_wrong_command_line_gets_its_cause(arguments, status, message, tmp_pat
     assert found == status and message in errors
 
 
+def test_a_list_that_fails_prints_no_table():
+    result = subprocess.run([TOOL, "key", "list"], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "modprobe fpgaecc" in result.stderr
+
+
 @pytest.mark.parametrize("kind", ["ecdsa", "ed25519"])
 def test_the_advice_for_an_openssh_key_works(kind, tmp_path):
     openssh(tmp_path, kind, "secret")
