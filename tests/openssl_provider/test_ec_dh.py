@@ -191,6 +191,14 @@ def test_dh_cycles_show_whether_a_key_is_short_or_full_and_nothing_more(provider
     assert short < full / 2
 
 
+def printed_dh_key(text):
+    """The private and the public number."""
+    return [
+        int(re.sub(r"[\s:]", "", re.search(rf"{part}-key:\n((?: +.*\n)+)", text.decode())[1]), 16)
+        for part in ("private", "public")
+    ]
+
+
 @pytest.mark.parametrize("has_order", [False, True])
 def test_a_dh_key_in_a_group_without_a_name(provider, rng, has_order):
     q = random_prime(rng, 160)
@@ -201,14 +209,14 @@ def test_a_dh_key_in_a_group_without_a_name(provider, rng, has_order):
     body = base64.encodebytes(der.sequence(*numbers)).decode()
     pem = f"-----BEGIN {label} PARAMETERS-----\n{body}-----END {label} PARAMETERS-----\n"
     command = ("genpkey", "-paramfile", provider.file(pem.encode()), "-text")
-    text = offloaded(provider, *command).output(hardware=1).decode()
-    x, y = (
-        int(re.sub(r"[\s:]", "", re.search(rf"{part}-key:\n((?: +.*\n)+)", text)[1]), 16)
-        for part in ("private", "public")
-    )
+    x, y = printed_dh_key(offloaded(provider, *command).output(hardware=1))
     assert y == pow(g, x, p)
-    # Without an order, OpenSSL draws a number that is shorter than p, but may exceed p / 2.
-    assert 2**100 < x < (q if has_order else 2 ** (p.bit_length() - 1))
+    if has_order:
+        assert 2**100 < x < q
+    else:
+        # Each version of OpenSSL then draws keys of one exact length.
+        softwares_x, _ = printed_dh_key(provider.software(*command))
+        assert x.bit_length() == softwares_x.bit_length()
 
 
 def test_dh_past_the_limit(provider):
