@@ -10,6 +10,7 @@ from board import archive, devicetree, machine
 from board.host import BoardError
 from board.targets import ARCHES
 from support.board import FAILED, TIMED_OUT, boot
+from support.marks import slow
 from support.paths import BUILD
 
 QUICK = ("--no-load", "--no-self-tests")
@@ -33,7 +34,7 @@ def test_arguments_files_streams_and_status_pass_through(tmp_path):
     ("script", "complaint"),
     [
         ("echo c >/proc/sysrq-trigger", "the kernel crashed"),
-        pytest.param("poweroff -f", "stopped before its command had ended", marks=pytest.mark.slow),
+        slow("poweroff -f", "stopped before its command had ended"),
     ],
 )
 def test_a_guest_that_stops_fails(script, complaint):

@@ -9,6 +9,7 @@ import pytest
 from board import kernel, modules
 from board.targets import ARCHES, SERIES
 from support.board import DEBUG_KERNEL, boot
+from support.marks import slow
 from support.paths import BUILD, ROOT
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -24,8 +25,7 @@ fails() { if "$@"; then echo "should have failed: $*"; exit 1; fi; }
 
 def also_on_the_debug_kernel(series: str):
     """Gives a test the parameter `series`."""
-    debug = pytest.param(DEBUG_KERNEL, marks=pytest.mark.slow)
-    return pytest.mark.parametrize("series", [series, debug])
+    return pytest.mark.parametrize("series", [series, slow(DEBUG_KERNEL)])
 
 
 def programs(*names: str) -> list[Path]:

@@ -23,6 +23,7 @@ from lib.test_load import MOST_CYCLES
 from lib.tool import check_accesses
 from report.references import ACCESS_TARGETS
 from spec.layout import Opcode
+from support.marks import slow
 from support.paths import ROOT, full_run
 
 # These wait out a deadline, or bind the device often.
@@ -138,11 +139,11 @@ def test_openssl_speed_runs_in_many_processes_at_once():
     ("arch", "series", "self_tests"),
     [
         ("armhf", "6.1", False),
-        pytest.param("arm64", "7.3", False, marks=pytest.mark.slow),
+        slow("arm64", "7.3", False),
         # tests/kernel_crypto leaves these out, so the kernel's own tests run here.
-        pytest.param("arm64", "5.10", True, marks=pytest.mark.slow),
-        pytest.param("armhf", "5.10", True, marks=pytest.mark.slow),
-        pytest.param("arm64", "7.2", True, marks=pytest.mark.slow),
+        slow("arm64", "5.10", True),
+        slow("armhf", "5.10", True),
+        slow("arm64", "7.2", True),
     ],
 )
 def test_the_node_behaves_the_same_on_other_kernels(arch, series, self_tests):

@@ -10,7 +10,8 @@ import configs
 from board import kernel, modules
 from board.host import run
 from board.targets import ARCHES, SERIES
-from driver.guest import also_on_the_debug_kernel, check_no_warnings, passed, programs, run_steps
+from driver.guest import check_no_warnings, passed, programs, run_steps
+from support.board import DEBUG_KERNEL
 from support.paths import BUILD, ROOT
 
 ABI = ROOT / "docs/ABI/sysfs-class-misc-fpgaecc"
@@ -31,7 +32,7 @@ FREE_SLOT = 0x100
 
 
 @pytest.mark.slow
-@also_on_the_debug_kernel("6.1")
+@pytest.mark.parametrize("series", ["6.1", DEBUG_KERNEL])
 def test_the_module_binds_only_sound_devices_and_unloads_cleanly(series):
     # KASAN keeps freed memory allocated for a while, so there leaks are left to kmemleak.
     traced = not SERIES[series].debug

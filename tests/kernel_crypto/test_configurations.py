@@ -11,7 +11,6 @@ from kernel_crypto.guest import GENERIC_PRIORITY, KERNEL, Guest, names, our_algo
 from model.reference import named_curve
 from openssl_engine.der import padded
 from support import nist
-from support.paths import full_run
 
 pytestmark = pytest.mark.slow
 
@@ -66,10 +65,9 @@ def test_binary_curves_give_right_answers_and_a_wrong_one_fails_the_probe(
     curves = [f"{kind}-{config.partition('-')[2]}" for kind in "KB"]
     comparisons = {}
     for name in curves:
-        comparisons[f"ecdh-{name}"] = curve_cases.ecdh(name, thorough=full_run())
-        comparisons[f"ecdsa-{name}"] = curve_cases.ecdsa(name, encoding, thorough=full_run())
-        if full_run():
-            comparisons[f"nist-{name}"] = nist_steps(name, encoding)
+        comparisons[f"ecdh-{name}"] = curve_cases.ecdh(name, thorough=True)
+        comparisons[f"ecdsa-{name}"] = curve_cases.ecdsa(name, encoding, thorough=True)
+        comparisons[f"nist-{name}"] = nist_steps(name, encoding)
     # The module's own tests are the last jobs of a probe. Spoil the first, and then only the last.
     spoilt = {f"{curves[0]} public key": 2 * JOBS_PER_CURVE, f"{curves[1]} signature": 1}
 

@@ -14,6 +14,7 @@ from openssl_engine import der
 from openssl_engine.harness import OpenSSL
 from openssl_engine.installations import INSTALLATIONS, SYSTEM
 from openssl_provider.tls import Identity, handshake
+from support.marks import slow_unless
 
 MESSAGE = bytes(range(32))
 NAMES = ["rsa", "ec", "ed"]
@@ -24,10 +25,8 @@ OPENING = {"rsa": 0, "ec": 0, "ed": 1}
 def cases(module):
     """Short of a full run, only the system's OpenSSL runs."""
     return [
-        pytest.param(
-            (installation, module),
-            id=f"{module}-{installation.name}",
-            marks=() if installation == SYSTEM else pytest.mark.slow,
+        slow_unless(
+            installation == SYSTEM, (installation, module), id=f"{module}-{installation.name}"
         )
         for installation in INSTALLATIONS
         if module == "provider" or not installation.name.startswith("4")

@@ -34,6 +34,7 @@ from model import ed25519
 from openssl_engine import simulators
 from support import recording
 from support.board import DEBUG_KERNEL
+from support.marks import slow
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.c"))
 DIGEST = hashlib.sha256(b"message").digest()
@@ -235,7 +236,7 @@ def steps(blocks, forms):
     params=[
         "arm64 6.12",
         *(
-            pytest.param(machine, marks=pytest.mark.slow)
+            slow(machine)
             for machine in (f"arm64 {DEBUG_KERNEL}", "arm64 5.10", "arm64 7.2", "armhf 6.1")
         ),
     ],

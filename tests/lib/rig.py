@@ -154,11 +154,6 @@ def open_sim(config: str) -> binding.Device:
     return binding.Device(f"sim:{config}")
 
 
-def slow(*values: object):
-    """A parameter set that only the full run takes."""
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 def refused(name: str):
     return pytest.raises(binding.Error, match=f"^{name}:")
 

@@ -13,11 +13,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lib.rig import SimBus, open_sim, operand_offset, refused, slow
+from lib.rig import SimBus, open_sim, operand_offset, refused
 from lib.software import SoftwareKey
 from model.reference import gf2m_mul, is_prime, named_curve, openssl_binary_curves
 from spec.layout import Block
 from support import binding
+from support.marks import slow
 
 K163, B163 = named_curve("K-163"), named_curve("B-163")
 POLYNOMIAL = K163.p

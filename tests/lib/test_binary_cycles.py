@@ -5,10 +5,11 @@ import random
 
 import pytest
 
-from lib.rig import SimBus, engine_register, open_sim, slow
+from lib.rig import SimBus, engine_register, open_sim
 from model.reference import named_curve
 from spec.layout import EngineReg
 from support.binding import encode
+from support.marks import slow
 
 # The papers' cycles for one scalar multiplication.
 PAPER_CYCLES = {"hpecc-163": 1119, "hpecc-571": 3783, "llecc-163": 450}

@@ -7,9 +7,10 @@ import re
 import pytest
 
 import configs
-from lib.rig import open_sim, slow
+from lib.rig import open_sim
 from lib.tool import on, succeeds
 from model.reference import named_curve
+from support.marks import slow, slow_unless
 
 QUICK = "rsa1024-verify"
 
@@ -46,7 +47,7 @@ def test_info_names_the_multipliers(config, multipliers):
 SELFTEST_CYCLES = 10_000_000
 
 
-@pytest.mark.parametrize("config", [c if c == "prime" else slow(c) for c in configs.names()])
+@pytest.mark.parametrize("config", [slow_unless(c == "prime", c) for c in configs.names()])
 def test_selftest_covers_every_operation_and_stays_short(config, tmp_path):
     shown = on(config, "selftest", FPGAECC_STATS=tmp_path / "stats")
     assert "no known-answer test" not in shown

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lib.rig import slow
 from model.reference import (
     Curve,
     named_curve,
@@ -17,6 +16,7 @@ from model.reference import (
     supersingular_curve,
 )
 from support.binding import Device, curve_names
+from support.marks import slow, slow_unless
 
 P256 = named_curve("P-256")
 COFACTOR_4 = named_curve("secp112r2")
@@ -53,7 +53,7 @@ def test_every_operation_works_on_every_named_curve(device, name):
 EXPLICIT = ("secp112r1", "secp128r2", "secp160r1", "secp224k1", "prime239v1")
 
 
-@pytest.mark.parametrize("name", [n if n in EXPLICIT else slow(n) for n in openssl_prime_curves()])
+@pytest.mark.parametrize("name", [slow_unless(n in EXPLICIT, n) for n in openssl_prime_curves()])
 def test_openssls_curves_by_their_parameters(device, name):
     check_every_operation(device, named_curve(name), named_curve(name))
 

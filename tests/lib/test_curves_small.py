@@ -7,6 +7,7 @@ import pytest
 
 from model.reference import small_curve
 from support.binding import Device
+from support.marks import slow_unless
 
 CURVES = {
     "prime order above p": small_curve(5, 2, 1),
@@ -85,10 +86,7 @@ def test_a_drawn_nonce_is_replaced_until_it_works(device):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        name if curve.n <= 5 else pytest.param(name, marks=pytest.mark.slow)
-        for name, curve in CURVES.items()
-    ],
+    [slow_unless(curve.n <= 5, name) for name, curve in CURVES.items()],
 )
 def test_every_signature_gets_the_references_verdict(device, name):
     curve = CURVES[name]

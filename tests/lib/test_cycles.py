@@ -10,6 +10,7 @@ from model.reference import RsaKey, named_curve, rsa_key
 from spec.layout import Status
 from support.binding import Device, encode
 from support.jobs import rsa
+from support.marks import slow
 from support.probe import Probe
 
 
@@ -55,7 +56,7 @@ def rsa_job(key, value):
     return "rsa_private", (key, padded(value, key.n), False), pow(value, key.d, key.n)
 
 
-CURVES = ["P-256", "secp160r1", pytest.param("P-384", marks=pytest.mark.slow)]
+CURVES = ["P-256", "secp160r1", slow("P-384")]
 
 
 @pytest.mark.parametrize("name", CURVES)

@@ -12,12 +12,12 @@ from lib.rig import (
     operand_offset,
     refused,
     slot_register,
-    slow,
     with_command,
 )
 from model import reference
 from spec import layout
 from spec.layout import Block, EngineReg, SlotReg
+from support.marks import slow
 
 P256 = reference.named_curve("P-256")
 CURVE_OPERANDS = range(operand_offset(Block.CURVE_P), operand_offset(Block.POINT_X))

@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from lib.rig import open_sim, slow, submit_long_job
+from lib.rig import open_sim, submit_long_job
 from model.reference import named_curve, rsa_key
+from support.marks import slow
 
 P256 = named_curve("P-256")
 PUBLIC, DIGEST = P256.mul(7, P256.g), P256.digest_for(13)

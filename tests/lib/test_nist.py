@@ -8,9 +8,10 @@ import itertools
 
 import pytest
 
-from lib.rig import open_sim, slow
+from lib.rig import open_sim
 from model.reference import named_curve
 from support import nist, paths
+from support.marks import slow
 
 pytestmark = pytest.mark.skipif(
     nist.folder() is None, reason="FPGAECC_VECTORS does not name a folder of NIST's CAVP files"

@@ -8,6 +8,7 @@ import pytest
 
 from model.reference import named_curve, rsa_key
 from support.binding import Device
+from support.marks import slow
 
 
 def modular_jobs(submit, rng):
@@ -40,9 +41,7 @@ def curve_jobs(submit, rng):
         yield partial(submit.ecdh, curve, d, (public[0], public[1] ^ 1)), "NOT_ON_CURVE"
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))]
-)
+@pytest.mark.parametrize("seed", [0, 1, *(slow(seed) for seed in range(2, 8))])
 def test_each_of_a_mix_of_good_and_refused_jobs_gets_its_own_outcome(seed):
     rng = random.Random(seed)
     with Device("sim:prime") as device:

@@ -8,6 +8,7 @@ import pytest
 
 from model.reference import RsaKey, rsa_key
 from support.binding import Device
+from support.marks import slow
 
 
 @pytest.fixture(scope="module")
@@ -19,10 +20,6 @@ def device():
 @pytest.fixture(scope="module")
 def key():
     return rsa_key(random.Random(512), 256, 256)
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def swapped(key):

@@ -12,6 +12,7 @@ from model.reference import X25519_P as P
 from model.reference import sqrt_mod, x25519
 from spec.layout import EngineReg, Opcode
 from support.binding import Device, check, library
+from support.marks import slow
 
 A = 486662
 
@@ -56,11 +57,7 @@ def test_the_rfcs_examples_give_its_results(device, private, peer, secret):
     ("rounds", "expected"),
     [
         (1, "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079"),
-        pytest.param(
-            1000,
-            "684cf59ba83309552800ef566f2f4d3c1c3887c49360e3875f2eb94d99532c51",
-            marks=pytest.mark.slow,
-        ),
+        slow(1000, "684cf59ba83309552800ef566f2f4d3c1c3887c49360e3875f2eb94d99532c51"),
     ],
 )
 def test_the_rfcs_iteration_gives_its_result(device, rounds, expected):

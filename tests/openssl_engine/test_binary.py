@@ -7,6 +7,7 @@ import pytest
 
 from model.reference import named_curve, openssl_binary_curves
 from openssl_engine import der
+from support.marks import slow
 from support.paths import sim_library
 
 OVER_THE_FIELD = ["sect163k1", "sect163r1", "sect163r2"]
@@ -91,7 +92,7 @@ def test_a_field_is_its_polynomial(openssl):
     ("config", "m"),
     [
         ("pynq-z2", 163),
-        *(pytest.param(f"hpecc-{m}", m, marks=pytest.mark.slow) for m in (233, 283, 409, 571)),
+        *(slow(f"hpecc-{m}", m) for m in (233, 283, 409, 571)),
     ],
 )
 def test_speed_runs_in_strict_mode(openssl, config, m):

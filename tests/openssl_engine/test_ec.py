@@ -8,6 +8,7 @@ import pytest
 
 from model.reference import named_curve, openssl_prime_curves, small_curve
 from openssl_engine import der
+from support.marks import slow
 
 # OpenSSL gives keys on the SM2 curve a type and algorithms of their own.
 CURVES = [name for name in openssl_prime_curves() if name != "SM2"]
@@ -60,9 +61,7 @@ def check_keygen(openssl, curve, *options):
     return d
 
 
-@pytest.mark.parametrize(
-    "name", [*SAMPLE, *(pytest.param(n, marks=pytest.mark.slow) for n in CURVES if n not in SAMPLE)]
-)
+@pytest.mark.parametrize("name", [*SAMPLE, *(slow(n) for n in CURVES if n not in SAMPLE)])
 def test_every_named_prime_curve(openssl, rng, name):
     curve = named_curve(name)
     own, peer = parties(openssl, rng, curve)

@@ -8,6 +8,7 @@ import pytest
 
 from model.reference import rsa_key
 from openssl_engine import der
+from support.marks import slow
 
 RAW = ("-pkeyopt", "rsa_padding_mode:none")
 KEY = rsa_key(random.Random(1), 512, 512)
@@ -41,14 +42,14 @@ def check_both_ways(openssl, key, plain):
         (200, 824),
         (824, 200),
         (769, 768),
-        pytest.param(1024, 1023, marks=pytest.mark.slow),
+        slow(1024, 1023),
         (1024, 1024),
         (1025, 1024),
-        pytest.param(1536, 1536, marks=pytest.mark.slow),
-        pytest.param(2048, 2048, marks=pytest.mark.slow),
-        pytest.param(2048, 2047, marks=pytest.mark.slow),
-        pytest.param(1200, 2896, marks=pytest.mark.slow),
-        pytest.param(3500, 596, marks=pytest.mark.slow),  # p is too long for CRT, so d serves
+        slow(1536, 1536),
+        slow(2048, 2048),
+        slow(2048, 2047),
+        slow(1200, 2896),
+        slow(3500, 596),  # p is too long for CRT, so d serves
     ],
 )
 def test_lengths_and_unequal_primes(openssl, rng, p_bits, q_bits):

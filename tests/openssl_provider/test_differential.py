@@ -10,6 +10,7 @@ import pytest
 from openssl_engine.harness import OpenSSL
 from openssl_engine.installations import INSTALLATIONS, SYSTEM, Installation
 from security.builds import fixed_layout, sanitised
+from support.marks import slow_unless
 from support.paths import sim_library
 
 SOURCES = sorted(Path(__file__).with_name("differential").glob("*.c"))
@@ -19,10 +20,7 @@ MOST_SKIPPED = STEPS // 4
 
 # Sixteen seeds go through every way of loading and of asking for the provider.
 QUICK_SEEDS = [0, 5, 10, 15]
-SEEDS = [
-    seed if seed in QUICK_SEEDS else pytest.param(seed, marks=pytest.mark.slow)
-    for seed in range(16)
-]
+SEEDS = [slow_unless(seed in QUICK_SEEDS, seed) for seed in range(16)]
 
 
 class SanitisedInstallation(Installation):
@@ -65,10 +63,9 @@ def test_nor_can_it_with_mlkem(tmp_path, installation, differential, seed):
 @pytest.mark.parametrize(
     ("installation", "seed"),
     [
-        pytest.param(each, seed, id=f"{each.name}-{seed}", marks=[] if quick else pytest.mark.slow)
+        slow_unless((each.version, seed) == ((3, 5), 13), each, seed, id=f"{each.name}-{seed}")
         for each in INSTALLATIONS
         for seed in (2, 7, 8, 13)
-        for quick in [(each.version, seed) == ((3, 5), 13)]
     ],
 )
 def test_nor_can_it_with_ed25519(tmp_path, installation, differential, seed):

@@ -15,6 +15,7 @@ from openssl_provider.tls import handshake, identity
 from report.instructions.arm import newer_openssl
 from support import mlkem_jobs as jobs
 from support.board import boot
+from support.marks import slow, slow_unless
 from support.paths import sim_library
 
 DEVICE = {"FPGAECC_DEVICE": "sim:mlkem", "FPGAECC_STRICT": 1}
@@ -22,7 +23,7 @@ DEVICE = {"FPGAECC_DEVICE": "sim:mlkem", "FPGAECC_STRICT": 1}
 
 @pytest.fixture(
     params=[
-        pytest.param(each, id=each.name, marks=[] if each.version == (3, 5) else pytest.mark.slow)
+        slow_unless(each.version == (3, 5), each, id=each.name)
         for each in INSTALLATIONS
         if each.version >= (3, 5)
     ]
@@ -62,7 +63,7 @@ def test_keys_and_secrets_are_softwares(openssl, size, rng):
     [
         (None, 2, ()),
         ("MLKEM1024", 0, ("-async",)),
-        pytest.param("SecP256r1MLKEM768", 2, (), marks=pytest.mark.slow),
+        slow("SecP256r1MLKEM768", 2, ()),
     ],
 )
 def test_a_handshake_runs_wholly_in_the_device(openssl, group, curve_jobs, options):

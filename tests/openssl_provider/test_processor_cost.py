@@ -3,8 +3,8 @@
 
 import pytest
 
-from lib.rig import slow
 from report.instructions.callgrind import Callgrind
+from support.marks import slow
 from support.paths import BUILD, sim_library
 
 BUDGETS = {

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from openssl_provider.watching import Watch
+from support.marks import slow
 
 
 def speed(openssl, *arguments, **variables):
@@ -40,9 +41,9 @@ def test_speed_times_the_device(provider, algorithm, loops):
     ("algorithm", "operation", "bench_name"),
     [
         ("ecdhp256", "ecdh", "ecdhp256"),
-        pytest.param("rsa1024", "rsa-private", "rsa1024-sign", marks=pytest.mark.slow),
-        pytest.param("ecdsap256", "ecdsa-sign", "ecdsap256-sign", marks=pytest.mark.slow),
-        pytest.param("rsa2048", "rsa-private", "rsa2048-sign", marks=pytest.mark.slow),
+        slow("rsa1024", "rsa-private", "rsa1024-sign"),
+        slow("ecdsap256", "ecdsa-sign", "ecdsap256-sign"),
+        slow("rsa2048", "rsa-private", "rsa2048-sign"),
     ],
 )
 def test_asynchronous_jobs_saturate_the_device(system_module, algorithm, operation, bench_name):

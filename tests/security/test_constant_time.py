@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from lib.rig import slow
 from model.reference import named_curve
 from security import data_registers, secret_jobs
 from security.secret_jobs import BINARY, FULL_SIZE, HELD, MLKEM, MODULUS, PRIME, cases_of
@@ -13,6 +12,7 @@ from security.traces import twins
 from spec import operations
 from spec.layout import Opcode
 from support import jobs, mlkem_jobs
+from support.marks import slow_unless
 from support.paths import full_run
 
 # A configuration that has each kind.
@@ -31,7 +31,7 @@ KINDS = LEAKY_KINDS | {"mlkem": "mlkem"}
 def on(kinds, *cases):
     """Each case on each kind. Those that need another simulator are left to the full run."""
     return [
-        (pytest.param if KINDS[kind] == "pynq-z2" else slow)(kind, *case)
+        slow_unless(KINDS[kind] == "pynq-z2", kind, *case)
         for kind in kinds
         for case in (zip(*cases, strict=True) if cases else [()])
     ]

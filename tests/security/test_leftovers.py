@@ -17,6 +17,7 @@ from security.workloads import BINARY_CURVE, CONFIG, on_binary_curve
 from spec import layout
 from spec.layout import Block, Curve, Flag, Opcode, Reg, Status
 from support import jobs, paths
+from support.marks import slow
 from support.probe import ABORT, FREE, RESET_CYCLES, Probe
 
 SLOT = 1
@@ -27,7 +28,7 @@ RESULT_WORD = Block.RESULT * layout.BLOCK_BYTES // 4
 SLOW_CONFIGS = ("prime-small", "cios", "lfsr-163", "hpecc-163")
 CONFIGS = [
     CONFIG,
-    *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_CONFIGS),
+    *(slow(name) for name in SLOW_CONFIGS),
 ]
 
 

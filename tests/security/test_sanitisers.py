@@ -14,7 +14,6 @@ import pytest
 
 from dts.test_doctor import TREE
 from dts.trees import compile_tree
-from lib.rig import slow
 from model import reference
 from openssl_engine import der
 from openssl_engine.harness import OpenSSL, Outcome
@@ -23,6 +22,7 @@ from openssl_provider import tls
 from openssl_provider.stories import STORIES
 from security import job_mix, soaking
 from security.builds import fixed_layout, sanitised
+from support.marks import slow
 from support.paths import ROOT, sim_library
 
 TESTS = ROOT / "tests"

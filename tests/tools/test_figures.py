@@ -13,6 +13,7 @@ from report import ReportError, area, markdown, references
 from report.figures import comparison, measure, measured, pages, plan, store
 from report.projection import ULTRASCALE, ZYNQ_7000
 from support import paths
+from support.marks import slow_unless
 
 STORED = store.load()
 
@@ -36,7 +37,7 @@ def cells(table, start):
 @pytest.mark.parametrize(
     "run",
     [
-        pytest.param(run, id=run.name, marks=[] if run == plan.PRIME else pytest.mark.slow)
+        slow_unless(run == plan.PRIME, run, id=run.name)
         for run in plan.RUNS
         if run == plan.PRIME or run.name in STORED.runs
     ],

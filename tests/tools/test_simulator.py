@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import configs
+from support.marks import slow_unless
 from support.paths import sim_library
 
 MAGIC, TOPOLOGY, SCRATCH, IRQ_ENABLE, CYCLES, NAME = 0x00, 0x08, 0x0C, 0x14, 0x20, 0x40
@@ -54,12 +55,7 @@ class Simulator:
 
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(
-            name, marks=[] if name in ("prime", "prime-dual", "pynq-z2") else pytest.mark.slow
-        )
-        for name in configs.names()
-    ],
+    [slow_unless(name in ("prime", "prime-dual", "pynq-z2"), name) for name in configs.names()],
 )
 def test_a_simulator_is_its_configuration(name):
     config = configs.load(name)

@@ -10,6 +10,7 @@ import pytest
 from openssl_engine.harness import OpenSSL
 from report import ReportError, projection, speed
 from report.offload import hardware_jobs
+from support.marks import slow
 from support.paths import ROOT
 
 # -S leaves out every installed package, as `tools/setup build` does.
@@ -77,9 +78,7 @@ def test_without_the_engine_it_uses_the_provider(tmp_path):
     assert re.search(rb"Counters: [1-9]\d* operations on the device", outcome.stdout)
 
 
-@pytest.mark.parametrize(
-    "algorithms", [["ecdhp256"], pytest.param([], marks=pytest.mark.slow)], ids=["one", "all"]
-)
+@pytest.mark.parametrize("algorithms", [["ecdhp256"], slow([])], ids=["one", "all"])
 def test_end_to_end(tmp_path, algorithms):
     outcome = OpenSSL(tmp_path).run(*TOOL, *algorithms)
     assert outcome.status == 0, outcome

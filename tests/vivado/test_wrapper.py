@@ -12,6 +12,7 @@ import pytest
 
 from hw.frontend.bench import BLOCK_WORDS, FREE, command_word, data_address, slot_register
 from spec.layout import Block, Opcode, Reg, SlotReg
+from support.marks import slow
 from support.paths import ROOT
 from vivado.flow import succeed
 
@@ -84,7 +85,7 @@ def test_a_job_runs_through_the_wrapper(simulator):
     simulator.fpgaecc_sim_close(device)
 
 
-@pytest.mark.parametrize("stage", ["--setup", pytest.param("--build", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stage", ["--setup", slow("--build")])
 def test_fusesoc_takes_the_export_wherever_it_is_moved(wrapper, tmp_path, stage):
     """Its build stage has Verilator lint the design."""
     core = shutil.copytree(wrapper.parent, tmp_path / "core")

@@ -6,14 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-import pytest
-
 import configs
 from model.reference import named_curve, openssl_binary_curves
 from report.papers.bench import build
 from report.papers.binary import configured_engine
 from report.papers.binary_engine import engine
 from spec.layout import Multiplier
+from support.marks import slow_unless
 from support.paths import BUILD
 
 PROBE = Path(__file__).with_name("probed_engine.sv")
@@ -43,14 +42,9 @@ TINY_ENGINES = {
     "lfsr-5": engine(Multiplier.LFSR, TINY_FIELD, 3),
 }
 
-_QUICK_CONFIGURATIONS = ("hpecc-163",)
-
-
-def configurations(*also_quick):
-    """Parameters for a test of each configuration that is named after its binary engine."""
-    quick = (*_QUICK_CONFIGURATIONS, *also_quick)
-    names = [name for name in configs.names() if name.startswith(("hpecc-", "llecc-", "lfsr-"))]
-    return [n if n in quick else pytest.param(n, marks=pytest.mark.slow) for n in names]
+# Those that are named after their binary engines.
+CONFIGURATION_NAMES = [n for n in configs.names() if n.startswith(("hpecc-", "llecc-", "lfsr-"))]
+CONFIGURATIONS = [slow_unless(name == "hpecc-163", name) for name in CONFIGURATION_NAMES]
 
 
 @functools.cache

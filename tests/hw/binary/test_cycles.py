@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from hw.binary import cases
-from hw.binary.models import TINY_ENGINES, TINY_POLYNOMIAL, configurations, curves_of, device_of
+from hw.binary.models import CONFIGURATIONS, TINY_ENGINES, TINY_POLYNOMIAL, curves_of, device_of
 from spec.layout import Block
 from support.paths import ROOT
 
@@ -43,7 +43,7 @@ def test_the_manual_gives_these_cycles():
     assert stated == {name: cycles for name, cycles in CORE_CYCLES.items() if name not in LIMITS}
 
 
-@pytest.mark.parametrize("name", configurations())
+@pytest.mark.parametrize("name", CONFIGURATIONS)
 def test_core_cycles_are_the_same_for_every_scalar(name):
     device = device_of(name)
     curve = max(curves_of(device), key=lambda curve: curve.n)

@@ -9,15 +9,16 @@ import pytest
 
 from hw.binary import cases
 from hw.binary.models import (
+    CONFIGURATIONS,
     TINY_ENGINES,
     TINY_POLYNOMIAL,
     WORD_EDGE_ENGINES,
-    configurations,
     curves_of,
     device_of,
     polynomial_of,
 )
 from spec.layout import Status
+from support.marks import slow, slow_unless
 from support.paths import full_run
 
 # (a, b) for each cofactor. With 12, n is 3 and divides the cofactor too.
@@ -27,7 +28,7 @@ TINY_CURVES = {2: (1, 1), 4: (0, 3), 6: (1, 7), 8: (0, 9), 12: (0, 7)}
 def _tiny(is_quick):
     """Each kind of engine on each curve."""
     rows = [
-        pytest.param(name, coefficients, marks=() if is_quick(name, h) else pytest.mark.slow)
+        slow_unless(is_quick(name, h), name, coefficients)
         for name, (h, coefficients) in product(TINY_ENGINES, TINY_CURVES.items())
     ]
     return pytest.mark.parametrize(("name", "coefficients"), rows)
@@ -55,9 +56,7 @@ def test_every_pair_of_coordinates_is_judged(name, coefficients):
             cases.point_check(curve, point, subgroup, cofactor).run(device)
 
 
-@pytest.mark.parametrize(
-    "name", ["hpecc-5", "llecc-5", pytest.param("lfsr-5", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("name", ["hpecc-5", "llecc-5", slow("lfsr-5")])
 def test_every_sum_of_a_verification_is_right(name):
     """Either term or both at infinity, equal terms, opposite terms, and a term of order 2."""
     device, curve = device_of(name), cases.counted_curve(TINY_POLYNOMIAL, 1, 7)
@@ -101,7 +100,7 @@ def test_scalars_of_every_length_give_their_multiples(name):
             cases.point_mul(replace(curve, h=h), k, curve.g, cofactor=True).run(device)
 
 
-@pytest.mark.parametrize("name", [*TINY_ENGINES, *WORD_EDGE_ENGINES, *configurations()])
+@pytest.mark.parametrize("name", [*TINY_ENGINES, *WORD_EDGE_ENGINES, *CONFIGURATIONS])
 def test_field_products_are_right(name):
     device, rng = device_of(name), Random(name)
     polynomial = polynomial_of(device)
@@ -111,7 +110,7 @@ def test_field_products_are_right(name):
         cases.field_mul(polynomial, a, b).run(device)
 
 
-@pytest.mark.parametrize("name", [*WORD_EDGE_ENGINES, *configurations()])
+@pytest.mark.parametrize("name", [*WORD_EDGE_ENGINES, *CONFIGURATIONS])
 def test_bad_input_is_refused_by_name(name):
     device = device_of(name)
     polynomial = polynomial_of(device)
@@ -119,7 +118,7 @@ def test_bad_input_is_refused_by_name(name):
         case.run(device)
 
 
-@pytest.mark.parametrize("name", configurations())
+@pytest.mark.parametrize("name", CONFIGURATIONS)
 def test_a_configuration_is_right_on_its_curves(name):
     device, rng = device_of(name), Random(name)
     curves = curves_of(device)

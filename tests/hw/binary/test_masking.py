@@ -11,10 +11,10 @@ import pytest
 from hw.binary import cases
 from hw.binary.cases import masked
 from hw.binary.models import (
+    CONFIGURATION_NAMES,
     TINY_ENGINES,
     TINY_POLYNOMIAL,
     WORD_EDGE_ENGINES,
-    configurations,
     curves_of,
     device_of,
     polynomial_of,
@@ -161,7 +161,7 @@ def test_the_flag_changes_no_job_without_a_secret(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", configurations())
+@pytest.mark.parametrize("name", CONFIGURATION_NAMES)
 def test_a_configuration_masks_in_constant_time(name):
     device, rng = device_of(name), Random(name)
     curve = max(curves_of(device), key=lambda curve: curve.n)

@@ -23,6 +23,7 @@ from hw.frontend.bench import (
 from hw.frontend.engines import NAMES, USUAL, frontend_test, own_opcode, run_frontend
 from spec import layout
 from spec.layout import Activity, EngineReg, Reg, SlotReg, SlotState, Status
+from support.marks import slow_unless
 
 
 @frontend_test
@@ -269,11 +270,7 @@ def test_the_global_registers_keep_to_the_manual():
 
 @pytest.mark.parametrize(
     "shape",
-    [
-        pytest.param(shape, marks=[pytest.mark.slow] * (shape[0] > USUAL[0]))
-        for shape in NAMES
-        if shape != USUAL
-    ],
+    [slow_unless(shape[0] <= USUAL[0], shape) for shape in NAMES if shape != USUAL],
     ids=str,
 )
 def test_the_device_describes_any_number_of_slots_and_engines(shape):

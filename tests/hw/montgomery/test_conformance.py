@@ -18,6 +18,7 @@ from model.reference import gf2m_mul, named_curve
 from report.papers.bench import Module, build
 from report.papers.prime import random_modulus, unreduced
 from spec.layout import Multiplier
+from support.marks import slow
 from support.paths import BUILD
 
 # Kind, size, and whether it reduces in one pass.
@@ -76,9 +77,7 @@ def other_devices():
     return built(OTHER_SIZES, "conformance-sizes")
 
 
-@pytest.fixture(
-    params=[*MULTIPLIERS, *(pytest.param(name, marks=pytest.mark.slow) for name in OTHER_SIZES)]
-)
+@pytest.fixture(params=[*MULTIPLIERS, *(slow(name) for name in OTHER_SIZES)])
 def caller(request):
     group = "devices" if request.param in MULTIPLIERS else "other_devices"
     return Caller(request.getfixturevalue(group)[request.param])
@@ -213,7 +212,7 @@ def test_the_radix_is_within_the_contract(caller):
         assert length + HEADROOM_BITS <= radix <= WORD_BITS * words_for(length)
 
 
-@pytest.mark.parametrize("bits", [2, 17, 255, 256, 257, pytest.param(544, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("bits", [2, 17, 255, 256, 257, slow(544)])
 def test_products_of_extreme_factors_are_right(caller, bits):
     modulus = None
     for x, y, m in cases(random.Random(bits), bits):
@@ -279,10 +278,10 @@ def test_extremes_overflow_nothing(caller):
     ("name", "multiplier"),
     [
         ("prime", "karatsuba"),
-        pytest.param("prime-dfp", "karatsuba-dfp", marks=pytest.mark.slow),
-        pytest.param("prime-small", "karatsuba-136", marks=pytest.mark.slow),
-        pytest.param("cios", "cios", marks=pytest.mark.slow),
-        pytest.param("csa", "csa", marks=pytest.mark.slow),
+        slow("prime-dfp", "karatsuba-dfp"),
+        slow("prime-small", "karatsuba-136"),
+        slow("cios", "cios"),
+        slow("csa", "csa"),
     ],
 )
 def test_the_cycle_bound_covers_the_longest_multiplications(devices, name, multiplier):

@@ -13,7 +13,6 @@ from model import prime_engine
 from model.reference import named_curve, rsa_key
 from spec.layout import Block, Curve, Status
 from support import jobs
-from support.paths import full_run
 
 ROM = build_rom().instructions
 RNG = random.Random(8)
@@ -117,7 +116,7 @@ def test_the_longest_exponents_can_be_masked():
 def test_masking_survives_points_outside_the_subgroup_and_zero_factors():
     for curve in jobs.tiny_curves():
         points = [(x, y) for x in range(curve.p) for y in range(curve.p) if curve.contains((x, y))]
-        for index, point in enumerate(points[:: 3 if full_run() else 9]):
+        for index, point in enumerate(points[::3]):
             bits = RANDOMS[2] >> 896 << 896 | curve.p * (index % 2)
             for cofactor in (False, True):
                 run(masked(jobs.point_mul(curve, curve.n - 1, point, cofactor), bits))

@@ -32,7 +32,6 @@ from model import prime_engine
 from model.reference import named_curve, rsa_key
 from spec.layout import Block, Opcode, Status
 from support import jobs
-from support.paths import full_run
 
 ROM = build_rom().instructions
 SIZES = [2, 3, 16, 17, 255, 256, 257, 528, 529, 1072, 1073, 2160, 2161, 4096]
@@ -90,7 +89,7 @@ def test_every_multiple_of_every_point_is_right(curve):
     for point in curve.points():
         run(jobs.point_check(curve, point, subgroup=True))
         edges = {k for k in (1, 2, 3, curve.n - 2, curve.n - 1) if 0 < k < curve.n}
-        for k in range(1, curve.n) if full_run() and curve.n < 32 else edges:
+        for k in range(1, curve.n) if curve.n < 32 else edges:
             run(jobs.point_mul(curve, k, point))
             if curve.h > 1:
                 run(jobs.point_mul(curve, k, point, cofactor=True))
@@ -101,7 +100,7 @@ def test_ecdsa_is_right_in_every_case_on_a_tiny_curve():
     curve = jobs.tiny_curves()[0]
     statuses = set()
     for k in range(1, curve.n):
-        for z in range(0, 2 ** curve.n.bit_length(), 3 if full_run() else 9):
+        for z in range(0, 2 ** curve.n.bit_length(), 3):
             statuses.add(run(jobs.sign(curve, 5, k, z)).status)
             # With s = r = 1 the sum is z G + k G: that includes 0 G, equal and opposite points.
             statuses.add(run(jobs.verify(curve, curve.mul(k, curve.g), z, 1, 1)).status)

@@ -17,6 +17,7 @@ from model.reference import is_prime, named_curve, rsa_key, supersingular_curve
 from security.fault_scenes import SMALL_CURVE
 from spec.layout import Block, Curve, Flag, Opcode, Status
 from support import jobs
+from support.marks import slow
 from support.paths import full_run
 
 ROM = build_rom().instructions
@@ -118,9 +119,7 @@ def run_with_fault(case, step, spoil):
         return prime_engine.run(ROM, case.job)
 
 
-@pytest.mark.parametrize(
-    "name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)]
-)
+@pytest.mark.parametrize("name", [*QUICK, *(slow(name) for name in SLOW)])
 def test_one_wrong_number_gives_the_right_result_or_none(name):
     case, rng = {**QUICK, **SLOW}[name], random.Random(name)
     path, steps = prime_engine.run(ROM, case.job).path, defaultdict(list)
@@ -193,7 +192,7 @@ def test_no_zeroed_product_lets_a_signature_pass_that_fits_one_term_alone(term):
     r = curve.mul(k, key if term == "key" else curve.g)[0] % curve.n
     s = (r if term == "key" else z) * pow(k, -1, curve.n) % curve.n
     case = jobs.verify(curve, key, z, r, s)
-    outcomes = outcomes_with_a_zeroed_product(case, slice(None, None, 1 if full_run() else 13))
+    outcomes = outcomes_with_a_zeroed_product(case, slice(None))
     results = released(outcomes, Block.RESULT_X)
     assert results and r not in results
 
