@@ -12,7 +12,7 @@ SEED ?= 1
 
 PYTHON := PYTHONPATH=hw .venv/bin/python
 PYTEST := FPGAECC_BUILD=$(abspath $(BUILD)) .venv/bin/pytest -n $(JOBS)
-CMAKE := cmake -S . -G Ninja --log-level=WARNING -DFPGAECC_WERROR=$(WERROR)
+CMAKE = cmake -S . -G Ninja --log-level=WARNING -DFPGAECC_WERROR=$(WERROR)
 
 # What gets installed is built in a folder of its own for each target machine, so a cross
 # compiler or another prefix leaves the simulators and the rest of $(BUILD) alone.
