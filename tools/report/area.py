@@ -96,6 +96,8 @@ def flow(design: Design) -> str:
         [
             reading(design),
             *([f"scratchpad -set synth_xilinx.abc9.W {_WIRE_PS}"] if design.slow_wires else []),
+            # ABC's SAT check of its own result changes no cell, and stalls on wide multipliers.
+            "scratchpad -set abc9.verify false",
             "synth_xilinx -family xc7 -flatten -abc9 -noiopad",
             "stat",
             "tee -q -o stat.json stat -json",
@@ -104,6 +106,8 @@ def flow(design: Design) -> str:
             # Yosys 0.69, flip-flops too in 0.70. `sta` would use them and miss those paths.
             "delete =$paramod*",
             "read_verilog -lib -specify +/xilinx/cells_sim.v",
+            # `sta` rewrites the arrival times of a whole vector for each bit that it visits.
+            "splitnets -ports",
             "sta",
             "",
         ]
