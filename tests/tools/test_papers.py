@@ -49,19 +49,10 @@ def test_every_row_of_every_paper_is_committed_and_takes_no_longer():
     assert [row for row in rows if not 0 < row["cycles"] <= row["paper_cycles"]] == []
 
 
-def test_the_page_marks_each_row_without_an_area():
-    tables = re.findall(
-        r"<!-- figures: (.*?) -->(.*?)<!-- end -->", page.PAGE.read_text(), re.DOTALL
-    )
-    assert {design for designs, _ in tables for design in designs.split()} == DESIGNS
-    for designs, text in tables:
-        areas = ["lut" in row for row in stored.load() if row["design"] in designs.split()]
-        if any(areas):
-            assert [
-                " not run |" not in line for line in text.splitlines()[3:][: len(areas)]
-            ] == areas
-        else:
-            assert "has not synthesised these rows" in text
+def test_the_page_has_the_area_of_every_row():
+    tables = re.findall(r"<!-- figures: (.*?) -->", page.PAGE.read_text())
+    assert {design for designs in tables for design in designs.split()} == DESIGNS
+    assert [row for row in stored.load() if "lut" not in row] == []
 
 
 def test_a_chosen_row_is_simulated_and_printed(tmp_path):

@@ -10,7 +10,7 @@ from report.projection import Row
 
 from . import stored
 from .plot import Mark, plot
-from .table import NOT_RUN, table
+from .table import table
 
 _FOLDER = ROOT / "docs" / "multipliers"
 PAGE = ROOT / "docs/internals/multipliers.md"
@@ -33,8 +33,7 @@ def generated_files() -> dict[Path, str]:
     rows = stored.load()
 
     def tabulate(designs: str) -> str:
-        chosen = [row for row in rows if row["design"] in designs.split()]
-        return table(chosen) + _missing_areas(chosen)
+        return table([row for row in rows if row["design"] in designs.split()])
 
     timed = [row for row in rows if "cell_delay_ns" in row]
     lfsr = [row for row in timed if row["design"] == "lfsr"]
@@ -61,16 +60,6 @@ def generated_files() -> dict[Path, str]:
             x_ticks=sorted({row["params"]["digit"] for row in lfsr}),
         ),
     }
-
-
-def _missing_areas(rows: Sequence[Row]) -> str:
-    missing = sum("lut" not in row for row in rows)
-    if missing == len(rows):
-        return "\n\n`make papers` has not synthesised these rows, so the table has only cycles."
-    if missing:
-        done = len(rows) - missing
-        return f"\n\nSynthesised: {done} of {len(rows)} rows. The rest say *{NOT_RUN}*."
-    return ""
 
 
 def _time(row: Row) -> float:

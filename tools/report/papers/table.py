@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from report import markdown
 from report.projection import Row
 
-NOT_RUN = "not run"
-
 _HEADINGS = {
     "cycles": "Cycles",
     "paper_cycles": "Paper",
@@ -41,5 +39,5 @@ def _parameters(row: Row) -> str:
 def _figure(row: Row, key: str) -> str:
     value = row.get(key)
     if value is None:
-        return NOT_RUN if key == "lut" else ""
+        return "not run" if key == "lut" else ""
     return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
