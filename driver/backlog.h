@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The requests that wait for a slot, and whose turn it is. The caller locks. */
+/* Fair scheduling of the requests that wait for a slot. The caller provides the locking. */
 #ifndef FPGAECC_BACKLOG_H
 #define FPGAECC_BACKLOG_H
 
 #include "fpgaecc.h"
 
 /**
- * struct fpgaecc_client - one share of a device, for an open file or the kernel
+ * struct fpgaecc_client - a unit of fair scheduling, for an open file or the kernel
  * @waiting: its requests, oldest first. They are all quick or all slow.
  * @node: in a list of &fpgaecc_backlog.clients while @waiting is not empty
  * @taken: its requests that have left @waiting and have not been retired
- * @limit: the most slots that it may hold; at first, any number
- * @kernel: it is the kernel's own
+ * @limit: the maximum number of slots that it may hold; unlimited by default
+ * @kernel: its requests come from the kernel, not from user space
  */
 struct fpgaecc_client {
 	struct list_head waiting;
@@ -23,11 +23,11 @@ struct fpgaecc_client {
 
 /**
  * struct fpgaecc_backlog - the waiting requests of one device
- * @clients: those with quick requests waiting, and those with slow ones; in each
- *	list, the one served longest ago first
+ * @clients: the clients with quick requests waiting, and those with slow ones. Each
+ *	list has the least recently served first.
  * @load: requests that were added and have not been retired
- * @slow_taken: slow ones among them that have been given a slot
- * @slow_limit: the most of those that there may be
+ * @slow_taken: slow requests that have been given a slot and have not been retired
+ * @slow_limit: the maximum for @slow_taken
  * @slow_went_last: the last request to be given a slot was slow
  */
 struct fpgaecc_backlog {
@@ -45,12 +45,12 @@ void fpgaecc_backlog_add(struct fpgaecc_backlog *backlog, struct fpgaecc_client 
 			 struct fpgaecc_request *req);
 
 /*
- * Takes the oldest request of the client that holds the fewest slots, and may hold more.
- * Slow requests are passed over while the device has its fill of them.
+ * Takes the oldest request of the client that holds the fewest slots and is below its
+ * limit. Skips slow requests while @slow_limit is reached. Returns NULL if none can start.
  */
 struct fpgaecc_request *fpgaecc_backlog_take(struct fpgaecc_backlog *backlog);
 
-/* Takes a request out of turn. Returns false if it is not waiting. */
+/* Takes a given request, wherever it is in the queue. Returns false if it is not waiting. */
 bool fpgaecc_backlog_withdraw(struct fpgaecc_request *req);
 
 /* Ends the accounting of a request that was taken. */

@@ -24,7 +24,7 @@ struct fpgaecc_chardev {
 /* Creates the node with the lowest free number, and sets the device's index. */
 int fpgaecc_chardev_add(struct fpgaecc_device *fdev);
 
-/* Removes the node of a device whose queue is stopped. Open files live on, hung up. */
+/* Removes the node of a device whose queue is stopped. Open files stay valid, but are hung up. */
 void fpgaecc_chardev_remove(struct fpgaecc_device *fdev);
 
 extern const struct attribute_group *fpgaecc_sysfs_groups[];

@@ -2,8 +2,8 @@
 /*
  * Keeps a device's clock at or below the rate at which its bitstream met timing.
  *
- * The rate is measured on the device's cycle counter. What the clock framework
- * believes is not enough: PYNQ writes to the dividers from user space.
+ * The rate is measured on the device's cycle counter. The clock framework's rate
+ * cannot be trusted, because PYNQ writes to the dividers from user space.
  */
 #ifndef FPGAECC_CLOCK_H
 #define FPGAECC_CLOCK_H
@@ -15,9 +15,9 @@ struct device;
 
 /**
  * struct fpgaecc_clock_sample - a reading of the cycle counter
- * @cycles: what it gave
+ * @cycles: the counter's value
  * @before_ns: a time before the reading
- * @after_ns: and one after it
+ * @after_ns: a time after the reading
  */
 struct fpgaecc_clock_sample {
 	u64 cycles;
@@ -31,7 +31,7 @@ struct fpgaecc_clock_sample {
  * @base: the device's registers
  * @timed_hz: the limit, or 0 if the device tree gives none
  * @last: the last reading at which the clock was within the limit
- * @was_idle: that came after a long pause, so the present rate is not known
+ * @was_idle: @last followed a long pause, so the current rate is not known
  */
 struct fpgaecc_clock {
 	struct clk *clk;

@@ -23,14 +23,14 @@
 	static void name(struct platform_device *pdev) { remove(pdev); }
 #endif
 
-/* Linux 5.17 added this. Its forerunner leaves the functions unused without CONFIG_PM_SLEEP. */
+/* Linux 5.17 added this. The older macro leaves the functions unused without CONFIG_PM_SLEEP. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 17, 0)
 #define FPGAECC_DEFINE_PM_OPS SIMPLE_DEV_PM_OPS
 #else
 #define FPGAECC_DEFINE_PM_OPS DEFINE_SIMPLE_DEV_PM_OPS
 #endif
 
-/* Signatures left akcipher for an algorithm type of their own. */
+/* Linux 6.13 moved signatures from akcipher to an algorithm type of their own. */
 #define FPGAECC_HAVE_SIG_ALG (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0))
 
 #if FPGAECC_HAVE_SIG_ALG
@@ -41,7 +41,7 @@
 
 /*
  * What &sig_alg.key_size returns for a key of this many bits. Linux 6.16 changed
- * the unit and 6.15.3 took the change too, so crypto/objects.mk asks the headers.
+ * the unit and 6.15.3 took the change too, so crypto/objects.mk tests the headers.
  */
 #ifdef FPGAECC_SIG_KEY_SIZE_IN_BYTES
 #define FPGAECC_SIG_KEY_SIZE(bits) DIV_ROUND_UP(bits, 8)
@@ -58,7 +58,7 @@
 
 /*
  * Whether a struct dh names a subgroup, against which the generic code checks the peer. Linux 5.18
- * dropped the member, and so have some vendors' older kernels: crypto/objects.mk asks the headers.
+ * dropped the member, and so have some vendors' older kernels: crypto/objects.mk tests the headers.
  */
 #ifdef FPGAECC_DH_WITH_Q
 #define FPGAECC_DH_HAS_Q(params) ((params)->q_size != 0)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The life of a struct fpgaecc_device, and the list from which the kernel picks one. */
+/* The lifetime of a struct fpgaecc_device, and the list of devices for kernel users. */
 #ifndef FPGAECC_DEVICE_H
 #define FPGAECC_DEVICE_H
 
@@ -12,13 +12,13 @@ int fpgaecc_devices_init(void);
 void fpgaecc_devices_exit(void);
 
 /*
- * Examines the hardware at @base, whose @clk runs, and gives it a queue, which must be
- * stopped before the last reference goes. Returns that first reference or ERR_PTR().
+ * Probes the hardware at @base and creates its queue. @clk must be running. Stop the queue
+ * before the last reference is dropped. Returns the first reference, or ERR_PTR().
  */
 struct fpgaecc_device *fpgaecc_device_create(struct device *dev, void __iomem *base,
 					     struct clk *clk, int irq);
 
-/* Show the device to fpgaecc_device_find(), and hide it again. */
+/* Add the device to the list that fpgaecc_device_find() searches, and remove it. */
 void fpgaecc_device_list(struct fpgaecc_device *fdev);
 void fpgaecc_device_unlist(struct fpgaecc_device *fdev);
 

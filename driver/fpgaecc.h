@@ -19,9 +19,9 @@ struct fpgaecc_queue;
 /**
  * struct fpgaecc_cycles - latencies that the known-answer test measured
  * @p256_mul: a scalar multiplication on P-256
- * @rsa2048_public: a 2048-bit power with the public exponent 65537
+ * @rsa2048_public: a 2048-bit exponentiation with the public exponent 65537
  *
- * Each is 0 if the device does not take that job.
+ * Each is 0 if the device does not support that job.
  */
 struct fpgaecc_cycles {
 	u32 p256_mul;
@@ -32,13 +32,13 @@ struct fpgaecc_cycles {
  * struct fpgaecc_device - one accelerator
  * @dev: the platform device, while it is bound. A reference to it would pin its
  *	device tree node, which the removal of an overlay has to free.
- * @description: what the hardware says of itself
+ * @description: the capabilities that the hardware reports
  * @cycles: measured latencies
  * @index: the N of /dev/fpgaeccN
- * @guard: the way to its registers, while it is bound
+ * @guard: checked access to its registers, while it is bound
  * @queue: runs its jobs
  * @chardev: its /dev/fpgaeccN, while it is bound
- * @ref: keeps this structure and @queue, but neither @dev nor the hardware
+ * @ref: keeps this structure and @queue alive, but neither @dev nor the hardware
  * @node: in the list of bound devices
  *
  * @description is constant after probe.
@@ -56,8 +56,8 @@ struct fpgaecc_device {
 };
 
 /**
- * struct fpgaecc_request - a job on its way through a device
- * @job: the caller begins it and fills it in
+ * struct fpgaecc_request - a job that is submitted to a device
+ * @job: the caller initialises it and fills it in
  * @complete: called once, under the queue's mutex, when the job has ended.
  *	From then on the request may be freed.
  * @client: private to the queue
@@ -70,16 +70,16 @@ struct fpgaecc_device {
  *
  * The error that @complete gets is one of:
  *
- * * 0 - the device answered. @job.cycles is set, and the results count only if
+ * * 0 - the device answered. @job.cycles is set, and the results are valid only if
  *   @job.status is FPGAECC_HW_STATUS_OK.
  * * -ENODEV - the device was unbound; or suspended, for the kernel's own requests.
- * * -ETIMEDOUT - the job overran the device's cycle bound.
+ * * -ETIMEDOUT - the job exceeded the device's cycle bound.
  * * -EIO - the bus, the clock or the device's answer was faulty.
  * * -ECANCELED - its owner cancelled it, or was killed.
  *
  * The queue calls fpgaecc_hw_conclude() before it calls @complete. The owner
- * ends with fpgaecc_hw_wipe(). At over 4 KiB a request is too large for the stack,
- * and it need not be cleared.
+ * must then call fpgaecc_hw_wipe(). At over 4 KiB, a request is too large for
+ * the stack. It need not be zeroed before use.
  */
 struct fpgaecc_request {
 	struct fpgaecc_hw_job job;
@@ -98,7 +98,7 @@ struct fpgaecc_request {
  * @command: the operation, flags and sizes
  *
  * Context: Any.
- * Return: a reference to the least loaded of the bound devices that admit
+ * Return: a reference to the least loaded of the bound devices that support
  * @command, or NULL.
  */
 struct fpgaecc_device *fpgaecc_device_find(const struct fpgaecc_hw_command *command);
@@ -108,13 +108,14 @@ void fpgaecc_device_get(struct fpgaecc_device *fdev);
 void fpgaecc_device_put(struct fpgaecc_device *fdev);
 
 /**
- * fpgaecc_run() - run a job of the kernel's own and wait for it
+ * fpgaecc_run() - run a job for a kernel user and wait for it
  * @fdev: a device to which the caller holds a reference during this call
  * @req: its @complete is overwritten.
  *
  * The queue is never full. If the job is PENDING afterwards, it must run again.
  *
- * Context: Sleeps. A fatal signal cancels a slow job, and no other waits behind those.
+ * Context: Sleeps. A fatal signal cancels only a slow job. Quick jobs never queue
+ * behind slow ones.
  * Return: what &fpgaecc_request.complete would get.
  */
 int fpgaecc_run(struct fpgaecc_device *fdev, struct fpgaecc_request *req);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * Stands between the queue and the registers, so that operands reach only a device
- * that has been examined and has not changed since. An FPGA can be reprogrammed, lose
- * its power or get a faster clock, and nothing tells the driver.
+ * Checks the queue's register writes, so that operands reach only a device that has been
+ * tested and has not changed since. An FPGA can be reprogrammed, lose its power or get
+ * a faster clock without the driver being notified.
  *
- * After probe, the queue's mutex guards all of this.
+ * After probe, the queue's mutex protects all of this.
  */
 #ifndef FPGAECC_GUARD_H
 #define FPGAECC_GUARD_H
@@ -14,13 +14,14 @@
 
 /**
  * struct fpgaecc_guard - what is known of the hardware at a device's address
- * @bus: the way to its registers. A write fails unless it is safe.
+ * @bus: access to its registers. A write fails with -EIO unless @marked is set or,
+ *	for a slot's registers, @fit.
  * @clock: its clock
- * @fdev: the device that it has to be
- * @found: what it said of itself when it was last examined
- * @mark: a random word that was then left in its register SCRATCH
- * @marked: the mark was there at the last look
- * @fit: it passed that examination, and nothing has cast doubt on it since
+ * @fdev: the device whose description the hardware must match
+ * @found: the description that it reported when it was last tested
+ * @mark: a random word that was then written to SCRATCH, which a new bitstream clears
+ * @marked: SCRATCH still held @mark when it was last read
+ * @fit: it passed the last test, and no change or fault has been seen since
  * @fault: why it did not pass; empty if it did
  */
 struct fpgaecc_guard {
@@ -35,18 +36,19 @@ struct fpgaecc_guard {
 };
 
 /*
- * Examines the hardware at @base: its identity, its clock, and its answers to known
- * questions. Fills in @fdev's guard, description and cycles, or logs why not.
+ * Tests the hardware at @base: checks its identity and its clock, and runs the known-answer
+ * tests. Fills in @fdev's guard, description and cycles, or logs the cause of a failure.
  */
 int fpgaecc_guard_probe(struct fpgaecc_device *fdev, void __iomem *base, struct clk *clk);
 
 /*
  * Call this before a job is sent. Normally it reads one register and returns true.
- * Otherwise it has slept and examined the hardware again, whose jobs are then lost.
+ * Otherwise it sleeps to test the hardware again, which loses the running jobs, and
+ * returns false.
  */
 bool fpgaecc_guard_check(struct fpgaecc_guard *guard);
 
-/* Call this before results are taken. If it returns true, check the device first. */
+/* Call this before results are read. If it returns true, check the device first. */
 static inline bool fpgaecc_guard_clock_has_raced(struct fpgaecc_guard *guard)
 {
 	if (guard->clock.was_idle && fpgaecc_clock_has_raced(&guard->clock))
@@ -54,7 +56,7 @@ static inline bool fpgaecc_guard_clock_has_raced(struct fpgaecc_guard *guard)
 	return !guard->fit;
 }
 
-/* Has the next check examine the hardware, whatever it finds. */
+/* Forces the next fpgaecc_guard_check() to test the hardware again. */
 static inline void fpgaecc_guard_doubt(struct fpgaecc_guard *guard)
 {
 	guard->fit = false;

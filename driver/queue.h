@@ -8,13 +8,13 @@
 struct workqueue_struct;
 
 /**
- * struct fpgaecc_stats - what has happened since probe
- * @kernel_jobs: jobs of the kernel's own that the device answered
- * @user_jobs: jobs of open files that the device answered
+ * struct fpgaecc_stats - counters since probe
+ * @kernel_jobs: kernel users' jobs that the device answered
+ * @user_jobs: user space's jobs that the device answered
  * @cancelled_jobs: jobs that ended with -ECANCELED
  * @failed_jobs: jobs that ended with any other error
- * @timeouts: jobs that overran the cycle bound
- * @resets: faults that brought a reset
+ * @timeouts: jobs that exceeded the cycle bound
+ * @resets: faults that caused a reset
  * @interrupts: interrupts that were handled
  * @lost_interrupts: times that a job was done and no interrupt came
  * @pending_jobs: jobs that are waiting or running now
@@ -36,7 +36,7 @@ struct fpgaecc_stats {
 /* For &fpgaecc_hw_host.milliseconds. */
 u32 fpgaecc_milliseconds(void);
 
-/* Resets the device and starts to serve it. An @irq of 0 means polling. May return ERR_PTR(). */
+/* Resets the device and starts its queue. An @irq of 0 means polling. May return ERR_PTR(). */
 struct fpgaecc_queue *fpgaecc_queue_create(const struct fpgaecc_device *fdev, int irq,
 					   struct workqueue_struct *wq);
 
@@ -45,7 +45,8 @@ void fpgaecc_queue_stop(struct fpgaecc_queue *queue);
 
 /*
  * Waits for the jobs that have a slot, after which the hardware holds no secret and is
- * not touched. The kernel's other requests end with -ENODEV, and those of files wait.
+ * not touched. Waiting requests end with -ENODEV if they are the kernel's, and stay
+ * queued if they come from user space.
  */
 void fpgaecc_queue_suspend(struct fpgaecc_queue *queue);
 void fpgaecc_queue_resume(struct fpgaecc_queue *queue);
@@ -64,8 +65,8 @@ int fpgaecc_queue_add(struct fpgaecc_queue *queue, struct fpgaecc_client *client
 void fpgaecc_queue_feed(struct fpgaecc_queue *queue);
 
 /*
- * Hurries a request that was added to its end, unless it is there already. Works in
- * any context, and never calls its completion.
+ * Cancels a request that was added, unless it has already ended. Works in any context,
+ * because the request's completion is called later and never from here.
  */
 void fpgaecc_queue_cancel(struct fpgaecc_queue *queue, struct fpgaecc_request *req);
 

@@ -5,7 +5,7 @@
 #include "fpgaecc.h"
 
 /**
- * struct fpgaecc_known_answer - a job and what it must give, with numbers in hexadecimal
+ * struct fpgaecc_known_answer - a job and its expected results, with numbers in hexadecimal
  * @name: for messages; NULL ends the list
  * @opcode: MOD_MUL or MOD_EXP, of two operands and a modulus; POINT_MUL, of the base
  *	point by a scalar; ECDSA_SIGN, of a key, a digest and a nonce; or MLKEM_DECAPS, of
@@ -25,7 +25,7 @@ struct fpgaecc_known_answer {
 extern const struct fpgaecc_known_answer fpgaecc_known_answers[];
 
 /*
- * Runs each known-answer test that @fdev admits on each of its engines, and fills in
+ * Runs each known-answer test that @fdev supports on each of its engines, and fills in
  * its measured cycles. Nobody else may use @bus meanwhile. The device is reset first.
  * Returns 0, or an error that it has described in @fault.
  */

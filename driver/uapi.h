@@ -14,8 +14,8 @@
 int fpgaecc_copy_from_address(void *to, u64 from, size_t offset, size_t len);
 
 /*
- * Begins @job, checks @in and copies its operands from user memory. Wipe @job in any case.
- * A long job goes to @room, and is refused if that is NULL.
+ * Initialises @job, checks @in and copies its operands from user memory. Wipe @job in any case.
+ * A long job's data goes to @room, and is refused if that is NULL.
  */
 int fpgaecc_import_job(struct fpgaecc_hw_job *job, u32 *room, const struct fpgaecc_ioc_job *in);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A way to run whole jobs on a device. Nothing above this interface knows of registers or slots.
+ * The interface that runs whole jobs on a device. It hides the registers and the slots.
  * One thread at a time calls a back end, except where noted. A job belongs to the back
  * end from start() until collect(), and comes back with a status that is not PENDING.
  */
@@ -14,20 +14,20 @@ struct backend;
 struct fpgaecc_ioc_open_key;
 
 struct backend_ops {
-	/* Optional. Runs a job to its end. Any number of threads may call it at any time. */
+	/* Optional. Runs a job and waits for it. Any number of threads may call it at any time. */
 	void (*run)(struct backend *backend, struct fpgaecc_hw_job *job);
 	/* Optional. Brings `description` up to date. Any thread may call it at any time. */
 	void (*refresh)(struct backend *backend);
 	/* Optional, and needed for stored keys' jobs. Any thread may call it at any time. */
 	fpgaecc_status (*open_key)(struct backend *backend, int *fd,
 				   struct fpgaecc_ioc_open_key *key);
-	/* Takes a job, with fewer than description->slots uncollected. Errors come by collect(). */
+	/* Needs fewer than description->slots uncollected jobs. collect() reports errors. */
 	void (*start)(struct backend *backend, struct fpgaecc_hw_job *job);
-	/* Hurries a started job to its end, and is done with its operands. Still collect it. */
+	/* Cancels a started job. Its operands may then be wiped, but it must be collected. */
 	void (*cancel)(struct backend *backend, const struct fpgaecc_hw_job *job);
-	/* Looks for jobs that have ended or overrun. With `block`, may first wait a short while. */
+	/* Polls for jobs that have ended or timed out. With `block`, may wait briefly first. */
 	void (*advance)(struct backend *backend, bool block);
-	/* Hands back one job that has ended, or NULL. Never blocks or calls the user's code. */
+	/* Returns one job that has ended, or NULL. Never blocks or calls the user's code. */
 	struct fpgaecc_hw_job *(*collect)(struct backend *backend);
 	/* `resets` counts from the opening or the fork. */
 	fpgaecc_status (*read_counters)(struct backend *backend, struct fpgaecc_hw_counters *device,
@@ -44,15 +44,17 @@ struct backend_ops {
 
 struct backend {
 	const struct backend_ops *ops;
-	/* A node's changes with the bitstream. Each lasts until close(), and never changes itself.
+	/*
+	 * On a device node, a new bitstream changes this pointer. Every description that it has
+	 * pointed to stays valid and constant until close().
 	 */
 	const struct fpgaecc_hw_description *_Atomic description;
 	bool simulated; /* the device is in this process's memory */
 };
 
-/* What a simulated bus has besides. Each function gets the bus's context. */
+/* The extra operations of a simulated bus. Each function gets the bus's context. */
 struct simulator_ops {
-	/* Stands in for the bus's wait(), and says whether the interrupt line rose. */
+	/* Replaces the bus's wait(), and says whether the interrupt line rose. */
 	bool (*run)(void *context, uint32_t max_cycles);
 	void (*close)(void *context);
 };

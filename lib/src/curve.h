@@ -12,7 +12,7 @@ struct fpgaecc_curve {
 	struct fpgaecc_hw_curve hw;
 	const char *name;      /* NULL if it was made from numbers */
 	bool has_prime_order;  /* its cofactor is known to be 1 */
-	atomic_size_t holders; /* the caller, and each key */
+	atomic_size_t holders; /* reference count: the caller, and each key */
 	uint8_t numbers[];     /* what `hw` points to, unless the core's table has them */
 };
 
@@ -25,7 +25,7 @@ struct fpgaecc_ec_key {
 	uint8_t x[FPGAECC_HW_MAX_CURVE_BYTES], y[FPGAECC_HW_MAX_CURVE_BYTES];
 };
 
-/* A key with neither part, which keeps the curve alive. NULL without memory. */
+/* Creates an empty key that holds a reference to the curve. Returns NULL if out of memory. */
 fpgaecc_ec_key *fpgaecc_ec_key_create(const fpgaecc_curve *curve);
 
 static inline struct fpgaecc_hw_int int_of(fpgaecc_bytes value)

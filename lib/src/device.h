@@ -2,9 +2,9 @@
 /*
  * An open device.
  *
- * `lock` guards it and its jobs, and is never held while the back end may block or call the user's
- * bus. The right to call the back end is `driven` instead: one thread at a time sets it, and that
- * thread moves everybody's jobs.
+ * `lock` protects it and its jobs, and is never held while the back end may block or call the
+ * user's bus. Calls to the back end are serialised by `driven` instead. The one thread that has set
+ * it "drives" the device: it starts and collects the jobs of all threads.
  */
 #ifndef FPGAECC_DEVICE_H
 #define FPGAECC_DEVICE_H
@@ -27,7 +27,7 @@ struct fpgaecc_device {
 	LIST_ENTRY(fpgaecc_device) link; /* under the registry's lock */
 
 	pthread_mutex_t lock;
-	pthread_cond_t released;       /* for the claimants: the back end has come free */
+	pthread_cond_t released;       /* tells the claimants that the back end is free */
 	LIST_HEAD(, sleeper) sleepers; /* the other threads that wait, newest first */
 	/* NULL once closed. The rest lives until the last handle is freed. */
 	struct backend *backend;
@@ -37,7 +37,7 @@ struct fpgaecc_device {
 
 	struct job_list queued[2]; /* the quick jobs and the slow ones, each oldest first */
 	struct job_list started;
-	struct job_list ended; /* blocking jobs that only their own thread has yet to deal with */
+	struct job_list ended; /* blocking jobs that only their own thread will remove */
 	size_t started_count, started_slow;
 	size_t handles;
 	size_t uncollected; /* handles whose job has ended */
@@ -48,7 +48,7 @@ struct fpgaecc_device {
 	bool has_worker, stop_worker;
 };
 
-/* What the device is now. On a node this makes a system call. It needs no lock. */
+/* The current description. On a device node this makes a system call. It needs no lock. */
 static inline const struct fpgaecc_hw_description *describe_afresh(const fpgaecc_device *device)
 {
 	if (device->backend->ops->refresh) {

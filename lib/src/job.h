@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A job of the library: the core's, with where its results go and its place in the queue. */
+/* The library's job: the core's job, plus its output buffers and its scheduling state. */
 #ifndef FPGAECC_JOB_H
 #define FPGAECC_JOB_H
 
@@ -19,8 +19,7 @@ struct output {
 	void (*get)(const struct fpgaecc_hw_job *job, unsigned block, uint8_t *out, size_t len);
 };
 
-/* What the host has left to do once a job has succeeded, and the memory that the job owns for it.
- */
+/* The host's post-processing of a successful job, and the memory that the job owns for it. */
 struct sequel {
 	/* Writes `output` and returns the job's final status. It may take long. */
 	fpgaecc_status (*finish)(fpgaecc_job *job);
@@ -65,7 +64,7 @@ struct fpgaecc_job {
 	bool blocking;	/* it has no handle */
 	bool direct;	/* its own thread is inside the back end's run() */
 	bool collected; /* the outcome has been returned */
-	bool abandoned; /* freed while started: whoever gets it back disposes of it */
+	bool abandoned; /* freed while started: the thread that collects it frees it */
 
 	/* Last, since all that comes before it is cleared for each job. */
 	struct fpgaecc_hw_job hw;
@@ -77,7 +76,7 @@ static inline fpgaecc_job *owner_of(struct fpgaecc_hw_job *hw)
 	return (fpgaecc_job *)((char *)hw - offsetof(fpgaecc_job, hw));
 }
 
-/* `flags` are those of the core's command. Returns NULL without memory. */
+/* `flags` are those of the core's command. Returns NULL if out of memory. */
 fpgaecc_job *fpgaecc_job_create(fpgaecc_device *device,
 				const struct fpgaecc_hw_description *description, uint8_t flags,
 				bool is_long);

@@ -13,7 +13,7 @@ struct key_file {
 	uint64_t token;
 };
 
-/* The last holder closes and frees it. NULL is ignored. */
+/* Drops a reference. The last one closes and frees the file. NULL is ignored. */
 void fpgaecc_key_file_release(struct key_file *file);
 
 #endif

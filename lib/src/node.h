@@ -23,29 +23,29 @@ struct node {
 	const struct fpgaecc_hw_description *_Atomic *description;
 	pthread_mutex_t lock; /* guards the rest */
 	struct connection connection;
-	struct bitstream *seen; /* each different description so far */
+	struct bitstream *seen; /* a list of the distinct descriptions seen so far */
 };
 
-/* `node` is all zero. Each opening of the path points *description at what it has found. */
+/* `node` must be zeroed. *description is updated whenever the path is opened or reopened. */
 FPGAECC_NODISCARD fpgaecc_status
 fpgaecc_node_open(struct node *node, const struct fpgaecc_hw_description *_Atomic *description,
 		  const char *path);
 void fpgaecc_node_close(struct node *node);
 
-/* Gives the current connection, and opens the path again if there is none. */
+/* Returns the current connection, and opens the path again if there is none. */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_node_connect(struct node *node,
 						      struct connection *connection);
 
 /* Opens the path again if the device has gone since the last request. */
 void fpgaecc_node_refresh(struct node *node);
 
-/* Says whether a request's errno means that its connection is of no more use, and then drops it. */
+/* If a request's errno means that its connection is dead, drops that and returns true. */
 bool fpgaecc_node_lost(struct node *node, struct connection connection, int error);
 
-/* In a forked child, swaps the parent's file for one of its own. */
+/* In a forked child, replaces the inherited file descriptor with a new one. */
 void fpgaecc_node_forked(struct node *node);
 
-/* Makes a request. Returns 0 or an errno. */
+/* Makes an ioctl request. Returns 0 or an errno. */
 int fpgaecc_node_request(struct connection connection, unsigned long request, void *argument);
 
 /* Translates the errno of a request, of an outcome or of open(). */

@@ -9,8 +9,8 @@
  *	}
  *	return call.status;
  *
- * As in the core the first error sticks. The body runs a second time only if the job was refused
- * and the device then turns out to have another bitstream.
+ * As in the core, only the first error is kept. The body runs a second time only if the job was
+ * refused and the device's bitstream has changed.
  */
 #ifndef FPGAECC_OPERATION_H
 #define FPGAECC_OPERATION_H
@@ -58,7 +58,7 @@ static inline bool require_private_key(fpgaecc_job *operation, const fpgaecc_ec_
 	       operation_require(operation, key->has_private, FPGAECC_ERR_NO_PRIVATE_KEY);
 }
 
-/* Has the integer of `bits` bits at `block` delivered to one of MAX_OUTPUTS buffers. */
+/* Sets `buffer` to receive the `bits`-bit integer at `block`. A job has at most MAX_OUTPUTS. */
 void fpgaecc_operation_output(fpgaecc_job *operation, unsigned block, uint8_t *buffer, size_t len,
 			      size_t bits);
 

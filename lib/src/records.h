@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What a process counts about itself, laid out for `fpgaecc stats` to read from /proc/PID/mem.
+ * A process's statistics, laid out for `fpgaecc stats` to read from /proc/PID/mem.
  *
  * The records are plain variables. So they need no system call, file or descriptor, a fork copies
  * them, and neither a chroot nor a sandbox matters. The tool finds one by its magic number, among
@@ -50,7 +50,7 @@ struct module_record {
 	uint64_t magic;
 	uint64_t kinds;	   /* its module_kind */
 	char problem[256]; /* what keeps it from offloading anything, or empty */
-	/* By the reason that kept an operation from the device. */
+	/* Indexed by the reason that kept an operation from the device. */
 	_Atomic uint64_t fallbacks[RECORD_REASONS], refusals[RECORD_REASONS];
 	/* The device's latest failure, and the library's count of `hardware` at that time. */
 	_Atomic uint64_t failure, hardware_at_failure;

@@ -5,11 +5,11 @@
 
 #include "fpgaecc.h"
 
-/* Holds off fork(). Take it before any device's lock, and never around the user's code. */
+/* Blocks fork(). Take it before any device's lock, and never around the user's code. */
 void fpgaecc_registry_lock(void);
 void fpgaecc_registry_unlock(void);
 
-/* Takes over a new device, so that fpgaecc_registry_destroy() frees it. */
+/* Takes ownership of a new device. fpgaecc_registry_destroy() frees it. */
 void fpgaecc_registry_add(fpgaecc_device *device);
 
 /* Frees a device that is closed and has no job handles. */

@@ -11,13 +11,13 @@
 /* Like malloc(), for at most MAX_SECRET_BYTES. Only a new peak of use costs system calls. */
 void *fpgaecc_secret_alloc(size_t size);
 
-/* `size` is what was asked for. The caller has wiped what needs it. */
+/* `size` is the size that was allocated. The caller must wipe any secret first. */
 void fpgaecc_secret_free(void *block, size_t size);
 
 /* Wipes the 4 KiB below the caller's frame, where a call that has returned may have left copies. */
 void fpgaecc_wipe_stack(void);
 
-/* The first comes after every other lock has been taken, and the second before any is released. */
+/* Call the first after taking every other lock, and the second before releasing any. */
 void fpgaecc_secret_before_fork(void);
 void fpgaecc_secret_after_fork(bool lock_again);
 

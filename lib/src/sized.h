@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Public structures that begin with their size, so that callers and library may differ in age. */
+/* Public structures that begin with their size, so that they can grow in later versions. */
 #ifndef FPGAECC_SIZED_H
 #define FPGAECC_SIZED_H
 
@@ -8,8 +8,8 @@
 #include "fpgaecc.h"
 
 /*
- * Copy from or to the caller's structure. `size` bytes of ours count, and a smaller structure is
- * refused.
+ * Copy from or to the caller's structure. `size` is the size of ours, and a smaller structure is
+ * refused. In a larger one, import requires the extra bytes to be zero, and export zeroes them.
  */
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_sized_import(void *ours, size_t size, const void *theirs);
 FPGAECC_NODISCARD fpgaecc_status fpgaecc_sized_export(void *theirs, const void *ours, size_t size);

@@ -8,7 +8,7 @@
 /* Records one operation that a device answered. */
 void fpgaecc_count_hardware(uint64_t cycles);
 
-/* Lists an open device in the process's record, if there is room, and takes it out again. */
+/* Add an open device to the process's record, if there is room, and remove it. */
 void fpgaecc_stats_show(const fpgaecc_device *device);
 void fpgaecc_stats_hide(const fpgaecc_device *device);
 

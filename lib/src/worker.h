@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A thread that moves a device's jobs for an event loop. Both need the device's lock held. */
+/* A thread that drives a device for an event loop. Both functions need the device's lock held. */
 #ifndef FPGAECC_WORKER_H
 #define FPGAECC_WORKER_H
 
