@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What fpgaecc bench measures of an operation, and the two ways to print it. */
+/* The results of fpgaecc bench for an operation, and their output as JSON or tables. */
 #ifndef FPGAECC_CLI_BENCH_OUTPUT_H
 #define FPGAECC_CLI_BENCH_OUTPUT_H
 
@@ -15,9 +15,9 @@ enum activity {
 };
 
 struct profile {
-	uint32_t accesses; /* for each job, rounded up */
-	bool has_shares;   /* a prime engine took part, and its counters cannot have wrapped */
-	double shares[ACTIVITIES]; /* of the prime engines' time */
+	uint32_t accesses; /* bus accesses per job, rounded up */
+	bool has_shares;   /* a prime engine was used, and its counters cannot have wrapped */
+	double shares[ACTIVITIES]; /* fractions of the prime engines' time */
 };
 
 struct measurement {

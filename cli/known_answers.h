@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The tests of fpgaecc selftest. hw/gen/cli_tables.py computes them on Python's integers. */
+/* The test vectors of fpgaecc selftest. hw/gen/cli_tables.py computes them with Python integers. */
 #ifndef FPGAECC_CLI_KNOWN_ANSWERS_H
 #define FPGAECC_CLI_KNOWN_ANSWERS_H
 
 #include <fpgaecc.h>
 #include <stdbool.h>
 
-/* What a test calls, with its inputs in order, then its outputs. */
+/* The operation that a test calls. Each comment lists its inputs -> outputs, in order. */
 enum call {
 	CALL_MOD_MUL,	     /* a, b, modulus -> result */
 	CALL_MOD_ADD,	     /* the same */
@@ -25,7 +25,7 @@ enum call {
 	CALL_X25519,	     /* private key, peer -> secret */
 	CALL_ED25519_SIGN,   /* private key, message -> public key, signature */
 	CALL_ED25519_VERIFY, /* public key, message, signature */
-	CALL_MLKEM, /* seed, message -> the secrets of the ciphertext and of a spoilt one */
+	CALL_MLKEM, /* seed, message -> shared secrets of a valid and a corrupted ciphertext */
 };
 
 enum {
@@ -34,7 +34,7 @@ enum {
 	MAX_OUTPUTS = 2
 };
 
-/* Numbers are in hex, and NULL where they are left out. A pair's two have one length. */
+/* Numbers are in hex, or NULL if absent. x and y have the same length, and so do r and s. */
 struct known_answer {
 	const char *name;
 	enum call call;
@@ -42,7 +42,7 @@ struct known_answer {
 	uint32_t operations;	/* the FPGAECC_OP_* bits that an engine needs to run it */
 	uint32_t bits;		/* of the modulus or the field; ML-KEM's parameter set */
 	uint32_t polynomial[4]; /* that a binary engine needs, as in fpgaecc_engine_info */
-	bool is_long;		/* shorter tests cover its operations */
+	bool is_long;		/* may be skipped: shorter tests cover its operations */
 	fpgaecc_status status;
 	const char *curve_name;
 	const char

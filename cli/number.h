@@ -10,10 +10,10 @@ struct number {
 	size_t len;
 };
 
-/* `hex` is pairs of lower-case digits that fit a number. NULL gives a length of 0. */
+/* `hex` is an even number of lower-case digits, and must fit. NULL gives a length of 0. */
 void number_from_hex(struct number *number, const char *hex);
 
-/* The product is as long as both factors together, which must fit a number. */
+/* The product's length is the sum of the factors' lengths, and must fit in a struct number. */
 void number_multiply(struct number *product, const struct number *a, const struct number *b);
 
 static inline fpgaecc_bytes number_bytes(const struct number *number)

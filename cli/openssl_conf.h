@@ -6,25 +6,25 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* The file that a module's file includes, so that its policy stands. */
+/* Names the file that a module's configuration includes, so that its settings still apply. */
 #define SYSTEM_CONF_VARIABLE "FPGAECC_SYSTEM_CONF"
 
 struct conf_choice {
 	char ours[PATH_MAX]; /* the new OPENSSL_CONF, or empty if the old one loads the module */
-	bool extends;	     /* SYSTEM_CONF_VARIABLE must name the old one */
+	bool extends;	     /* SYSTEM_CONF_VARIABLE must be set to the old OPENSSL_CONF */
 };
 
 /*
- * Decides how to load a module beside `theirs`, the present OPENSSL_CONF or NULL. If it extends
- * that file, it sets SYSTEM_CONF_VARIABLE in this process. It loads the result, to see that it
- * works. Reports an error if it returns false.
+ * Chooses a configuration that loads the module and keeps `theirs`, the current OPENSSL_CONF or
+ * NULL. If the choice extends that file, sets SYSTEM_CONF_VARIABLE in this process. Then loads the
+ * configuration to check that it works. On failure, reports an error and returns false.
  */
 bool choose_conf(struct conf_choice *choice, const char *theirs, bool engine);
 
-/* Whether a file can be read, and names the engine or else the provider. */
+/* Whether the file can be read and configures the engine (if `engine`) or the provider. */
 bool conf_names_module(const char *path, bool engine);
 
-/* The section of that module in an OpenSSL CONF, or NULL if it is not named. */
+/* Returns that module's section name in an OpenSSL CONF, or NULL if it has none. */
 struct conf_st;
 const char *module_section(const struct conf_st *conf, bool engine);
 

@@ -11,7 +11,7 @@
 /* What a job of a workload does. */
 enum step {
 	STEP_PUBLIC_KEY,
-	STEP_FIXED_SIGNATURE, /* with a fixed nonce, so that its verification repeats */
+	STEP_FIXED_SIGNATURE, /* with a fixed nonce, so that verification is repeatable */
 	STEP_ECDH,
 	STEP_ECDSA_SIGN,
 	STEP_ECDSA_VERIFY,
@@ -40,10 +40,10 @@ struct workload {
 bool workload_by_index(struct workload *workload, size_t index);
 bool workload_by_name(struct workload *workload, const char *name);
 
-/* Goes by the device's description. */
+/* Whether the device supports the workload, according to its reported capabilities. */
 bool workload_fits(const struct workload *workload, fpgaecc_device *device);
 
-/* The step that makes the keys which its jobs take. Not for RSA, whose keys are built in. */
+/* Returns the step that generates the workload's keys. Not for RSA, whose keys are built in. */
 enum step workload_key_step(const struct workload *workload);
 
 /* Whether its jobs can be masked. */
@@ -70,7 +70,7 @@ struct party {
 	uint8_t ciphertext[FPGAECC_MLKEM_CIPHERTEXT_BYTES(1024)]; /* from STEP_MLKEM_ENCAPS */
 };
 
-/* Makes the party `index` without the device. Call party_free() whatever this returns. */
+/* Initialises party number `index` without the device. Call party_free() even on failure. */
 fpgaecc_status party_init(struct party *party, const struct workload *workload, size_t index);
 void party_free(struct party *party);
 

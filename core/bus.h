@@ -30,7 +30,7 @@ unsigned int fpgaecc_hw_read_counters(const struct fpgaecc_hw_bus *bus,
 
 /* ---- The rest is for slots.c. ---- */
 
-/* Drops every job and polls until all `slots` are free. Leaves their interrupts enabled. */
+/* Aborts every job and polls until all `slots` are free. Leaves their interrupts enabled. */
 unsigned int fpgaecc_hw_reset(const struct fpgaecc_hw_bus *bus, uint32_t slots);
 
 /* Starts a job in a free slot. The parameters of a built-in curve are not sent. */

@@ -17,7 +17,7 @@ struct fpgaecc_hw_curve {
 	const char *names[FPGAECC_HW_CURVE_NAMES];
 	bool binary;	     /* p is the field's polynomial */
 	uint8_t id;	     /* its id as a built-in curve, or 0 */
-	uint16_t field_bits; /* of a coordinate. A binary field's polynomial has one more. */
+	uint16_t field_bits; /* of a coordinate; a binary field's polynomial has one more */
 	uint16_t order_bits;
 	uint16_t cofactor_bits; /* 0 if the cofactor is unknown */
 	struct fpgaecc_hw_int p, a, b, gx, gy, n, h;
@@ -57,7 +57,7 @@ static inline bool fpgaecc_hw_blinds_on_trust(const struct fpgaecc_hw_job *job,
 	return job->command.flags & FPGAECC_HW_FLAG(MASKED) && !curve->names[0];
 }
 
-/* Adds a first command that checks that the point at POINT_X has order n. Call this last. */
+/* Prepends a command that checks that the point at POINT_X has order n. Call this last. */
 void fpgaecc_hw_check_order_first(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve);
 
 /* Puts x in `block` and y in the next block. A null point means the base point. */

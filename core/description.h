@@ -6,7 +6,7 @@
 #include "integer.h"
 #include "status.h"
 
-#define FPGAECC_HW_POLYNOMIAL_TERMS 4 /* besides the constant one */
+#define FPGAECC_HW_POLYNOMIAL_TERMS 4 /* excluding the constant term */
 #define FPGAECC_HW_SIZES 4
 #define FPGAECC_HW_OPCODES 32
 
@@ -41,16 +41,16 @@ struct fpgaecc_hw_command {
 enum fpgaecc_hw_limit {
 	FPGAECC_HW_LIMIT_NONE,
 	FPGAECC_HW_LIMIT_MODULUS,      /* at most the engine's modulus_bits */
-	FPGAECC_HW_LIMIT_DEGREE,       /* below that */
+	FPGAECC_HW_LIMIT_DEGREE,       /* less than modulus_bits */
 	FPGAECC_HW_LIMIT_CRT_PRIME,    /* at most crt_prime_bits */
 	FPGAECC_HW_LIMIT_CURVE,	       /* at most curve_bits */
-	FPGAECC_HW_LIMIT_ORDER,	       /* at most one more than that */
+	FPGAECC_HW_LIMIT_ORDER,	       /* at most curve_bits + 1 */
 	FPGAECC_HW_LIMIT_BINARY_FIELD, /* exactly the degree of the engine's polynomial */
-	FPGAECC_HW_LIMIT_BINARY_ORDER  /* at most one more than that */
+	FPGAECC_HW_LIMIT_BINARY_ORDER  /* at most that degree + 1 */
 };
 
 struct fpgaecc_hw_operation {
-	uint8_t first_result; /* the block at which its operands end; 0 unless it is long */
+	uint8_t first_result; /* first result block of a long job; 0 for other jobs */
 	uint8_t handovers;    /* how many times it is requeued for another engine */
 	uint8_t binary_form;  /* the opcode that does the same on a binary curve, or 0 */
 	uint8_t limit[FPGAECC_HW_SIZES];

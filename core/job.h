@@ -37,9 +37,9 @@ struct fpgaecc_hw_job {
 	uint8_t repeats;   /* retries to confirm an outcome */
 	uint8_t overruled; /* runs that a retry contradicted; each indicates a fault */
 	struct fpgaecc_hw_doubts {
-		uint16_t status[FPGAECC_HW_MAX_RUNS - 1]; /* outcomes seen once for this command */
+		uint16_t status[FPGAECC_HW_MAX_RUNS - 1]; /* unconfirmed outcomes of this command */
 		uint8_t count;
-		bool rejected; /* one of them rejects the operands */
+		bool rejected; /* one of them is a rejection of the operands */
 	} doubts;
 
 	const struct fpgaecc_hw_description *device;
@@ -53,9 +53,9 @@ struct fpgaecc_hw_job {
 	void (*vary)(struct fpgaecc_hw_job *job);
 
 	/*
-	 * A span is an operand or a result: words[b] words from the start of block b, which then
-	 * has a bit in `spans`. `data` mirrors the slot. Only the spans in it are ever set, read or
-	 * wiped, so a small job costs no more than its own size.
+	 * A span is an operand or a result. The span at block b is words[b] words long, and sets
+	 * bit b of `spans`. `data` has the layout of the slot. Only its spans are ever written,
+	 * read or wiped, so the cost of a job depends on its own size, not the slot's.
 	 */
 	uint64_t spans;
 	uint8_t first_result; /* the spans from this block on are results */

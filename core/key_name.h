@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The rule for a stored key's name, which the driver, the library and the tool share. */
+/* Validation of a stored key's name, shared by the driver, the library and the tool. */
 #ifndef FPGAECC_CORE_KEY_NAME_H
 #define FPGAECC_CORE_KEY_NAME_H
 
@@ -7,7 +7,7 @@
 
 #include "port.h"
 
-/* Such a name needs no quoting in a URI, a file name, a unit's name or a command. */
+/* A valid name needs no quoting in a URI, a file name, a systemd unit name or a command. */
 static inline bool fpgaecc_hw_is_key_name(const char *name)
 {
 	size_t len = 0;

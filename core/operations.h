@@ -2,7 +2,7 @@
 /*
  * The operations. Each fills in a job after fpgaecc_hw_begin(), or sets its error: see job.h.
  * Operands are copied during the call. Each comment begins with the blocks that will hold the
- * results.
+ * results: RESULT means FPGAECC_BLOCK_RESULT, and so on.
  */
 #ifndef FPGAECC_CORE_OPERATIONS_H
 #define FPGAECC_CORE_OPERATIONS_H
@@ -16,7 +16,7 @@
 	((size_t)(FPGAECC_BLOCK_INPUT - FPGAECC_BLOCK_MODULUS) * FPGAECC_BLOCK_BYTES)
 #define FPGAECC_HW_MAX_MODULUS_BITS (8 * FPGAECC_HW_MAX_MODULUS_BYTES)
 
-/* RESULT, of command.size[0] bits as in all of this group. `opcode` is MOD_MUL, _ADD or _SUB. */
+/* RESULT, of command.size[0] bits for all of modular.c. `opcode` is MOD_MUL, _ADD or _SUB. */
 void fpgaecc_hw_mod_combine(struct fpgaecc_hw_job *job, uint8_t opcode, struct fpgaecc_hw_int a,
 			    struct fpgaecc_hw_int b, struct fpgaecc_hw_int modulus);
 
@@ -48,7 +48,7 @@ static inline struct fpgaecc_hw_int fpgaecc_hw_part(const struct fpgaecc_hw_part
 	return fpgaecc_hw_int(part->data, FPGAECC_HW_BYTES(part->bits));
 }
 
-/* d may be empty, and so may all five CRT components together. */
+/* d may be empty. The five CRT components must be all present or all empty. */
 struct fpgaecc_hw_rsa_numbers {
 	struct fpgaecc_hw_int n, e, d, p, q, dp, dq, qinv;
 };
@@ -71,7 +71,7 @@ void fpgaecc_hw_rsa_private(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_
 
 #define FPGAECC_HW_TIMES_COFACTOR 0x1U
 #define FPGAECC_HW_X_ONLY 0x2U
-#define FPGAECC_HW_CHECK_FIRST 0x4U /* a first command checks that the point has order n */
+#define FPGAECC_HW_CHECK_FIRST 0x4U /* first check that the point has order n */
 
 /* RESULT_X and RESULT_Y, as `options` modify them. A null point means the base point. */
 void fpgaecc_hw_point_mul(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
@@ -84,7 +84,7 @@ void fpgaecc_hw_point_check(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_
 
 /* ---- ecdsa.c. A digest may have any length. ---- */
 
-/* r in RESULT_X and s in RESULT_Y. A null nonce means a random one, renewed if r or s is 0. */
+/* r in RESULT_X, s in RESULT_Y. A null nonce means a random one, replaced if r or s is 0. */
 void fpgaecc_hw_ecdsa_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_curve *curve,
 			   struct fpgaecc_hw_int private_key, struct fpgaecc_hw_int digest,
 			   const struct fpgaecc_hw_int *nonce);
@@ -101,7 +101,7 @@ void fpgaecc_hw_ecdsa_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw
 
 extern const uint8_t fpgaecc_hw_x25519_base[FPGAECC_HW_X25519_BYTES];
 
-/* RESULT_X. The result, the key and u are strings of FPGAECC_HW_X25519_BYTES. */
+/* RESULT_X. The result, the key and u are byte strings of length FPGAECC_HW_X25519_BYTES. */
 void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, const uint8_t *u);
 
 /* ---- ed25519.c. Keys and signatures are encoded as in RFC 8032. ---- */
@@ -113,9 +113,9 @@ void fpgaecc_hw_x25519(struct fpgaecc_hw_job *job, const uint8_t *private_key, c
 #define FPGAECC_HW_SHA512_MAX_PARTS 6
 
 /*
- * The host's SHA-512. digest() hashes the parts as one string, and leaves no copy of them or of the
- * result. A part may be empty, with a null pointer. It returns 0, or anything else if it failed,
- * which gives the status NO_SHA512.
+ * The host's SHA-512 callback. digest() hashes the concatenation of the parts, and must leave no
+ * copy of them or of the result in memory. An empty part may have a null pointer. It returns 0, or
+ * nonzero on failure, which gives the status NO_SHA512.
  */
 struct fpgaecc_hw_sha512 {
 	void *context;
@@ -135,7 +135,10 @@ struct fpgaecc_hw_ed25519_key {
 	uint32_t public_key_checksum;
 };
 
-/* Ed25519ph if `prehashed`, and `text` is then a SHA-512 digest. Else Ed25519ctx with a context. */
+/*
+ * If `prehashed` is set, the variant is Ed25519ph and `text` is a SHA-512 digest. Otherwise it is
+ * Ed25519ctx if there is a context, and plain Ed25519 if there is none.
+ */
 struct fpgaecc_hw_ed25519_message {
 	struct fpgaecc_hw_int text, context;
 	bool prehashed;
@@ -160,8 +163,9 @@ void fpgaecc_hw_ed25519_sign(struct fpgaecc_hw_job *job, const struct fpgaecc_hw
 			     const struct fpgaecc_hw_ed25519_message *message);
 
 /*
- * The second half, once that job is concluded. The message must be unchanged, or the signature
- * would reveal the key. Returns the status, and writes the signature only if that is OK.
+ * The second half, to be called once that job's status is final. The message must be unchanged, or
+ * the signature would reveal the key. Returns the status, and writes the signature only if that is
+ * OK.
  */
 unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
 				       const struct fpgaecc_hw_sha512 *sha512, uint8_t *signature,
@@ -169,13 +173,13 @@ unsigned int fpgaecc_hw_ed25519_finish(const struct fpgaecc_hw_job *job,
 				       const struct fpgaecc_hw_ed25519_key *key,
 				       const struct fpgaecc_hw_ed25519_message *message);
 
-/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is good. */
+/* No result. After fpgaecc_hw_conclude(), the status is OK only if the signature is valid. */
 void fpgaecc_hw_ed25519_verify(struct fpgaecc_hw_job *job, const struct fpgaecc_hw_sha512 *sha512,
 			       const uint8_t *public_key,
 			       const struct fpgaecc_hw_ed25519_message *message,
 			       const uint8_t *signature);
 
-/* ---- mlkem.c. These jobs are long, and all their operands and results are strings. ---- */
+/* ---- mlkem.c. These are long jobs. All their operands and results are byte strings. ---- */
 
 /* `set` is the parameter set: 512, 768 or 1024. */
 #define FPGAECC_HW_MLKEM_SEED_BYTES 64

@@ -30,7 +30,10 @@ static inline unsigned int fpgaecc_hw_lowest(uint32_t mask)
 	return (unsigned int)__builtin_ctz(mask);
 }
 
-/* Also clears that bit. Working on 32-bit halves avoids a library call on 32-bit CPUs. */
+/*
+ * Clears the lowest set bit and returns its index. Working on 32-bit halves avoids a library call
+ * on 32-bit CPUs.
+ */
 static inline unsigned int fpgaecc_hw_take_lowest(uint64_t *mask)
 {
 	const uint32_t low = (uint32_t)*mask, high = (uint32_t)(*mask >> 32);

@@ -14,11 +14,11 @@ enum {
 
 	FPGAECC_HW_STATUS_BUS_FAULT,	 /* a failed transfer, a dead bus or a stopped clock */
 	FPGAECC_HW_STATUS_WRONG_DEVICE,	 /* not an fpgaecc device */
-	FPGAECC_HW_STATUS_WRONG_VERSION, /* another major version */
-	FPGAECC_HW_STATUS_WRONG_ANSWER,	 /* a wrong tag or an impossible value */
+	FPGAECC_HW_STATUS_WRONG_VERSION, /* an unsupported major version */
+	FPGAECC_HW_STATUS_WRONG_ANSWER,	 /* the device sent a wrong tag or invalid value */
 	FPGAECC_HW_STATUS_STUCK,	 /* a reset did not finish */
 	FPGAECC_HW_STATUS_TIMEOUT,	 /* the job exceeded the device's cycle bound */
-	FPGAECC_HW_STATUS_CANCELLED,	 /* by its owner */
+	FPGAECC_HW_STATUS_CANCELLED,	 /* the job's owner cancelled it */
 	FPGAECC_HW_STATUS_GONE,		 /* the host has released the device */
 
 	FPGAECC_HW_STATUS_NULL_POINTER,
@@ -34,7 +34,7 @@ enum {
 	FPGAECC_HW_STATUS_DIGEST_LENGTH,
 	FPGAECC_HW_STATUS_NO_SHA512,
 
-	/* A host may number failures of its own from here. The core passes them on. */
+	/* Host-defined error codes start here. The core passes them through. */
 	FPGAECC_HW_STATUS_HOST = 0x200
 };
 

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * How each family of chips gives its fabric a clock and interrupts: for the tool, and for the
- * scripts in hw/vivado and tools/report, which read each definition as one word.
+ * The FPGA fabric's clock and interrupts in each chip family. Used by the tool, and by the scripts
+ * in hw/vivado and tools/report, which require each value to be a single token.
  *
  * From AMD's UG585, UG1085 and DS925, and from the kernel's zynq-7000.dtsi and zynqmp.dtsi.
  *
- * INTERRUPT_LABEL  the interrupt controller in a board's tree
- * BANK_n_SPI       the first of each bank of eight interrupts
- * CLOCK_LABEL      the clock controller, and CLOCK_INDEX its number for the fabric's clock 0
- * ASSUMED_MHZ      what a build tries first, and the most that a projection assumes
- * FABRIC_MHZ       the fastest that this clock goes
- * PORT_MHZ         the fastest that a master port takes, and so a design with only one clock
+ * INTERRUPT_LABEL  the interrupt controller's label in a board's device tree
+ * BANK_n_SPI       the first SPI number of each bank of eight interrupts
+ * CLOCK_LABEL      the clock controller's label
+ * CLOCK_INDEX      the index of fabric clock 0 in that controller
+ * ASSUMED_MHZ      a build's default clock rate, and the highest that a projection assumes
+ * FABRIC_MHZ       the maximum rate of the fabric clock
+ * PORT_MHZ         the maximum clock rate of a master port, and so of a single-clock design
  */
 #ifndef FPGAECC_DTS_FAMILIES_H
 #define FPGAECC_DTS_FAMILIES_H

@@ -1,26 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* The steps of fpgaecc doctor. Each prints what it finds, and returns false at an obstacle. */
+/* The checks of fpgaecc doctor. Each prints its findings, and returns false on failure. */
 #ifndef FPGAECC_DEVICETREE_DOCTOR_H
 #define FPGAECC_DEVICETREE_DOCTOR_H
 
 #include <stdbool.h>
 
-/* Prints a line on something that is in order. */
+/* Prints a line for a check that passed. */
 __attribute__((format(printf, 1, 2))) void passed(const char *format, ...);
 
-/* Prints a line on something that is amiss but does not prevent offload. */
+/* Prints a warning about something that does not prevent offload. */
 __attribute__((format(printf, 1, 2))) void noted(const char *format, ...);
 
-/* Prints an obstacle and its remedy. Returns false, for the caller to pass on. */
+/* Prints a problem that prevents offload, and its fix. Always returns false. */
 __attribute__((format(printf, 2, 3))) bool obstacle(const char *remedy, const char *format, ...);
 
-/* That the driver has taken a node of the live tree, at a clock that its bitstream can bear. */
+/*
+ * Checks that the driver is bound to a node of the live device tree, and that the clock is not too
+ * fast for the bitstream.
+ */
 bool check_driver(const void *tree, int node);
 
-/* That a configuration, or for NULL the default one, makes OpenSSL use the device. */
+/* Checks that a configuration file (the default one if NULL) makes OpenSSL use the device. */
 bool check_openssl(const char *path, const char *device);
 
-/* That a running process, or else its children, gets its operations done by a device. */
+/* Checks that a running process, or else its children, offloads operations to a device. */
 bool check_process(int pid);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a node claims, read as Linux reads it. A malformed property claims nothing. */
+/* Reads a device-tree node's resources as Linux does. A malformed property yields none. */
 #ifndef FPGAECC_DEVICETREE_NODE_H
 #define FPGAECC_DEVICETREE_NODE_H
 
@@ -16,9 +16,9 @@ struct window {
 };
 
 struct interrupt {
-	int controller;	 /* its node */
+	int controller;	 /* the controller's node offset */
 	uint32_t kind;	 /* on a GIC, 0 for an SPI and 1 for a PPI; otherwise 0 */
-	uint32_t number; /* among those of its kind */
+	uint32_t number; /* relative to the first interrupt of its kind */
 };
 
 struct node_path node_path(const void *tree, int node);
@@ -29,7 +29,7 @@ bool node_enabled(const void *tree, int node);
 /* Reads a property that is one cell. */
 bool node_cell(const void *tree, int node, const char *name, uint32_t *value);
 
-/* Each gives false if there is no such entry, or if the processor cannot reach it. */
+/* Each returns false if there is no such entry, or if the processor cannot reach it. */
 bool node_window(const void *tree, int node, unsigned index, struct window *window);
 bool node_interrupt(const void *tree, int node, unsigned index, struct interrupt *interrupt);
 

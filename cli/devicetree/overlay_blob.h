@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes the overlay that dts/ has as source, for any placement of the accelerator. */
+/* Generates the overlays of dts/ in binary form, for any placement of the accelerator. */
 #ifndef FPGAECC_DEVICETREE_OVERLAY_BLOB_H
 #define FPGAECC_DEVICETREE_OVERLAY_BLOB_H
 
@@ -12,7 +12,7 @@
 
 struct design {
 	const struct family *family;
-	uint64_t address; /* which one of the family's ports serves */
+	uint64_t address; /* must be in the range of one of the family's ports */
 	uint32_t clock_hz;
 	uint32_t spi;	      /* 0 for no interrupt */
 	uint32_t port_bits;   /* 32, 64 or 128; or 0 to leave the port as it is */
@@ -23,14 +23,14 @@ struct node_name {
 	char text[32];
 };
 
-/* Holds any overlay. libfdt wants the alignment. */
+/* Large enough for any overlay. libfdt requires the alignment. */
 struct overlay_blob {
 	_Alignas(8) char bytes[2048];
 };
 
 struct node_name design_node_name(const struct design *design);
 
-/* Returns 0 or an error of libfdt. */
+/* Returns 0 or a libfdt error code. */
 int design_overlay(const struct design *design, struct overlay_blob *blob);
 
 #endif

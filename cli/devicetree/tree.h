@@ -10,8 +10,8 @@
 #define TREE_MAX_DEPTH 32
 
 /*
- * `path` is a blob, or a folder laid out like LIVE_TREE. Returns a tree whose structure is sound,
- * in a buffer of TREE_MAX_BYTES for the caller to free. Returns NULL after reporting why.
+ * `path` is a blob, or a directory laid out like LIVE_TREE. Returns a well-formed tree in a buffer
+ * of TREE_MAX_BYTES, which the caller must free. On failure, reports an error and returns NULL.
  */
 void *tree_load(const char *path);
 

@@ -19,7 +19,7 @@ bool add_to_keyring(const char *name, const struct fpgaecc_ioc_key *key, gid_t g
 /* Whether the key is in the keyring to which the caller adds keys. */
 bool is_own_key(const char *name, uint32_t id);
 
-/* These wipe keys even if some process has them open. The first returns how many. */
+/* These wipe keys even if a process has them open. The first returns the number deleted. */
 size_t delete_own_keys(const char *name);
 bool delete_from_keyring(const char *name, uint32_t id);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs another program and keeps what it prints. */
+/* Runs another program and captures its output. */
 #ifndef FPGAECC_CLI_REPORT_CHILD_H
 #define FPGAECC_CLI_REPORT_CHILD_H
 
@@ -7,11 +7,11 @@
 
 struct child {
 	bool succeeded;
-	/* Its standard output and error, or why it did not run. Of more than fits, the end. */
+	/* Its stdout and stderr, or why it did not run. If too long, only the end is kept. */
 	char text[65536];
 };
 
-/* `words` ends with NULL. A program that prints nothing for an hour is killed. */
+/* `words` is a NULL-terminated argv. A program that prints nothing for an hour is killed. */
 void child_run(struct child *child, const char *const *words);
 
 #endif

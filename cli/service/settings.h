@@ -5,11 +5,11 @@
 
 #include "unit.h"
 
-/* Where a file stands to our drop-in. */
+/* Whether systemd applies a file before or after our drop-in. */
 enum place {
 	PLACE_BEFORE_OURS,
 	PLACE_AFTER_OURS,
-	PLACE_SOME_INSTANCE, /* of a template: only its OPENSSL_CONF matters */
+	PLACE_SOME_INSTANCE, /* for a template's instance: only its OPENSSL_CONF matters */
 };
 
 struct assignment {
@@ -17,10 +17,13 @@ struct assignment {
 	bool prevails;
 };
 
-/* Start with `unit` and zeros. */
+/* Initialise `unit`, and zero the rest. */
 struct settings {
 	struct unit *unit;
-	/* OPENSSL_CONF from each kind of setting. A later one of these overrides an earlier. */
+	/*
+	 * OPENSSL_CONF from DefaultEnvironment=, Environment= and EnvironmentFile=. Later members
+	 * override earlier ones.
+	 */
 	struct assignment by_default, by_environment, by_file;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds a systemd service's files as systemd does, and reads the settings that bear on offload. */
+/* Finds a systemd service's files as systemd does, and reads the settings that affect offload. */
 #ifndef FPGAECC_SERVICE_UNIT_H
 #define FPGAECC_SERVICE_UNIT_H
 
@@ -17,24 +17,24 @@ struct unit {
 	struct unit_name name;
 	char file[PATH_MAX];
 
-	/* As its files say, apart from ours. */
+	/* The settings from the unit's files, excluding our drop-in. */
 	bool device_list, closed_policy, protect_clock, private_devices, own_root;
 	char conf[PATH_MAX];	    /* OPENSSL_CONF, with systemd's escapes and specifiers */
 	char conf_source[PATH_MAX]; /* the file that sets it, or empty */
-	bool conf_prevails;	    /* our drop-in could not, or must not, change it */
-	char undone_by[PATH_MAX];   /* a file that would cancel a line of ours, or empty */
+	bool conf_prevails;	    /* our drop-in cannot, or must not, override it */
+	char undone_by[PATH_MAX];   /* a file that would undo part of our drop-in, or empty */
 };
 
-/* Checks the spelling and adds ".service". Reports an error and returns false if it is wrong. */
+/* Validates the name and adds ".service". Reports an error and returns false if it is invalid. */
 bool unit_name_from(struct unit_name *name, const char *word);
 
-/* For a@b.service gives a@.service, and otherwise the name itself. */
+/* Returns a@.service for a@b.service. Returns any other name unchanged. */
 struct unit_name unit_template(struct unit_name name);
 
-/* Sets `file`, and `name` to the real one of an alias. If there is no file, returns false. */
+/* Sets `file` and `name`, resolving an alias. Returns false if there is no unit file. */
 bool unit_find(struct unit *unit, struct unit_name name);
 
-/* Fills in the rest. Reports an error and returns false if a file cannot be read. */
+/* Fills in the other members. Reports an error and returns false if a file cannot be read. */
 bool unit_read(struct unit *unit);
 
 #endif

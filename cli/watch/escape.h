@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Keeps another process's bytes from being anything but text where they are printed. */
+/* Escapes untrusted strings from other processes for safe output. */
 #ifndef FPGAECC_WATCH_ESCAPE_H
 #define FPGAECC_WATCH_ESCAPE_H
 
-/* Each takes the first 255 bytes. Use the member in the expression that made it. */
+/*
+ * Each function reads at most 255 bytes. The result is a temporary: use `text` in the same
+ * expression as the call.
+ */
 struct escaped {
 	char text[255 * sizeof "\\u0000"];
 };
@@ -11,10 +14,10 @@ struct escaped {
 /* Printable ASCII, with '?' for any other character. */
 struct escaped for_terminal(const char *text);
 
-/* Between double quotes. Bytes that are not UTF-8 become U+FFFD. */
+/* For use between double quotes. Invalid UTF-8 becomes U+FFFD. */
 struct escaped for_json(const char *text);
 
-/* Likewise. So do the control characters for which that format has no escape. */
+/* Like for_json(), but control characters other than newline also become U+FFFD. */
 struct escaped for_prometheus(const char *text);
 
 #endif

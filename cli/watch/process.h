@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Reads the records of another process, with no more rights than /proc gives the user. The process
- * can put anything in them, so every string here has been terminated, and may hold any other byte.
+ * Reads the statistics records of another process, with only the rights that /proc gives the user.
+ * The records are untrusted: every string here is NUL-terminated, but may contain any other byte.
  */
 #ifndef FPGAECC_WATCH_PROCESS_H
 #define FPGAECC_WATCH_PROCESS_H
@@ -26,26 +26,26 @@ struct process {
 /* Opens /proc/PID/NAME for reading, or returns NULL with errno set. */
 FILE *process_file(int pid, const char *name);
 
-/* Returns false, with errno set, if the process does not exist or the user may not look at it. */
+/* Returns false, with errno set, if the process does not exist or access to it is denied. */
 bool process_read(struct process *process, int pid);
 
-/* Reads the next process in /proc that has the library, other than this one. */
+/* Reads the next process in /proc that has loaded the library, skipping the calling process. */
 bool process_next(struct process *process, DIR *proc);
 
-/* The present counts of one of library.devices. They are 0 if the process has gone. */
+/* Returns the current job counts of one of library.devices, or zeros if the process has exited. */
 struct job_counts process_jobs(int pid, uint64_t address);
 
 /* "provider", "engine", "both" or, if it has no module, "library". */
 const char *process_module(const struct process *process);
 
-/* Its `error` in words. */
+/* Returns a description of process->error. */
 const char *process_error(const struct process *process);
 
-/* An index of module.fallbacks or module.refusals, as an identifier and in words. */
+/* Return the identifier and the description for an index of module.fallbacks or .refusals. */
 const char *reason_name(unsigned reason);
 const char *reason_text(unsigned reason);
 
-/* Whether any operation has come to the library or the module. */
+/* Whether the library or the module has received any operation. */
 static inline bool process_is_user(const struct process *process)
 {
 	return process->library.hardware > 0 || process->library.fallback > 0 ||

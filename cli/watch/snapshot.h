@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Every device and every process that uses one, at one time, with rates since an earlier time. */
+/* A snapshot of all devices and the processes that use them, with rates since the last one. */
 #ifndef FPGAECC_WATCH_SNAPSHOT_H
 #define FPGAECC_WATCH_SNAPSHOT_H
 
@@ -7,10 +7,13 @@
 
 struct device_view {
 	char name[80];
-	/* The process that has a simulator or a bus, and its index there. 0 for the driver's. */
+	/*
+	 * For a simulator or a directly accessed bus: the owning process, and the device's index in
+	 * it. Both are 0 for a device of the kernel driver.
+	 */
 	int pid;
 	unsigned handle;
-	uint64_t address; /* of its job_counts there */
+	uint64_t address; /* of its job_counts in that process */
 	unsigned busy_samples;
 	uint64_t slots, clock_hz;
 	uint64_t queue; /* jobs that are waiting or running */
@@ -22,7 +25,10 @@ struct process_view {
 	struct process process;
 	uint64_t queue;
 	double hardware_per_second, fallback_per_second;
-	/* Means over the interval, or if it had no job over the process's life. NAN if unknown. */
+	/*
+	 * Means over the interval, or over the process's lifetime if the interval had no job. NAN
+	 * if unknown.
+	 */
 	double latency_cycles, latency_seconds;
 };
 
@@ -31,8 +37,8 @@ struct snapshot {
 	struct device_view *devices;
 	struct process_view *processes; /* the busiest first */
 	size_t device_count, process_count;
-	size_t unreadable;	  /* processes that are left out, though they have the library */
-	char why_unreadable[128]; /* for one of them */
+	size_t unreadable;	  /* processes that have the library but cannot be read */
+	char why_unreadable[128]; /* the reason, for one of them */
 };
 
 /* Both report an error and return false if they fail. */

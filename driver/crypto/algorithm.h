@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The algorithms that the module offers to the crypto API.
+ * The algorithms that the module registers with the crypto API.
  *
- * Each transform owns one of the generic algorithm. The device gets the
- * ordinary requests. Any other request with a public key, and any that the
- * device refuses or loses, goes to the generic transform untouched, so that
- * error codes and corner cases, which change between kernels, are the kernel's
- * own. The generic code's timing depends on a private key, so it gets such a
- * request only if fpgaecc_secret_falls_back() agrees. Binary curves have no
- * generic code at all.
+ * Each transform owns a transform of the kernel's generic algorithm as its
+ * software fallback. Ordinary requests run on the device. A public-key request
+ * that is unusual, or that the device rejects or fails to complete, is passed
+ * unchanged to the fallback. Error codes and corner cases, which differ between
+ * kernel versions, therefore match the kernel's own. The generic code is not
+ * constant time, so a private-key request falls back only if
+ * fpgaecc_secret_falls_back() allows it. Binary curves have no generic code.
  *
- * Every operation has finished when it returns, because some callers, such as
- * TPM sessions, never wait. It sleeps, as the generic code may.
+ * Every operation is synchronous, because some callers, such as TPM sessions,
+ * never wait for asynchronous completion. It may sleep, like the generic code.
  */
 #ifndef FPGAECC_CRYPTO_ALGORITHM_H
 #define FPGAECC_CRYPTO_ALGORITHM_H
@@ -31,10 +31,10 @@ struct fpgaecc_alg;
 
 /**
  * struct fpgaecc_family - one algorithm, or one for each of several curves
- * @name: the algorithm's name, or what comes before the curve's
- * @covers: says which curves of the table it has; NULL if it needs none
- * @smallest: the command that a device must admit. With a curve, only the
- *	opcode counts, in its form for prime fields.
+ * @name: the algorithm's name, or the prefix to which the curve's name is appended
+ * @covers: returns whether the family supports a named curve; NULL if it uses no curve
+ * @smallest: the smallest command that a device must support. For a family with
+ *	curves only the opcode is used, and it is the prime-curve opcode.
  * @add: fills in the union of a &struct fpgaecc_alg, and registers it
  * @remove: unregisters it
  */
@@ -48,14 +48,14 @@ struct fpgaecc_family {
 
 /**
  * struct fpgaecc_alg - a registered algorithm
- * @akcipher: what the crypto API holds, if it is of this type
- * @kpp: likewise
- * @sig: likewise
+ * @akcipher: the structure registered with the crypto API, for an akcipher algorithm
+ * @kpp: the same, for a kpp algorithm
+ * @sig: the same, for a sig algorithm
  * @family: its family
  * @curve: its curve, or NULL if the family has none
  * @priority: for &crypto_alg.cra_priority
  * @name: for &crypto_alg.cra_name
- * @node: in the list of registered algorithms
+ * @node: entry in the list of registered algorithms
  */
 struct fpgaecc_alg {
 	union {
@@ -88,12 +88,12 @@ static inline bool fpgaecc_alg_has_generic(const struct fpgaecc_alg *alg)
 }
 
 /*
- * Writes the driver name of @alg's generic counterpart. Asking for that, rather
- * than for any fallback, rules out other drivers, which may be asynchronous.
+ * Writes the driver name of @alg's generic implementation. Requesting the fallback by
+ * this name rules out other drivers, which may be asynchronous.
  */
 void fpgaecc_alg_generic_name(const struct fpgaecc_alg *alg, char name[CRYPTO_MAX_ALG_NAME]);
 
-/* Call this for each request that goes to a generic transform. */
+/* Call this for each request that falls back to software. */
 void fpgaecc_count_fallback(void);
 
 #endif

@@ -7,10 +7,10 @@ struct fpgaecc_device;
 
 /**
  * struct fpgaecc_binary_answers - one curve's test, in hexadecimal
- * @curve: the curve's main name; NULL ends the list
+ * @curve: the curve's canonical name; NULL ends the list
  * @private_key: d
  * @public_key: Q = d * G
- * @shared_secret: x of h * d * Q
+ * @shared_secret: the x coordinate of h * d * Q
  * @r: the first half of a signature by d over fpgaecc_binary_digest
  * @s: its second half
  */
@@ -26,7 +26,7 @@ struct fpgaecc_binary_answers {
 extern const char fpgaecc_binary_digest[];
 extern const struct fpgaecc_binary_answers fpgaecc_binary_answers[];
 
-/* Tests each binary curve that @fdev has. Returns 0, or an error that it has logged. */
+/* Tests each binary curve that @fdev supports. Returns 0, or logs and returns an error. */
 int fpgaecc_binary_test(struct fpgaecc_device *fdev);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * ECDSA verification, apart from the interface through which a kernel asks for
- * it. That is in ecdsa_akcipher.c or in ecdsa_sig.c, whichever the kernel has.
+ * The part of ECDSA verification that is common to both crypto API interfaces. The rest
+ * is in ecdsa_akcipher.c or ecdsa_sig.c, depending on the kernel version.
  */
 #ifndef FPGAECC_CRYPTO_ECDSA_H
 #define FPGAECC_CRYPTO_ECDSA_H
@@ -13,14 +13,14 @@
 /**
  * struct fpgaecc_ecdsa - an ECDSA transform
  * @curve: its curve
- * @generic: the generic transform, of the interface's type; NULL on a binary curve
- * @key: the public key as it was given, if @has_key
- * @has_key: the device, or failing that @generic, has found the public key valid
- * @lock: orders the requests that find @generic_lacks_key set
+ * @generic: the software fallback, an akcipher or sig transform; NULL on a binary curve
+ * @key: the public key as the caller set it; valid if @has_key
+ * @has_key: the public key has been validated, by the device or else by @generic
+ * @lock: serialises setting @generic's key from concurrent requests
  * @generic_lacks_key: @generic has not been given @key yet
  *
- * The generic code spends a scalar multiplication on checking a key, and most
- * transforms verify one signature. So @generic gets the key only when needed.
+ * The generic code needs a scalar multiplication to validate a key, and most
+ * transforms verify only one signature, so @generic's key is set lazily.
  */
 struct fpgaecc_ecdsa {
 	const struct fpgaecc_hw_curve *curve;
@@ -34,14 +34,14 @@ struct fpgaecc_ecdsa {
 int fpgaecc_ecdsa_init(struct fpgaecc_ecdsa *ecdsa, const struct fpgaecc_alg *alg);
 int fpgaecc_ecdsa_set_key(struct fpgaecc_ecdsa *ecdsa, const u8 *key, unsigned int len);
 
-/* Verifies on the device, under a key that the transform has. */
+/* Verifies on the device. The transform must have a key. */
 int fpgaecc_ecdsa_verify(struct fpgaecc_ecdsa *ecdsa, struct fpgaecc_work *work,
 			 struct fpgaecc_hw_int digest, struct fpgaecc_hw_int r,
 			 struct fpgaecc_hw_int s);
 
 /*
- * Whether a request that has ended with @err must go to the generic transform. A
- * rejection does too: a device with a lasting fault would only repeat it.
+ * Whether a request that returned @err must fall back to software. A rejected signature
+ * does too, because a device with a permanent fault would reject it again on a retry.
  */
 static inline bool fpgaecc_ecdsa_falls_back(const struct fpgaecc_ecdsa *ecdsa, int err)
 {
@@ -53,7 +53,7 @@ int fpgaecc_ecdsa_prepare_generic(struct fpgaecc_ecdsa *ecdsa);
 
 bool fpgaecc_ecdsa_covers(const struct fpgaecc_hw_curve *curve);
 
-/* The interface provides these. The first returns a transform or an ERR_PTR(). */
+/* Defined in ecdsa_akcipher.c or ecdsa_sig.c. The first returns a transform or ERR_PTR(). */
 void *fpgaecc_ecdsa_alloc_generic(const char *name);
 int fpgaecc_ecdsa_set_generic_key(void *generic, const void *key, unsigned int len);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What the key-agreement transforms share. */
+/* Code shared by the key-agreement transforms. */
 #ifndef FPGAECC_CRYPTO_KPP_H
 #define FPGAECC_CRYPTO_KPP_H
 
@@ -9,11 +9,11 @@
 
 /**
  * struct fpgaecc_kpp - a key-agreement transform
- * @generic: holds the same secret; NULL on a binary curve
+ * @generic: the software fallback, which has the same private key; NULL on a binary curve
  * @has_secret: a key has been set
  * @secret: the private key; 0 bits if the device cannot use it
- * @p: Diffie-Hellman's modulus
- * @g: and its generator; 0 bits if that is longer than p
+ * @p: the Diffie-Hellman modulus
+ * @g: the Diffie-Hellman generator; 0 bits if it is longer than p
  */
 struct fpgaecc_kpp {
 	struct crypto_kpp *generic;
@@ -32,16 +32,16 @@ static inline const struct fpgaecc_alg *fpgaecc_kpp_alg(struct crypto_kpp *tfm)
 void fpgaecc_kpp_forget(struct fpgaecc_kpp *kpp);
 
 /*
- * Serves a request: by fpgaecc_work_try() with @on_device, whose context is @req, or
- * failing that by the generic transform, if it may. As there, a request without a
- * source asks for the public key.
+ * Handles a request by calling fpgaecc_work_try() with @on_device and the context @req.
+ * If that fails, falls back to software where allowed. A request without a source
+ * computes the public key; any other computes the shared secret.
  */
 int fpgaecc_kpp_compute(struct kpp_request *req,
 			int (*on_device)(struct fpgaecc_work *work, void *context));
 
 unsigned int fpgaecc_kpp_max_size(struct crypto_kpp *tfm);
 
-/* For &struct fpgaecc_family. The caller of the first has set &kpp_alg.set_secret. */
+/* Helpers for &struct fpgaecc_family. Set &kpp_alg.set_secret before calling the first. */
 int fpgaecc_kpp_add(struct fpgaecc_alg *alg, int (*compute)(struct kpp_request *req));
 void fpgaecc_kpp_remove(struct fpgaecc_alg *alg);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Takes one request of the crypto API to a device and back. The core fills in its job. */
+/* Runs one crypto API request on a device. The job core builds the job. */
 #ifndef FPGAECC_CRYPTO_WORK_H
 #define FPGAECC_CRYPTO_WORK_H
 
@@ -10,9 +10,9 @@
 
 /**
  * struct fpgaecc_work - the memory of one operation
- * @req: its request, whose job has been begun
+ * @req: the request, whose job has been initialised by fpgaecc_hw_begin()
  * @fdev: the device that must run it, or NULL for any
- * @bytes: stands between the job and the caller's scatterlists
+ * @bytes: bounce buffer between the job and the caller's scatterlists
  */
 struct fpgaecc_work {
 	struct fpgaecc_request req;
@@ -20,17 +20,18 @@ struct fpgaecc_work {
 	u8 bytes[FPGAECC_HW_MAX_MODULUS_BYTES];
 };
 
-/* The kernel's generator. It waits until that is seeded. */
+/* The kernel's random number generator. Blocks until it is seeded. */
 extern const struct fpgaecc_hw_random fpgaecc_kernel_random;
 
-/* The module parameter "masked". */
+/* Returns the module parameter "masked". */
 bool fpgaecc_masking(void);
 
 /*
- * Calls @attempt with a job that has just been begun, and returns what it does, or
- * -ENOMEM. It must write no output unless it succeeds.
+ * Calls @attempt with a newly initialised job. Returns @attempt's return value, or
+ * -ENOMEM. @attempt must write no output unless it succeeds.
  *
- * With @private_key, "masked" applies: only a device that masks then takes the job.
+ * If @private_key and the module parameter "masked" are both set, the job is masked,
+ * and runs only on a device that supports masking.
  */
 int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), void *context,
 		     bool private_key);
@@ -38,27 +39,30 @@ int fpgaecc_work_try(int (*attempt)(struct fpgaecc_work *work, void *context), v
 /* Copies the start of @src to @work->bytes. Returns false if either is shorter than @len. */
 bool fpgaecc_work_read(struct fpgaecc_work *work, struct scatterlist *src, size_t len);
 
-/* Copies the start of @work->bytes to @dst. Returns false, with @dst untouched, if it is short. */
+/*
+ * Copies @len bytes of @work->bytes to @dst. If @dst is too short, returns false and
+ * leaves it unchanged.
+ */
 bool fpgaecc_work_write(struct fpgaecc_work *work, struct scatterlist *dst, size_t len);
 
 /*
- * Runs the job as often as the core asks, each time on the least loaded device.
- * Returns 0 if there is a result, or:
+ * Runs the job, with any retries that the job core requests. Each run uses @work->fdev
+ * if set, or else the least loaded device. Returns 0 if there is a result, or:
  *
- * -EKEYREJECTED  a wrong signature
+ * -EKEYREJECTED  the signature is invalid
  * -EBADMSG       r or s is out of range
  * -EINVAL        any other bad operand
- * -ENODEV        there is no device, or none that takes such a key
+ * -ENODEV        there is no device, or none that supports this key
  * -EIO           a fault, or a result that failed its check
- * -ETIMEDOUT     the job overran
+ * -ETIMEDOUT     the job timed out
  * -EINTR         the caller has been killed
  */
 int fpgaecc_work_run(struct fpgaecc_work *work);
 
 /*
- * Whether a private key's request that has ended with @err goes to the generic code.
- * It does if the key or the device is the cause, which a peer cannot bring about,
- * and masking is off. @name is for the log.
+ * Whether a private-key request that returned @err falls back to software. It does only
+ * if masking is off and the error is due to the key or the device, so a peer cannot force
+ * a fallback. @name is used in the log message.
  */
 bool fpgaecc_secret_falls_back(const char *name, int err);
 

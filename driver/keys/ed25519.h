@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Ed25519 signing: the device multiplies, and the kernel hashes before and after. These sleep. */
+/*
+ * Ed25519 signing. The device does the scalar multiplication, and the kernel does the
+ * hashing before and after it. These functions may sleep.
+ */
 #ifndef FPGAECC_KEYS_ED25519_H
 #define FPGAECC_KEYS_ED25519_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Stored keys, as the rest of the module sees them. They need CONFIG_KEYS. */
+/* The interface to stored keys for the rest of the module. They need CONFIG_KEYS. */
 #ifndef FPGAECC_KEYS_H
 #define FPGAECC_KEYS_H
 
@@ -17,12 +17,13 @@ struct fpgaecc_key_work;
 int fpgaecc_keys_init(void);
 void fpgaecc_keys_exit(void);
 
-/* FPGAECC_IOC_OPEN_KEY, apart from the check of its token. */
+/* Handles FPGAECC_IOC_OPEN_KEY. The caller must have checked the token. */
 int fpgaecc_key_open(struct fpgaecc_ioc_open_key __user *arg);
 
 /*
- * Like fpgaecc_import_job(), for a request that names a key. Free *@work in any case. The
- * job must run again each time that it completes with the status PENDING.
+ * Like fpgaecc_import_job(), for a request that uses a stored key. The caller must free
+ * *@work even on failure, and run the job again whenever it completes with the status
+ * PENDING.
  */
 int fpgaecc_key_import_job(struct fpgaecc_hw_job *job, struct fpgaecc_key_work **work,
 			   struct fpgaecc_device *fdev, const struct fpgaecc_ioc_job *in);

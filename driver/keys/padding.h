@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * RSA signs and decrypts with one operation, so only the padding tells the two uses apart.
- * A block is as long as the modulus, of at least FPGAECC_IOC_KEY_MIN_RSA_BITS. Each function
- * sleeps, and returns 0, -EOPNOTSUPP for another kind of block, or -ENOMEM.
+ * RSA signing and decryption are the same operation, so only the padding tells them
+ * apart. A block is as long as the modulus, which has at least
+ * FPGAECC_IOC_KEY_MIN_RSA_BITS bits. Each function may sleep, and returns 0, -EOPNOTSUPP
+ * for any other padding, or -ENOMEM.
  */
 #ifndef FPGAECC_KEYS_PADDING_H
 #define FPGAECC_KEYS_PADDING_H

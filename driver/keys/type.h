@@ -10,16 +10,16 @@
 #include "keys.h"
 
 /**
- * struct fpgaecc_key - a key's payload, which is used under &key.sem
+ * struct fpgaecc_key - a key's payload, protected by &key.sem
  * @type: FPGAECC_IOC_KEY_RSA, _EC or _ED25519
  * @uses: FPGAECC_IOC_USE_*
- * @holds_module: it has a reference to the module
+ * @holds_module: the key holds a reference to the module
  * @curve: the curve of an EC key
- * @mutex: guards the next two members until @expanded is set
- * @ed25519: an Ed25519 key as the core needs it, if @expanded
- * @expanded: set at the first signature. Nothing else ever changes.
+ * @mutex: protects @ed25519 and @expanded until @expanded is set
+ * @ed25519: an Ed25519 key in the job core's format; valid if @expanded
+ * @expanded: set by the first signature. Only this and @ed25519 change after creation.
  * @part: the parts of &struct fpgaecc_ioc_key, which point into @data
- * @data: their bytes
+ * @data: storage for the parts
  */
 struct fpgaecc_key {
 	u16 type;
@@ -47,16 +47,16 @@ static inline struct fpgaecc_hw_int fpgaecc_key_secret(const struct fpgaecc_key 
 
 extern struct key_type fpgaecc_key_type;
 
-/* Root's keys. Every process finds them, whatever keyrings it has. */
+/* The keyring for root's keys. It is searched for every process, whatever its own keyrings. */
 extern struct key *fpgaecc_keyring;
 
-/* Fills in @out, which is all zero, without the secret parts. Returns the size used. */
+/* Copies the key without its secret parts to @out, which must be zeroed. Returns the size used. */
 size_t fpgaecc_key_get_public(const struct fpgaecc_key *stored, struct fpgaecc_ioc_key *out);
 
-/* Returns an RSA key in the core's form, for kfree_sensitive(); or ERR_PTR(). */
+/* Returns the RSA key in the job core's format, or ERR_PTR(). Free it with kfree_sensitive(). */
 struct fpgaecc_hw_rsa_key *fpgaecc_key_expand_rsa(const struct fpgaecc_key *stored);
 
-/* Returns a reference to the key that a job names, if it may be used; or ERR_PTR(). */
+/* Looks up a job's key and checks permission to use it. Returns a reference, or ERR_PTR(). */
 struct key *fpgaecc_key_of_job(const struct fpgaecc_ioc_job *in);
 
 #endif

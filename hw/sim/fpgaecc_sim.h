@@ -4,7 +4,7 @@
  * Each configuration is a shared object, libfpgaecc-sim-<configuration>.so.
  *
  * The clock runs only inside these calls. One thread at a time may use an instance. The
- * simulator starts no threads, so a forked child may go on with its copy.
+ * simulator starts no threads, so a forked child may keep using its copy.
  */
 #ifndef FPGAECC_SIM_H
 #define FPGAECC_SIM_H
@@ -22,8 +22,8 @@ struct fpgaecc_sim *fpgaecc_sim_open(void);
 void fpgaecc_sim_close(struct fpgaecc_sim *sim);
 
 /*
- * One bus transfer at a byte offset. Returns 0, or -1 if the device answered with an error or not
- * within a bounded number of cycles; a failed read gives all ones.
+ * Performs one bus transfer at a byte offset. Returns 0, or -1 on an error response or a timeout. A
+ * failed read gives all ones.
  */
 int fpgaecc_sim_read(struct fpgaecc_sim *sim, uint32_t offset, uint32_t *value);
 int fpgaecc_sim_write(struct fpgaecc_sim *sim, uint32_t offset, uint32_t value);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// What fpgaecc_probe.cpp needs of a simulator besides its bus. None of it is exported.
+// Simulator internals for fpgaecc_probe.cpp. None of them is exported.
 #ifndef FPGAECC_SIM_INSTANCE_H
 #define FPGAECC_SIM_INSTANCE_H
 
@@ -12,8 +12,8 @@ class Vfpgaecc___024root;
 namespace instance
 {
 
-// Counts the rising edges. Straight after number `alarm_cycle`, in a transfer too, it calls
-// `alarm`.
+// `cycle` counts rising clock edges. `alarm` is called right after edge number `alarm_cycle`, even
+// during a bus transfer.
 struct clock {
 	uint64_t cycle, alarm_cycle;
 	void (*alarm)();
@@ -23,7 +23,7 @@ clock &clock_of(fpgaecc_sim *sim);
 VerilatedContext &context(fpgaecc_sim *sim);
 Vfpgaecc___024root *root(fpgaecc_sim *sim);
 
-// One clock cycle with the bus idle.
+// Runs one clock cycle with the bus idle.
 void step(fpgaecc_sim *sim);
 void pulse_reset(fpgaecc_sim *sim);
 

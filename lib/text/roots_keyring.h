@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The serial number of the keyring that holds root's keys, or 0 without the driver. */
+/* Returns the serial number of the keyring for root's keys, or 0 if the driver is not loaded. */
 static inline long roots_keyring(void)
 {
 	FILE *file = fopen(FPGAECC_IOC_KEYRING_FILE, "re");

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Reads names and numbers as people write them, in one way for the library, the tool and the
- * OpenSSL modules. Nothing here depends on the locale: in a Turkish one, tolower() would not match
- * "PRIME256V1".
+ * Lenient parsing of names and numbers, shared by the library, the tool and the OpenSSL modules.
+ * Nothing here depends on the locale: in a Turkish one, tolower() would not match "PRIME256V1".
  */
 #ifndef FPGAECC_SPELLING_H
 #define FPGAECC_SPELLING_H
@@ -15,7 +14,7 @@
 #define TEXT_BLANKS " \t\r\n"
 #define TEXT_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* A part of a string. It has no zero byte, and none need follow it. */
+/* A string slice. It contains no NUL byte, and need not be NUL-terminated. */
 struct text {
 	const char *start;
 	size_t len;
@@ -26,7 +25,7 @@ static inline char text_lower(char letter)
 	return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
-/* Removes `prefix`, in either letter case, from the front. Says whether it was there. */
+/* Removes `prefix` from the front, ignoring case. Returns whether it was there. */
 static inline bool text_take(struct text *text, const char *prefix)
 {
 	size_t len = 0;
@@ -41,13 +40,13 @@ static inline bool text_take(struct text *text, const char *prefix)
 	return true;
 }
 
-/* Ignores letter case. */
+/* Case-insensitive comparison. */
 static inline bool text_is(struct text text, const char *word)
 {
 	return text_take(&text, word) && text.len == 0;
 }
 
-/* Drops blanks and line ends from both ends, and byte-order marks from the front. */
+/* Strips white space from both ends, and byte-order marks from the front. */
 static inline struct text text_trim(struct text text)
 {
 	while (text.len > 0) {
@@ -70,7 +69,7 @@ static inline struct text text_of(const char *string)
 			      : (struct text){ "", 0 };
 }
 
-/* Makes a string, in a buffer that may overlap the text. Returns false if it does not fit. */
+/* Copies the text and adds a NUL. The buffer may overlap it. Returns false if it does not fit. */
 static inline bool text_copy(char *buffer, size_t size, struct text text)
 {
 	if (text.len >= size) {
@@ -82,8 +81,8 @@ static inline bool text_copy(char *buffer, size_t size, struct text text)
 }
 
 /*
- * Reads decimal, or hexadecimal after 0x. Leading zeros do not mean octal, and a digit may be
- * followed by '_', as in Vivado's 0xA000_0000. Returns false for anything else, or past 64 bits.
+ * Parses decimal, or hexadecimal after 0x. Leading zeros do not mean octal, and '_' may separate
+ * digits, as in Vivado's 0xA000_0000. Returns false for anything else, or on 64-bit overflow.
  */
 static inline bool text_number(uint64_t *value, struct text text)
 {

@@ -6,7 +6,7 @@
 #ifndef BOARD_CONTROL_H
 #define BOARD_CONTROL_H
 
-/* As in devicetree.py. */
+/* These must match devicetree.py. */
 #define BOARD_MAX_DEVICES 4
 #define BOARD_DEVICE_BASE 0xa0000000U
 #define BOARD_DEVICE_STRIDE 0x100000U
@@ -16,26 +16,26 @@
 #define BOARD_CONTROL_BYTES 0x1000U
 
 enum board_register {
-	/* Each takes text: up to three bytes, lowest first, and in the top byte how many. */
+	/* Text output: up to three bytes, lowest first, with their count in the top byte. */
 	BOARD_STDOUT,
 	BOARD_STDERR,
-	/* Any value sends the text on. */
+	/* Writing any value flushes the text output. */
 	BOARD_FLUSH,
 	/* The command's exit status. A run in which this is not written has failed. */
 	BOARD_EXIT,
-	/* Which devices the next BOARD_FAULTS is for, one bit each. */
+	/* Bit mask of the devices to which the next write to BOARD_FAULTS applies. */
 	BOARD_FAULT_DEVICES,
-	/* How many more jobs each starts before the next BOARD_FAULTS takes effect. */
+	/* How many more jobs each device starts before that write takes effect. */
 	BOARD_FAULT_DELAY,
-	/* Replaces the faults. */
+	/* Replaces the injected faults with this mask of enum board_fault. */
 	BOARD_FAULTS,
-	/* These can only be read: how many devices there are, */
+	/* Read-only: the number of devices. */
 	BOARD_DEVICE_COUNT,
-	/* and with --count-instructions, how many all the processors have run, modulo 2^32. */
+	/* Read-only: with --count-instructions, instructions run by all CPUs, modulo 2^32. */
 	BOARD_INSTRUCTIONS,
-	/* These can be read and written: the divisor of the first device's clock, from 1; */
+	/* Read/write: the divisor of the first device's clock, at least 1. */
 	BOARD_DIVISOR,
-	/* and whether that clock is on. Turning it off also takes the FPGA's power. */
+	/* Read/write: whether that clock is on. Turning it off also powers down the FPGA. */
 	BOARD_CLOCK_ON,
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The guest's way to the control window. On 32 bits its address needs a 64-bit off_t. */
+/* Maps the control window in the guest. On 32-bit systems its address needs a 64-bit off_t. */
 #ifndef BOARD_CONTROL_WINDOW_H
 #define BOARD_CONTROL_WINDOW_H
 

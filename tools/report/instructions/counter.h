@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Counts the instructions from counter_start() to counter_stop(), apart from those between a pause
- * and its resumption: for callgrind if UNDER_CALLGRIND is defined, and else on the virtual board.
+ * Counts the instructions from counter_start() to counter_stop(), except while paused. Uses
+ * callgrind if UNDER_CALLGRIND is defined, and otherwise the virtual board's counter.
  */
 #ifndef COUNTER_H
 #define COUNTER_H
