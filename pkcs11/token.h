@@ -31,7 +31,7 @@ CK_RV enter(void);
 /* Releases the lock, and returns its argument. */
 CK_RV leave(CK_RV result);
 
-/* Whether the slot has its token, which it does while the driver is loaded. */
+/* Checks that the token is present in the slot, which it is while the driver is loaded. */
 CK_RV check_token(CK_SLOT_ID slot);
 
 /* For a list output: sets *count, and fails if `list` is not NULL and is too short. */
@@ -60,7 +60,7 @@ typedef struct object {
 	CK_OBJECT_CLASS class;
 	char name[FPGAECC_MAX_KEY_NAME + 1];
 	uint32_t id, type, uses; /* as in fpgaecc_stored_key_info */
-	EVP_PKEY *key;		 /* opened when it is first needed */
+	EVP_PKEY *key;		 /* opened on first use */
 	bool listed;
 	bool is_hidden; /* still open, but deleted or replaced, so searches skip it */
 	CK_SESSION_HANDLE session;
@@ -98,7 +98,7 @@ typedef struct operation {
 	EVP_PKEY_CTX *context;		   /* belongs to `message` if there is one */
 	EVP_MD_CTX *message;
 	size_t result_len;
-	struct operation *home; /* its place in the session, while a call has taken it out */
+	struct operation *home; /* where it belongs in the session, while a call is using it */
 	CK_SESSION_HANDLE session;
 	uint64_t session_serial;
 } operation;

@@ -7,7 +7,7 @@
 
 #include <openssl/engine.h>
 
-/* Also sets the engine's flags, to these and its own. */
+/* Also sets the engine's flags to `flags` plus ENGINE_FLAGS_MANUAL_CMD_CTRL. */
 bool commands_attach(ENGINE *engine, int flags);
 
 #endif

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * ECDSA signing in two halves, which only the key methods have. Neither half can be masked, and
- * neither pauses: the caller's frames hold the nonce, where no guard can reach it.
+ * ECDSA signing in two steps, which only the EC_KEY_METHOD interface has. Neither step can be
+ * masked. Neither pauses an ASYNC job, because the nonce is in the caller's stack frames, where a
+ * guard (see pause.h) cannot wipe it.
  */
 #ifndef ENGINE_ECDSA_HALVES_H
 #define ENGINE_ECDSA_HALVES_H
 
 #include "offload/curve.h"
 
-/* The half that needs no digest: draws k, and gives 1 / k and r. */
+/* The step that needs no digest: generates the nonce k, and computes 1 / k and r. */
 fpgaecc_status ecdsa_first_half(BIGNUM *kinv, BIGNUM *r, const curve *c);
 
 /* Raises EC_R_NEED_NEW_SETUP_VALUES if s comes out as 0. */

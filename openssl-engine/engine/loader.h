@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The ways in which a program asks the engine for a stored key. */
+/* The engine's entry points for loading a stored key. */
 #ifndef ENGINE_LOADER_H
 #define ENGINE_LOADER_H
 
@@ -7,7 +7,7 @@
 
 #include <openssl/engine.h>
 
-/* Serves ENGINE_load_private_key() and ENGINE_load_public_key(), and the URIs of OSSL_STORE. */
+/* Handles ENGINE_load_private_key(), ENGINE_load_public_key() and OSSL_STORE URIs. */
 bool loader_attach(ENGINE *engine);
 
 #endif

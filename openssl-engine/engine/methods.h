@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The engine's key methods. Each is a copy of OpenSSL's own with the arithmetic replaced, so
- * padding, blinding, encoding and range checks stay OpenSSL's.
+ * OpenSSL still does the padding, blinding, encoding and range checks.
  *
- * OpenSSL ties a new key to its engine, and releases that under a lock which is gone once its exit
- * handler has run. A key that is freed later would crash. So the methods that the engine offers
- * only move each new key to a second method that no engine owns.
+ * A new key holds a reference to its engine. OpenSSL releases that under a lock which its exit
+ * handler destroys, so freeing a key after that handler would crash. The methods that the engine
+ * registers therefore only switch each new key to a second method, which belongs to no engine.
  *
- * Keys point at the methods, so each is made once and never freed, and the module is linked so that
- * it is never unloaded. NULL means out of memory.
+ * Keys point to the methods, so each is created once and never freed, and the module is linked so
+ * that it is never unloaded. NULL means out of memory.
  */
 #ifndef ENGINE_METHODS_H
 #define ENGINE_METHODS_H

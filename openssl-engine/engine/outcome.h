@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a key method does after it has offered an operation to the device. */
+/* What a key method does after it has tried an operation on the device. */
 #ifndef ENGINE_OUTCOME_H
 #define ENGINE_OUTCOME_H
 
@@ -9,7 +9,7 @@
 
 typedef enum outcome {
 	OUTCOME_DONE,	  /* the device did it */
-	OUTCOME_SOFTWARE, /* the caller must do it, and that has been counted */
+	OUTCOME_SOFTWARE, /* the caller must fall back to software; already counted */
 	OUTCOME_ERROR	  /* bad input, or a forbidden fallback; OpenSSL's error queue says which */
 } outcome;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Copies of an RSA private key, each lent to one user at a time. They are made as they are needed,
- * and freed with the key.
+ * A pool of copies of an RSA private key. Each copy has one user at a time. Copies are created on
+ * demand, and freed with the key.
  */
 #ifndef ENGINE_RSA_COPIES_H
 #define ENGINE_RSA_COPIES_H
@@ -17,14 +17,14 @@ typedef struct rsa_copy {
 	struct rsa_copy *next;
 } rsa_copy;
 
-/* Once in a process, before the rest. */
+/* Call this once per process, before the other functions. */
 bool rsa_copies_set_up(void);
 
-/* When a key takes and leaves the method. */
+/* Call these from the RSA method's init and finish callbacks. */
 bool rsa_copies_attach(RSA *rsa);
 void rsa_copies_free(RSA *rsa);
 
-/* A copy that has this method. NULL if the key lacks any of its parts, or memory ran out. */
+/* Returns a copy that uses `method`, or NULL if the key lacks a component or memory ran out. */
 rsa_copy *rsa_copy_borrow(RSA *rsa, const RSA_METHOD *method);
 
 /* NULL is ignored. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Stored keys as OpenSSL's legacy objects, which hold the public part and have special methods. */
+/* Stored keys as legacy OpenSSL objects, with only the public part and their own key methods. */
 #ifndef ENGINE_STORED_KEYS_H
 #define ENGINE_STORED_KEYS_H
 

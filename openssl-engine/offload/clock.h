@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-/* The coarse clock takes no system call, even on a Cortex-A9, whose fine one does. */
+/* The coarse clock needs no system call, even on a Cortex-A9, where the precise clock does. */
 static inline long long milliseconds(void)
 {
 	struct timespec now = { 0 };

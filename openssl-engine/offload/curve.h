@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An EC_GROUP and its points in libfpgaecc's terms. */
+/* Converts an EC_GROUP and its points to the form that libfpgaecc takes. */
 #ifndef OFFLOAD_CURVE_H
 #define OFFLOAD_CURVE_H
 
@@ -10,7 +10,7 @@
 
 /* Threads may share one. */
 typedef struct curve {
-	const EC_GROUP *group; /* the caller's, which must outlive this */
+	const EC_GROUP *group; /* owned by the caller; must outlive this struct */
 	fpgaecc_curve *handle;
 	size_t field_len;
 	number order;
@@ -26,12 +26,12 @@ typedef struct point {
 fpgaecc_status curve_open(curve *c, const EC_GROUP *group);
 void curve_close(curve *c);
 
-/* These chain on *status, like the functions of number.h. */
+/* Like the functions of number.h, these do nothing unless *status is FPGAECC_OK. */
 
 /* The affine coordinates of a public point. */
 void curve_point(fpgaecc_status *status, const curve *c, point *out, const EC_POINT *value);
 
-/* A private key at the order's length. Whether it is below the order shows when it is used. */
+/* Pads a private key to the order's length. Its range is checked only when it is used. */
 void curve_scalar(fpgaecc_status *status, const curve *c, number *out, const BIGNUM *value);
 
 /* The digest's leftmost bits, as many as the order has, reduced modulo the order. */

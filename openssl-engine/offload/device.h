@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Runs one library call on whichever of the process's devices can take it:
+ * Runs one library call on any of the process's devices that can do it:
  *
  *	for (attempt a = { 0 }; attempt_next(&a, &status);) {
  *		status = fpgaecc_ecdh(a.device, ..., a.job);
  *	}
  *
- * The body runs only if the status starts as FPGAECC_OK, and again for another device if one fails
- * or lacks the operation. Inside an ASYNC job the loop pauses that job instead of blocking, after
- * the body: so a key handle that the body makes and frees is never abandoned. Never leave it
- * early.
+ * The body runs only if the status starts as FPGAECC_OK. It runs again with another device if one
+ * fails or lacks the operation. Inside an ASYNC job the loop pauses that job instead of blocking.
+ * It pauses after the body, so a key handle that the body creates and frees cannot leak if the job
+ * is never resumed. Never leave the loop early.
  */
 #ifndef OFFLOAD_DEVICE_H
 #define OFFLOAD_DEVICE_H
@@ -32,8 +32,8 @@ typedef struct attempt {
 bool attempt_next(attempt *a, fpgaecc_status *status);
 
 /*
- * Call this once the settings have been read. A device is otherwise opened at its first use, and by
- * then a server that started as root may be in a chroot, or another user.
+ * Opens the devices now if the process is root. Call this after reading the settings. A device is
+ * otherwise opened on first use, when a server may already be in a chroot or have changed user.
  */
 void offload_open_while_privileged(void);
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Runs operations in the device, for the engine and the provider alike. Nothing here knows how
- * OpenSSL was persuaded to call it, and policy.h decides what becomes of a failure.
+ * Runs operations on the device, for both the engine and the provider. Nothing here depends on
+ * which of them calls it. policy.h decides how a failure is handled.
  *
  * Every function may be called from any thread, and in a forked child. In an ASYNC job it may
- * pause, so hold no lock across it, and put a guard of pause.h on each secret that is on the stack.
- * Outputs hold a result only after FPGAECC_OK.
+ * pause, so hold no lock across the call, and put a guard (see pause.h) on each secret on the
+ * stack. Outputs are valid only after FPGAECC_OK.
  */
 #ifndef OFFLOAD_H
 #define OFFLOAD_H
@@ -23,7 +23,10 @@
 /* value = value ^ exponent. The time depends on the exponent, but `value` may be secret. */
 fpgaecc_status offload_public_power(number *value, const number *exponent, const number *modulus);
 
-/* The same but quicker, for a signature, which must not be rejected on this result alone. */
+/*
+ * The same but faster, for verifying a signature: the device skips its result check. Repeat the
+ * call with offload_public_power() before rejecting the signature.
+ */
 fpgaecc_status offload_signature_power(number *value, const number *exponent,
 				       const number *modulus);
 
@@ -38,8 +41,8 @@ typedef struct offload_rsa_parts {
 } offload_rsa_parts;
 
 /*
- * A private key in each of the library's two forms, or the reason why that form is missing. For a
- * single operation set only `parts`, and neither open nor close the key.
+ * A private key in the library's two forms, with CRT and with d. Each has a handle, or a status
+ * that says why not. For a single operation, set only `parts` and do not open or close the key.
  */
 typedef struct offload_rsa_key {
 	const offload_rsa_parts *parts;
@@ -49,26 +52,23 @@ typedef struct offload_rsa_key {
 	} crt, exponent;
 } offload_rsa_key;
 
-/* Copies the parts. What is wrong with them shows in offload_rsa_private(). */
+/* Copies the parts. Any error in them is reported later, by offload_rsa_private(). */
 void offload_rsa_open(offload_rsa_key *key, const offload_rsa_parts *parts);
 void offload_rsa_close(offload_rsa_key *key);
 
-/*
- * value = value ^ d mod n, checked against e. CRT parts that turn out to be wrong are passed over
- * in favour of d, as OpenSSL does.
- */
+/* value = value ^ d mod n, checked with e. Like OpenSSL, uses d if the CRT parts are wrong. */
 fpgaecc_status offload_rsa_private(number *value, const offload_rsa_key *key);
 
 /* ---- Elliptic curves. A private key has the order's length. ---- */
 
-/* Draws a private key in [1, limit), as OpenSSL would in `library`, and computes its public key. */
+/* Generates a private key in [1, limit), as OpenSSL would in `library`, and its public key. */
 fpgaecc_status offload_ec_keygen(number *private_key, point *public_key, const curve *c,
 				 const BIGNUM *limit, OSSL_LIB_CTX *library);
 
 /* product = k * the base point. */
 fpgaecc_status offload_base_multiple(point *product, const curve *c, const number *k);
 
-/* With FPGAECC_ERR_AT_INFINITY, OpenSSL's own errors for that have been raised. */
+/* On FPGAECC_ERR_AT_INFINITY, this has already raised OpenSSL's errors for that case. */
 fpgaecc_status offload_ecdh(number *secret, const curve *c, fpgaecc_bytes private_key,
 			    const point *peer, bool cofactor);
 
@@ -80,17 +80,17 @@ typedef struct ecdsa_signature {
 fpgaecc_status offload_ecdsa_sign(ecdsa_signature *signature, const curve *c,
 				  const nonce_inputs *inputs);
 
-/* FPGAECC_OK only for a good signature. */
+/* Returns FPGAECC_OK only for a valid signature. */
 fpgaecc_status offload_ecdsa_verify(const ECDSA_SIG *signature, const curve *c,
 				    const point *public_key, fpgaecc_bytes digest);
 
 /* ---- X25519 ---- */
 
-/* Gives the shared secret, or with a NULL peer the public key. */
+/* Computes the shared secret, or the public key if `peer` is NULL. */
 fpgaecc_status offload_x25519(uint8_t result[FPGAECC_X25519_BYTES],
 			      const uint8_t private_key[FPGAECC_X25519_BYTES], const uint8_t *peer);
 
-/* ---- ML-KEM. Every string has the length that fpgaecc.h gives for the parameter set. ---- */
+/* ---- ML-KEM. Every buffer has the length that fpgaecc.h gives for the parameter set. ---- */
 
 fpgaecc_status offload_mlkem_keygen(uint8_t *private_key, uint8_t *public_key, uint32_t set,
 				    const uint8_t seed[FPGAECC_MLKEM_SEED_BYTES]);

@@ -9,10 +9,10 @@
 #include <fpgaecc.h>
 
 /*
- * Cleans up after a job that never goes on. A program abandons a paused job by freeing its wait
- * context, as SSL_free() does, and OpenSSL then neither unwinds nor frees the job's stack. So a
- * guard's action runs at guard_end(), or when the wait context is freed, whichever comes first.
- * Outside an ASYNC job there is only guard_end(). The members are private.
+ * Cleans up after an ASYNC job that is never resumed. A program abandons a paused job by freeing
+ * its wait context, as SSL_free() does, and OpenSSL then neither unwinds nor frees the job's stack.
+ * So a guard's action runs at guard_end() or when the wait context is freed, whichever comes first.
+ * Outside an ASYNC job it runs only at guard_end(). The members are private.
  */
 typedef struct guard {
 	struct guard *next;
@@ -33,7 +33,7 @@ void guard_end(guard *g);
 /* Whether the caller is in an ASYNC job. */
 bool pause_is_possible(void);
 
-/* Pauses until the device's job ends, frees it and returns its outcome. It may block instead. */
+/* Pauses until the device's job ends, frees it and returns its status. May block instead. */
 fpgaecc_status pause_for(fpgaecc_job *job);
 
 #endif

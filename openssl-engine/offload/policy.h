@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What becomes of an operation that the device did not do: software, or an error. */
+/* Chooses between software fallback and an error when the device has not done an operation. */
 #ifndef OFFLOAD_POLICY_H
 #define OFFLOAD_POLICY_H
 
@@ -13,8 +13,8 @@
 uint32_t offload_secret_flags(void);
 
 /*
- * Counts a fallback and returns true, or if the settings forbid it raises an error. `status` says
- * why the device did not do the operation, and `description` names the operation in messages.
+ * Counts a fallback and returns true. If the settings forbid it, raises an error and returns false.
+ * `status` is why the device did not do the operation, and `description` names it in messages.
  */
 bool offload_fall_back(fpgaecc_status status, offload_operation operation, const char *description);
 

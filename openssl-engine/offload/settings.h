@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the user chose, for the whole process. Each setting comes from the environment, or else from
+ * The user's settings, for the whole process. Each comes from the environment, or else from
  * OpenSSL's configuration file.
  */
 #ifndef OFFLOAD_SETTINGS_H
@@ -24,7 +24,7 @@ typedef enum offload_setting {
 /* Their names in a configuration file. */
 extern const char offload_keys[OFFLOAD_SETTING_COUNT][8];
 
-/* By its key, in either letter case. OFFLOAD_SETTING_COUNT if there is none. */
+/* Looks up a setting by key, ignoring case. Returns OFFLOAD_SETTING_COUNT if there is none. */
 offload_setting offload_setting_called(const char *key);
 
 typedef enum offload_operation {
@@ -42,40 +42,41 @@ typedef enum offload_operation {
 } offload_operation;
 
 /*
- * Call this as the module loads. It remembers the variables, since servers such as nginx empty the
+ * Call this when the module loads. It saves the variables, because servers such as nginx clear the
  * environment of their workers.
  */
 void offload_read_environment(void);
 
-/* A value from the file, or NULL. Returns false if it is malformed. */
+/* Sets a value from the file. Ignores NULL. Returns false if it is malformed or memory ran out. */
 bool offload_configure(offload_setting setting, const char *value);
 
 void offload_note_unknown_key(const char *key);
 
 /*
- * The first malformed value or unknown key, in words, or NULL. Nobody knows what was meant, so from
- * then on the module refuses every operation.
+ * The error message for the first malformed value or unknown key, or NULL. After such an error the
+ * intended settings are unknown, so the module rejects every operation.
  */
 const char *offload_mistake(void);
 
-/* Device names with commas between them, or NULL if the user named none. */
+/* A comma-separated list of device names, or NULL if the user named none. */
 const char *offload_device_list(void);
 
-/* How many names it has. Without a list, OFFLOAD_MAX_DEVICES. */
+/* The number of names in the list, or OFFLOAD_MAX_DEVICES if there is no list. */
 unsigned offload_device_count(void);
 
-/* Copies one name of that list, without the blanks round it. Returns false past the last. */
+/* Copies one name from the list, without surrounding blanks. Returns false past the end. */
 bool offload_device_name(char name[OFFLOAD_MAX_DEVICE_NAME + 1], unsigned index);
 
 bool offload_is_strict(void);
 bool offload_is_masked(void);
 
-/* Whether masking is on, or may have been meant, and the operation has a private key. */
+/* Whether the operation uses a private key, and masking is on or the settings are invalid. */
 bool offload_must_be_masked(offload_operation operation);
 
 /*
- * An operation that is not chosen is software's by right: not counted, and allowed if strict.
- * Masking leaves out ML-KEM, which no device can mask.
+ * Whether the settings select the operation for offload. If not, it runs in software, which does
+ * not count as a fallback and is allowed in strict mode. Masking deselects ML-KEM, which no device
+ * can mask.
  */
 bool offload_is_chosen(offload_operation operation);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a status of the library says about the device. */
+/* Classifies the library's status codes. */
 #ifndef OFFLOAD_STATUS_H
 #define OFFLOAD_STATUS_H
 
@@ -7,11 +7,11 @@
 
 #include <fpgaecc.h>
 
-/* Whether the device is missing or broken, so that no other job would fare better. */
+/* Whether the device is missing or broken, so that any other job would fail too. */
 static inline bool offload_is_device_failure(fpgaecc_status status)
 {
 	switch (status) {
-	case FPGAECC_ERR_NO_MEMORY: /* which includes having no descriptor to open it with */
+	case FPGAECC_ERR_NO_MEMORY: /* includes running out of file descriptors */
 	case FPGAECC_ERR_NO_DEVICE:
 	case FPGAECC_ERR_DEVICE_NAME:
 	case FPGAECC_ERR_PERMISSION:
@@ -29,15 +29,15 @@ static inline bool offload_is_device_failure(fpgaecc_status status)
 	}
 }
 
-/* Whether another device, or software, might do what this device has not. */
+/* Whether the operation might succeed on another device, or in software. */
 static inline bool offload_may_work_elsewhere(fpgaecc_status status)
 {
 	switch (status) {
-	case FPGAECC_ERR_FLAGS: /* the one flag that a device may lack is that for masking */
+	case FPGAECC_ERR_FLAGS: /* masking is the only flag that a device may not support */
 	case FPGAECC_ERR_UNSUPPORTED:
 	case FPGAECC_ERR_TOO_LARGE:
 	case FPGAECC_ERR_WRONG_FIELD:
-	case FPGAECC_ERR_CHECK_FAILED: /* a lasting fault looks just like a bad key */
+	case FPGAECC_ERR_CHECK_FAILED: /* a permanent fault looks the same as a bad key */
 		return true;
 	default:
 		return offload_is_device_failure(status);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keys that the driver keeps. Software has no private part to fall back on, so every failure is an
- * error, whatever the settings. The operations follow the rules of offload.h.
+ * Keys that the driver stores. Software does not have the private part and cannot be a fallback, so
+ * every failure is an error, whatever the settings. The operations follow the rules of offload.h.
  */
 #ifndef OFFLOAD_STORED_H
 #define OFFLOAD_STORED_H
@@ -24,7 +24,7 @@ typedef struct stored_key {
  */
 stored_key *stored_open(const char *uri);
 
-/* Both ignore NULL. */
+/* These increment and decrement the reference count. Both ignore NULL. */
 stored_key *stored_hold(stored_key *self);
 void stored_release(stored_key *self);
 
@@ -40,7 +40,7 @@ static inline bool stored_check(const stored_key *self, fpgaecc_status status,
 	return status == FPGAECC_OK;
 }
 
-/* The status behind this thread's last error, or FPGAECC_OK if that has been taken already. */
+/* Returns and clears the status of this thread's last stored-key error. FPGAECC_OK if none. */
 fpgaecc_status stored_take_failure(void);
 
 /* value = value ^ d. The driver checks the padding, so the value must not be blinded. */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the provider offers: a counterpart of each of the default provider's algorithms for RSA, EC,
- * DH, X25519, Ed25519 and ML-KEM, with the same names and the same functions. So it follows the
- * OpenSSL that is running. The default provider's algorithm, which is called `software` throughout,
- * checks every parameter and answers every request that the device has no part in.
+ * The provider's algorithms. Each mirrors one of the default provider's algorithms for RSA, EC, DH,
+ * X25519, Ed25519 or ML-KEM, with the same names and functions, so the list matches the OpenSSL
+ * version that is running. The default provider's algorithm is called `software` throughout. It
+ * checks every parameter and handles every request that does not involve the device.
  */
 #ifndef PROVIDER_ALGORITHM_H
 #define PROVIDER_ALGORITHM_H
@@ -15,7 +15,7 @@
 
 #include "newer.h"
 
-/* The second serves a preference where a program's own query speaks of `provider`. */
+/* The second property keeps this provider preferred if a program's query overrides `provider`. */
 #define OWN_PROPERTY "provider=fpgaecc,fpgaecc.offload=yes"
 
 typedef struct provider provider;
@@ -25,18 +25,18 @@ typedef struct algorithm {
 	provider *owner;
 	int operation; /* OSSL_OP_* */
 	const family *family;
-	const char *names; /* with colons between them */
+	const char *names; /* separated by colons */
 	const OSSL_DISPATCH *software;
 } algorithm;
 
-/* One loading of the module. Nothing that belongs to a library context is kept anywhere else. */
+/* One loaded instance of the provider. All state that belongs to a library context is here. */
 struct provider {
 	OSSL_LIB_CTX *library; /* the program's own */
 	const OSSL_DISPATCH *core;
 	struct offer {
 		size_t count;
 		algorithm *algorithms;
-		OSSL_ALGORITHM *list; /* the same for OpenSSL, then any others, then zeros */
+		OSSL_ALGORITHM *list; /* for OpenSSL: `algorithms`, any extras, a terminator */
 	} offers[OSSL_OP_DECODER + 1];
 	_Atomic(OSSL_PROVIDER *) software;
 	_Atomic(struct named_group *) named_groups; /* see compact.h */
@@ -45,11 +45,12 @@ struct provider {
 };
 
 /*
- * This provider's functions for one OSSL_OP_*. An algorithm gets those that its counterpart has. An
- * entry without a function stands for the counterpart's own, which must take no object.
+ * This provider's functions for one OSSL_OP_*. An algorithm gets only those that its software
+ * counterpart has. A NULL function means that the counterpart's is used directly, so that one must
+ * take no key or context.
  *
- * OpenSSL passes some functions only the provider, and not which algorithm it means. Each algorithm
- * therefore has a slot, with copies of these entry points that know the slot's number.
+ * OpenSSL passes some functions only the provider, and not the algorithm. So each algorithm has a
+ * numbered slot, and each slot has its own copies of these entry points with the number built in.
  */
 typedef struct interface {
 	int operation;
@@ -95,19 +96,19 @@ static inline const algorithm *algorithm_in(const provider *owner, int operation
 bool algorithms_list(provider *self);
 void algorithms_free(provider *self);
 
-/* The one that has this name, in either letter case, or NULL. */
+/* Looks up an algorithm by name, ignoring case. Returns NULL if there is none. */
 const algorithm *algorithm_called(const provider *owner, int operation, const char *name);
 
 /*
- * The default provider of the program's library context, or NULL while it has none. Once loaded, a
- * provider's context lives as long as the library context.
+ * The default provider of the program's library context, or NULL if it is not loaded yet. Once
+ * loaded, a provider's context lives as long as the library context.
  */
 OSSL_PROVIDER *software_provider(provider *owner);
 
 /* That provider's context, or NULL. */
 void *software_context(const algorithm *self);
 
-/* The same, for making an object. With NULL it raises an error. */
+/* The same, but raises an error if it returns NULL. Use it when creating an object. */
 void *require_software_context(const algorithm *self);
 
 /* A table's entry for an OSSL_FUNC_* number. Its function is NULL if there is none. */
@@ -118,7 +119,7 @@ static inline const OSSL_DISPATCH *software_entry(const algorithm *self, int fun
 	return dispatch_entry(self->software, function_id);
 }
 
-/* The same with its type, as in SOFTWARE(type, keymgmt_has, KEYMGMT_HAS)(key, selection). */
+/* The same as a typed function, as in SOFTWARE(type, keymgmt_has, KEYMGMT_HAS)(key, selection). */
 #define SOFTWARE(self, name, NAME) OSSL_FUNC_##name(software_entry(self, OSSL_FUNC_##NAME))
 
 #endif

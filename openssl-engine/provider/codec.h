@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What encoders and decoders share: each is software's, with this provider's keys at one end. */
+/* Code shared by encoders and decoders. Each wraps software's, to work on this provider's keys. */
 #ifndef PROVIDER_CODEC_H
 #define PROVIDER_CODEC_H
 
@@ -7,8 +7,8 @@
 
 typedef struct codec {
 	const algorithm *algorithm;
-	void *software;	  /* made at its first use: OpenSSL makes dozens of codecs to use one */
-	char *properties; /* the program's query, where OpenSSL passes it on */
+	void *software;	  /* created on first use: OpenSSL creates dozens of codecs to use one */
+	char *properties; /* the program's property query, if OpenSSL passes it on */
 } codec;
 
 void *codec_new(const algorithm *which);
@@ -17,7 +17,7 @@ int codec_set_params(void *data, const OSSL_PARAM params[]);
 const OSSL_PARAM *codec_settable(const algorithm *which);
 int codec_does_selection(const algorithm *which, int selection);
 
-/* NULL means failure. */
+/* Returns software's context, creating it if needed, or NULL on failure. */
 void *codec_software(codec *self);
 
 #define DEFINE_CODEC_ENTRY_POINTS(OPERATION, slot)                                          \

@@ -1,41 +1,41 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keys that do without a software object, whose making would cost more than all else in an
- * offloaded key exchange. An EC, X25519 or ML-KEM key is *compact* while it has a named group,
- * every option at its default, and has been asked only for what a handshake needs.
+ * Keys that have no software object, because creating one would cost more than all the rest of an
+ * offloaded key exchange. An EC, X25519 or ML-KEM key is *compact* as long as it has a named group
+ * and default options, and has been used only for what a handshake needs.
  *
- * The functions here take a key of any family, and do only what is sure to succeed in software.
- * False or NULL means that software must be asked, and leaves no error behind.
+ * The functions here take a key of any family, and handle only requests that would certainly
+ * succeed in software. False or NULL means that the caller must use software. No error is raised.
  */
 #ifndef PROVIDER_COMPACT_H
 #define PROVIDER_COMPACT_H
 
 #include "generation.h"
 
-/* What OpenSSL asks about each new key. */
+/* The number of size parameters that OpenSSL queries on each new key. */
 enum {
 	KEY_SIZE_COUNT = 4
 };
 
-/* Each is built once for a loading of the module, and so is known by its address. */
+/* Each is built once per provider instance, so groups can be compared by address. */
 typedef struct named_group {
 	const algorithm *type;
 	const char *name;
 	size_t secret_len;
-	bool every_value_is_valid; /* that a key will take as its public one */
+	bool every_value_is_valid; /* any public value that a key accepts is fully valid */
 	struct key_size {
 		const char *name;
-		bool is_known; /* to this OpenSSL */
+		bool is_known; /* the running OpenSSL has this parameter */
 		int value;
 	} sizes[KEY_SIZE_COUNT];
 	struct named_group *next;
 } named_group;
 
-/* The first member of these families' numbers. */
+/* The first member of the `numbers` struct of each family that has compact keys. */
 typedef struct key_outline {
 	const named_group *group; /* or NULL */
-	bool is_standard;	  /* it has a named group, and every option at its default */
-	/* FPGAECC_OK, or why the device cannot have that part. */
+	bool is_standard;	  /* it has a named group and default options */
+	/* FPGAECC_OK, or why the device cannot use that part of the key. */
 	fpgaecc_status private_status, public_status;
 } key_outline;
 
@@ -45,7 +45,7 @@ typedef struct public_value {
 } public_value;
 
 struct compact_form {
-	/* The name is empty if a generator was given none. */
+	/* The name is empty if key generation was given no group name. */
 	const named_group *(*group_called)(const algorithm *type, const char *name);
 	void (*free_group)(named_group *group);
 	key_outline *(*new_numbers)(const named_group *group);
@@ -60,8 +60,8 @@ struct compact_form {
 const named_group *named_group_find(const algorithm *type, const char *name);
 
 /*
- * Takes over both, and asks the sample key for the sizes. Returns the group of that name, which may
- * be another thread's, or NULL.
+ * Takes ownership of both arguments, and reads the sizes from the sample key. Returns the group of
+ * that name, which another thread may have added first, or NULL on failure.
  */
 const named_group *named_group_add(named_group *made, key *sample);
 
@@ -89,7 +89,7 @@ key *compact_duplicate(key *self, int selection);
 bool compact_get_params(key *self, OSSL_PARAM params[]);
 bool compact_set_params(key *self, const OSSL_PARAM params[]);
 
-/* The key that this generator makes, with no values yet. */
+/* Creates the key for this generator, without its public and private values. */
 key *compact_generate(const generation *self);
 
 #endif

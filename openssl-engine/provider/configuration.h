@@ -5,15 +5,14 @@
 
 #include <openssl/core.h>
 
-/* What has loaded the provider. */
+/* How the provider was loaded. */
 typedef enum origin {
-	FROM_PROGRAM,	   /* a call */
-	FROM_DEFAULT_FILE, /* the file that OpenSSL reads by itself: the system's, or OPENSSL_CONF
-			    */
+	FROM_PROGRAM,	   /* by an API call */
+	FROM_DEFAULT_FILE, /* by the system-wide file, or the one in OPENSSL_CONF */
 	FROM_OTHER_FILE
 } origin;
 
-/* Passes the section's keys on as settings or mistakes. */
+/* Applies the section's settings, and records unknown keys as errors. */
 origin configuration_read(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core);
 
 #endif

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What signatures, ciphers, key exchanges and KEMs have in common. Software's context takes and
- * checks every parameter, and they are read back from it when the arithmetic is due. It also
- * answers a request that only asks for a length.
+ * The operation context for signatures, ciphers, key exchanges and KEMs. Software's context stores
+ * and checks every parameter, and they are read back from it just before the arithmetic. It also
+ * answers requests for an output length.
  */
 #ifndef PROVIDER_CONTEXT_H
 #define PROVIDER_CONTEXT_H
@@ -16,7 +16,7 @@ enum {
 	MAX_ALGORITHM_NAME = 79
 };
 
-/* Of a signature over a message, which is hashed here. */
+/* The state of a signature over a message, which this provider hashes itself. */
 typedef struct message {
 	EVP_MD_CTX *hash;
 	unsigned char *signature; /* the one to verify, if it came as a parameter */
@@ -24,26 +24,24 @@ typedef struct message {
 	bool comes_whole; /* sign() and verify() take the message, and not its digest */
 	bool begun, ended;
 	bool signs;
-	/* What software has missed: the function that started the message, and a request for a
-	 * length. */
+	/* For catch_up: the init function's number, and whether a length was requested. */
 	int init_id;
 	bool length_asked;
 } message;
 
 struct context {
 	const algorithm *algorithm;
-	void *software; /* made when it is first needed */
-	/* Set while an operation has started without software. Tells software what it has missed.
-	 */
+	void *software; /* created on first use */
+	/* Set if the operation started without software's context. Replays the missed calls. */
 	bool (*catch_up)(context *self);
 	key *key;
 	key *peer; /* of an exchange, or the sender in a KEM */
-	/* For fetching digests. */
+	/* The property query for fetching digests. */
 	char *properties;
-	bool pad; /* a DH secret keeps its leading zeros; this cannot be read back */
+	bool pad; /* keep a DH secret's leading zeros; cannot be read back from software */
 	message message;
 	given_seed seed;     /* for ML-KEM's next encapsulation */
-	max_align_t extra[]; /* the family's own, which starts as zeros and is copied as bytes */
+	max_align_t extra[]; /* family-specific; starts zeroed and is copied with memcpy() */
 };
 
 /* `properties` may be NULL. */
@@ -53,23 +51,26 @@ void *context_dup(void *data);
 int context_get_params(void *data, OSSL_PARAM params[]);
 int context_set_params(void *data, const OSSL_PARAM params[]);
 
-/* For both of the functions that list a context's parameters. `self` may be NULL. */
+/* Implements gettable_ctx_params and settable_ctx_params. `self` may be NULL. */
 const OSSL_PARAM *context_list(context *self, const algorithm *which, int function_id);
 
-/* Software's context, which is made and brought up to date if need be. NULL means failure. */
+/* Returns software's context, creating it and calling catch_up if needed. NULL means failure. */
 void *context_software(context *self);
 
-/* Replaces *held with the key that OpenSSL has handed over, unless that is NULL. */
+/* Replaces *held with a reference to the key that OpenSSL passed, unless that is NULL. */
 bool context_take_key(key **held, key *given);
 
-/* Starts an operation with software's function of this number. A NULL key keeps the last. */
+/* Starts an operation with software's init function. A NULL key keeps the previous key. */
 int context_init(context *self, int function_id, key *new_key, const OSSL_PARAM params[]);
 
-/* These read one parameter back. One that this OpenSSL does not have leaves the output alone. */
+/*
+ * These read one parameter back from software. If this OpenSSL does not have it, an int is left
+ * unchanged and a name is empty.
+ */
 bool context_get_int(context *self, const char *name, int *value);
 bool context_get_name(context *self, const char *name, char value[MAX_ALGORITHM_NAME + 1]);
 
-/* Fetches as the context's property query asks. The caller frees the digest. */
+/* Fetches a digest with the context's property query. The caller frees it. */
 EVP_MD *context_fetch_digest(const context *self, const char *name);
 
 /* Reads a digest's name back and fetches it. *digest is NULL if none is set. */

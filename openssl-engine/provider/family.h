@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The arithmetic of one kind of key. The files beside this one talk to OpenSSL and know no
- * arithmetic; a family hands a request to the device, or says why it cannot.
+ * A family is the arithmetic for one type of key. The other files in this directory talk to OpenSSL
+ * and do no arithmetic. A family passes a request to the device, or returns the reason it cannot.
  *
- * A status is fallback.h's to judge. FPGAECC_ERR_ARGUMENT means that software will refuse the
+ * fallback.h interprets the status. FPGAECC_ERR_ARGUMENT means that software will reject the
  * request, and FPGAECC_ERR_UNSUPPORTED that only software can do it.
  */
 #ifndef PROVIDER_FAMILY_H
@@ -25,15 +25,15 @@ typedef struct output {
 	size_t room;
 } output;
 
-/* How the settings and messages know an operation. */
+/* An operation's flag in the settings, and its name in messages. */
 typedef struct task {
 	offload_operation operation;
 	const char *description;
 } task;
 
-/* A family leaves out what its keys cannot do. */
+/* Members are NULL or zero for operations that the family does not have. */
 struct family {
-	/* Gives what the device needs of a key's software object. NULL means out of memory. */
+	/* Extracts the device's numbers from a key's software object. NULL means out of memory. */
 	void *(*read_numbers)(const key *source);
 	void (*free_numbers)(void *numbers);
 	const compact_form *compact;
@@ -42,20 +42,23 @@ struct family {
 	fpgaecc_status (*generate)(generation *self, key **fresh);
 
 	task deriving;
-	/* The raw secret. FPGAECC_ERR_AT_INFINITY is final, with OpenSSL's errors raised. */
+	/*
+	 * Computes the raw secret. FPGAECC_ERR_AT_INFINITY has no fallback, and OpenSSL's errors
+	 * for it have been raised.
+	 */
 	fpgaecc_status (*derive)(context *self, number *secret);
 
 	task signing, verifying;
 	fpgaecc_status (*sign)(context *self, output signature, fpgaecc_bytes digest);
 	fpgaecc_status (*verify)(context *self, fpgaecc_bytes signature, fpgaecc_bytes digest);
-	/* Instead of those two and of the functions in signature/, which sign a digest. */
+	/* If set, replaces those two and the functions in signature/, which sign a digest. */
 	const OSSL_DISPATCH *signature_functions;
 	size_t context_extra; /* the size of each context's `extra` */
 };
 
 extern const family rsa_family, ec_family, dh_family, x25519_family, ed25519_family, mlkem_family;
 
-/* The first name of each of that family's algorithms is this and its parameter set. */
+/* The first name of each ML-KEM algorithm is this prefix followed by the parameter set. */
 #define MLKEM_STEM "ML-KEM-"
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Key generation. The device computes the public keys of EC, DH, X25519 and ML-KEM. */
+/* Key generation. The device computes the public keys of EC, DH, X25519, Ed25519 and ML-KEM. */
 #ifndef PROVIDER_GENERATION_H
 #define PROVIDER_GENERATION_H
 
@@ -13,18 +13,17 @@ enum {
 struct generation {
 	const algorithm *type;
 	int selection;
-	/* Two of software's generators, made when they are first needed, with the same parameters.
-	 */
+	/* Two software generators with the same parameters, created on first use. */
 	void *whole;
-	void *domain; /* makes a key with no values yet; NULL unless the device is to make them */
+	void *domain; /* makes a key without values; NULL unless the device can generate them */
 
 	key *template;
-	bool template_is_pending; /* software's generators have not seen it */
+	bool template_is_pending; /* not yet passed to software's generators */
 	char group[MAX_GROUP_NAME + 1];
 	int private_bits; /* of a DH key, or 0 */
 	bool has_other_params;
 	bool seeded;	 /* the private key is to be derived from a seed */
-	given_seed seed; /* ML-KEM's, which the device can take */
+	given_seed seed; /* for ML-KEM; the device can use this one */
 };
 
 void *generation_new(const algorithm *type, int selection, const OSSL_PARAM params[]);
@@ -34,10 +33,10 @@ OSSL_FUNC_keymgmt_gen_set_params_fn generation_set_params;
 OSSL_FUNC_keymgmt_gen_fn generation_run;
 OSSL_FUNC_keymgmt_gen_cleanup_fn generation_free;
 
-/* For both of the functions that list a generator's parameters. `self` may be NULL. */
+/* Implements gen_gettable_params and gen_settable_params. `self` may be NULL. */
 const OSSL_PARAM *generation_list(generation *self, const algorithm *type, int function_id);
 
-/* Runs the generator of keys with no values. On failure it leaves no error behind. */
+/* Runs the `domain` generator. Raises no error on failure. */
 key *generation_empty_key(generation *self);
 
 #endif

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A key has two forms: the numbers that the device takes, and the default provider's object. Each
- * is made from the other when it is first needed. Most keys start as the object. The short-lived
- * keys of a handshake start as numbers, and never need more: see compact.h.
+ * is created from the other on first use. Most keys start as the object. The ephemeral keys of a
+ * handshake start as numbers, and never need the object: see compact.h.
  *
  * Threads may share a key as long as none changes it.
  */
@@ -17,24 +17,24 @@ struct key {
 	atomic_int references;
 	_Atomic(void *) software;
 	_Atomic(void *) numbers;
-	stored_key *stored; /* if the driver has the private part, and neither form does */
+	stored_key *stored; /* set if only the driver has the private part */
 
 	/* For export_cache.c. */
 	bool imported, outdated_elsewhere;
 	atomic_bool used, assigned, cached_elsewhere;
 };
 
-/* Takes over either form, also on failure. With neither, the key is empty. */
+/* Takes ownership of both forms, even on failure. If both are NULL, the key is empty. */
 key *key_new(const algorithm *type, void *software, void *numbers);
 
-/* The same for the result of a software function, so NULL gives NULL. */
+/* The same for an object that a software function returned. Returns NULL if that is NULL. */
 key *key_wrap(const algorithm *type, void *software);
 
-/* Both ignore NULL. */
+/* These increment and decrement the reference count. Both ignore NULL. */
 key *key_hold(key *self);
 void key_release(key *self);
 
-/* Hands a reference to the key to the callback of a decoder or a loader. */
+/* Passes a reference to the key to the callback of a decoder or a loader. */
 int key_deliver(key *self, const char *type_name, OSSL_CALLBACK *deliver, void *recipient);
 
 /* False, with an error raised, if the selection includes the private part of a stored key. */
@@ -44,21 +44,20 @@ bool key_may_be_read(const key *self, int selection);
 void *key_software(key *self);
 const void *key_numbers(key *self);
 
-/* The software object, for the caller to change. */
+/* Returns the software object for the caller to modify, and frees the numbers. */
 void *key_software_to_change(key *self);
 
-/* Exports from the software object, and wipes the exported numbers once the callback has returned.
- */
+/* Exports from the software object, and wipes the exported numbers after the callback. */
 int key_export(const key *self, int selection, OSSL_CALLBACK *callback, void *argument);
 
-/* The same for all that it holds. Leaves no error behind. */
+/* The same for every part of the key. Raises no error. */
 bool key_read(const key *self, OSSL_CALLBACK *reader, void *argument);
 
 /* A new software object: empty, or with these parameters imported. */
 void *software_new(const algorithm *type);
 void *software_import(const algorithm *type, int selection, const OSSL_PARAM params[]);
 
-/* A number among exported parameters, or NULL if it is absent. Running out of memory clears *ok. */
+/* Returns the named parameter as a BIGNUM, or NULL if absent. Clears *ok if memory runs out. */
 BIGNUM *read_number(bool *ok, const OSSL_PARAM params[], const char *name, bool secret);
 
 #endif

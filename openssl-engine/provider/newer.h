@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Names and numbers from OpenSSL 3.2 to 3.5, whose values never change. A module that is built with
- * 3.0's headers also runs under those versions.
+ * Constants from OpenSSL 3.1 to 3.6, whose values never change. With them, a module that is built
+ * with 3.0's headers also runs under those versions.
  */
 #ifndef PROVIDER_NEWER_H
 #define PROVIDER_NEWER_H

@@ -23,7 +23,7 @@ static inline void seed_wipe(given_seed *self)
 	explicit_bzero(self, sizeof *self);
 }
 
-/* Follows software, which has had these parameters: a seed that it refuses leaves it with none. */
+/* Call this after passing `params` to software. Like software, keeps no seed if it is rejected. */
 static inline void seed_note(given_seed *self, const OSSL_PARAM params[], const char *name,
 			     bool accepted)
 {

@@ -11,15 +11,15 @@ typedef struct ec_curve {
 	named_group named; /* zeros if its parameters are explicit */
 	EC_GROUP *group;
 	curve curve;
-	fpgaecc_status status; /* of opening that */
+	fpgaecc_status status; /* from curve_open() */
 } ec_curve;
 
 const named_group *ec_group_called(const algorithm *type, const char *name);
 
-/* From a key's exported parameters. The caller frees it. */
+/* Creates a curve from a key's exported parameters. Free it with ec_group_free(). */
 ec_curve *ec_curve_new(const algorithm *type, const OSSL_PARAM params[]);
 
-/* Takes a curve's first member. Ignores NULL. */
+/* Frees the ec_curve whose `named` member this is. Ignores NULL. */
 void ec_group_free(named_group *group);
 
 /* ---- key.c ---- */
@@ -27,7 +27,7 @@ void ec_group_free(named_group *group);
 typedef struct ec_numbers {
 	key_outline outline;
 	const ec_curve *curve; /* NULL if the key has none */
-	ec_curve *own_curve;   /* the same if it is explicit */
+	ec_curve *own_curve;   /* equal to `curve`, and owned here, if the curve is explicit */
 	bool cofactor;
 	fpgaecc_bytes private_key; /* from number_keep() */
 	point public_key;
@@ -42,7 +42,7 @@ void ec_free_numbers(void *numbers);
 bool ec_import_values(const algorithm *type, void *software, const OSSL_PARAM domain[],
 		      const ec_numbers *values);
 
-/* The seed of a key's curve. A named curve may have lost its own, or been given another. */
+/* The seed of a key's curve. Even on a named curve, it may have been removed or replaced. */
 typedef struct ec_seed {
 	size_t len;
 	unsigned char data[NUMBER_MAX_BYTES];
@@ -56,12 +56,12 @@ bool ec_public_is_on_curve(const ec_numbers *numbers);
 
 fpgaecc_status ec_generate(generation *self, key **fresh);
 
-/* Software's generator keeps the curve of its first key, whatever name it is given later. */
+/* Like software's generator, keeps the first key's curve even if another name is set later. */
 void ec_keep_first_curve(generation *self, key *fresh);
 
 /* ---- operations.c ---- */
 
-/* The room that software asks for: that of a signature with the order as both r and s. */
+/* The buffer size that software requires: that of a signature with r and s equal to the order. */
 size_t ec_signature_size(const ec_numbers *signer);
 
 #endif

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * ML-KEM, from OpenSSL 3.5 on. The default provider's hybrids, such as X25519MLKEM768, fetch their
- * halves like any program, and so get these.
+ * ML-KEM, for OpenSSL 3.5 and later. The default provider's hybrids, such as X25519MLKEM768, fetch
+ * their two algorithms as a program would, and so use this provider's.
  *
- * Software expands the matrix whenever it makes a key's object. So a key that is generated here, or
- * imported as a public key, stays compact, and its contexts do without software's.
+ * Software expands the matrix whenever it creates a key object. To avoid that, a key that is
+ * generated here or imported as a public key stays compact, and its operations create no software
+ * context.
  */
 #ifndef PROVIDER_MLKEM_H
 #define PROVIDER_MLKEM_H
@@ -13,7 +14,7 @@
 #include "../context.h"
 
 typedef struct mlkem_secrets {
-	uint8_t seed[FPGAECC_MLKEM_SEED_BYTES]; /* only of a key that was generated here */
+	uint8_t seed[FPGAECC_MLKEM_SEED_BYTES]; /* set only if the key was generated here */
 	uint8_t private_key[FPGAECC_MLKEM_PRIVATE_KEY_BYTES(1024)];
 } mlkem_secrets;
 
@@ -26,7 +27,7 @@ typedef struct mlkem_numbers {
 
 /* ---- key.c ---- */
 
-/* Gives the seed if there is one, and else random bytes. */
+/* Copies the given seed if there is one, and otherwise generates random bytes. */
 fpgaecc_status mlkem_draw(uint8_t *out, size_t len, const given_seed *given,
 			  const algorithm *which);
 

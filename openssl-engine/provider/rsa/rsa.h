@@ -8,17 +8,17 @@
 typedef struct rsa_blinding rsa_blinding;
 
 typedef struct rsa_numbers {
-	fpgaecc_status status; /* FPGAECC_OK, or why the device cannot have the key */
+	fpgaecc_status status; /* FPGAECC_OK, or why the device cannot use the key */
 	int bits;
 	number n, e;
-	bool public_is_refused; /* by software, for the size of e */
-	fpgaecc_bytes d; /* kept at n's length, for implicit rejection; empty if it does not fit */
+	bool public_is_refused; /* software rejects public operations, because e is too large */
+	fpgaecc_bytes d; /* padded to n's length, for implicit rejection; empty if too long */
 	offload_rsa_key private_key;
 	BIGNUM *modulus, *exponent;
-	_Atomic(rsa_blinding *) blinding; /* made at its first use */
+	_Atomic(rsa_blinding *) blinding; /* created on first use */
 } rsa_numbers;
 
-/* Software takes no CRT parts without d. */
+/* Only d needs checking, because software does not accept CRT parts without it. */
 static inline bool rsa_has_private(const rsa_numbers *numbers)
 {
 	return numbers->private_key.exponent.status != FPGAECC_ERR_NO_PRIVATE_KEY;
@@ -29,7 +29,7 @@ static inline bool rsa_has_private(const rsa_numbers *numbers)
 void *rsa_read_numbers(const key *source);
 void rsa_free_numbers(void *numbers);
 
-/* The key's numbers. These chain on *status, like the functions of number.h. */
+/* Returns the key's numbers. This and the next three use *status as number.h does. */
 const rsa_numbers *rsa_numbers_of(fpgaecc_status *status, key *source);
 
 /* Pads the input to the modulus's length. */
@@ -56,10 +56,10 @@ extern const task rsa_encrypting, rsa_decrypting;
 
 fpgaecc_status rsa_encrypt(context *self, output out, fpgaecc_bytes in);
 
-/* With FPGAECC_OK, *verdict is 1 or 0 for good or bad padding. It is a secret, as is the length. */
+/* On FPGAECC_OK, *verdict is 1 if the padding is valid, else 0. It and the length are secret. */
 fpgaecc_status rsa_decrypt(context *self, int *verdict, output out, fpgaecc_bytes in);
 
-/* RSASVE of SP 800-56B. Each buffer has the modulus's length, which *len is set to. */
+/* RSASVE of SP 800-56B. Each buffer has the modulus's length, which is stored in *len. */
 fpgaecc_status rsa_encapsulate(key *recipient, unsigned char *out, unsigned char *secret,
 			       size_t *len);
 fpgaecc_status rsa_decapsulate(key *own, unsigned char *secret, fpgaecc_bytes in);
@@ -74,7 +74,7 @@ typedef struct oaep {
 	fpgaecc_bytes label;
 } oaep;
 
-/* Reads the parameters back. Call oaep_close() whatever it returns. */
+/* Reads the OAEP parameters from software's context. Call oaep_close() even on failure. */
 bool oaep_open(oaep *o, context *self);
 void oaep_close(oaep *o);
 

@@ -20,7 +20,7 @@ enum {
 
 extern const OSSL_ALGORITHM reference_decoders[REFERENCE_DECODER_COUNT];
 
-/* Hands a reference in DER to the callback of a loader or a decoder, if the key can be opened. */
+/* Passes a DER-encoded key reference to a loader's or decoder's callback, if the key opens. */
 int reference_deliver(const char *uri, OSSL_CALLBACK *deliver, void *recipient);
 
 #endif
