@@ -83,8 +83,8 @@ extern const interface keymgmt_interface, signature_interface, cipher_interface,
 	EIGHT_SLOTS(EACH, 03) EIGHT_SLOTS(EACH, 04)
 #define FOR_112_SLOTS(EACH)                                         \
 	FOR_40_SLOTS(EACH) EIGHT_SLOTS(EACH, 05) EIGHT_SLOTS(EACH, 06) EIGHT_SLOTS(EACH, 07) \
-	EIGHT_SLOTS(EACH, 010) EIGHT_SLOTS(EACH, 011) EIGHT_SLOTS(EACH, 012) EIGHT_SLOTS(EACH, 013) \
-	EIGHT_SLOTS(EACH, 014) EIGHT_SLOTS(EACH, 015)
+	EIGHT_SLOTS(EACH, 010) EIGHT_SLOTS(EACH, 011) EIGHT_SLOTS(EACH, 012) \
+	EIGHT_SLOTS(EACH, 013) EIGHT_SLOTS(EACH, 014) EIGHT_SLOTS(EACH, 015)
 /* clang-format on */
 
 static inline const algorithm *algorithm_in(const provider *owner, int operation, size_t slot)

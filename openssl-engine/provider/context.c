@@ -88,6 +88,7 @@ void *context_dup(void *data)
 	copy->key = key_hold(self->key);
 	copy->peer = key_hold(self->peer);
 	copy->pad = self->pad;
+	copy->seed = self->seed;
 	copy->catch_up = self->catch_up;
 	memcpy(copy->extra, self->extra, self->algorithm->family->context_extra);
 	if (self->software != NULL) {
